@@ -1,0 +1,45 @@
+//! What GLSL ES 3.00 lacks, supplied in the IR.
+
+mod demote;
+mod helpers;
+mod indices;
+mod nested_arrays;
+mod polyfills;
+mod textures;
+pub(crate) mod zeroes;
+
+pub(crate) use textures::Unit;
+
+use typeshade_core::Error;
+use typeshade_core::build::Builder;
+use typeshade_core::ir::{Global, Handle, Program};
+use typeshade_core::passes::{self, Lowered, bools, uniform_layout};
+
+/// A program that is ready to print, and what the passes left for the writer and the host.
+pub(crate) struct Raised {
+    pub program: Program,
+    pub lowered: Lowered,
+    pub units: Vec<Unit>,
+    /// The flag that says to discard once the entry has returned.
+    pub discarded: Option<Handle<Global>>,
+}
+
+pub(crate) fn run(program: &Program) -> Result<Raised, Error> {
+    let b = &mut Builder::from(program.clone());
+    // First, while an index into a buffer is still an index.
+    indices::run(b);
+    let lowered = passes::lower(b);
+    // After the lowering, which reads a storage buffer's `bool`s without changing their structs.
+    bools::run(b);
+    // After `bools`, as it takes a `bool` for the `u32` that it has become.
+    uniform_layout::run(b, uniform_layout::Rules { wide_columns: true, member_attributes: false });
+    let discarded = demote::run(b);
+    // After the passes that add variables.
+    zeroes::run(b);
+    // After every pass that indexes an array.
+    nested_arrays::run(b);
+    // After every pass that divides, and before `textures` hides that a size is never zero.
+    polyfills::run(b);
+    let units = textures::run(b);
+    Ok(Raised { program: Program::try_from(std::mem::take(b))?, lowered, units, discarded })
+}

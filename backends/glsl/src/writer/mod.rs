@@ -1,0 +1,116 @@
+//! Prints one program: two stages and their binding plan.
+
+mod declarations;
+mod interface;
+mod keywords;
+mod syntax;
+
+use crate::passes::Raised;
+use crate::plan::*;
+use interface::Interface;
+use std::collections::BTreeMap;
+use syntax::{Spelling, Writer};
+use typeshade_core::analysis::Reach;
+use typeshade_core::ir::*;
+use typeshade_core::write::Names;
+
+/// What every program of a module is printed from.
+pub(crate) struct Source {
+    pub raised: Raised,
+    pub extensions: Vec<&'static str>,
+    /// The value of each override.
+    pub overrides: Vec<Option<u32>>,
+}
+
+/// The name of each uniform buffer's block.
+type Blocks = BTreeMap<Handle<Global>, Name>;
+
+impl Source {
+    /// The two shaders of a vertex and a fragment entry, and their plan.
+    pub fn write(&self, stages: [Option<usize>; 2], views: Option<u32>) -> ([String; 2], BindingPlan) {
+        let program = &self.raised.program;
+        let [vertex, fragment] = stages.map(|at| Some(&program.entries[at?]));
+        let reach = Reach::of(program, vertex.into_iter().chain(fragment));
+
+        // One set of names serves both stages, which must agree on all that they share.
+        let mut names = Names::new(program, &reach, &keywords::GLSL);
+        let uniforms = reach.globals.iter().filter(|&&global| program.globals[global].space == Space::Uniform);
+        let blocks: Blocks = uniforms
+            .map(|&global| (global, names.scope.claim(&format!("{}_block", &names[global]))))
+            .collect();
+        let interface = Interface::new(program, vertex, fragment, &mut names.scope);
+
+        let shader = |entry: Option<&Entry>| {
+            let mut w = Writer::new(program, &names, Spelling);
+            self.header(&mut w, views.filter(|_| entry.is_some_and(|e| e.stage == Stage::Vertex)));
+            let Some(entry) = entry else {
+                w.paragraph().line().text("void main() {}");
+                return w.finish();
+            };
+            let reach = Reach::of(program, [entry]);
+            declarations::variables(&mut w, self, &reach, &blocks);
+            interface.declare(w.paragraph(), entry);
+            declarations::functions(&mut w, &reach);
+            let discarded = self.raised.discarded.filter(|flag| reach.globals.contains(flag));
+            interface.main(w.paragraph(), entry, discarded);
+            w.finish()
+        };
+        let shaders = [vertex.map(|entry| shader(Some(entry))).unwrap_or_default(), shader(fragment)];
+        let plan = BindingPlan {
+            blocks: self.blocks(&reach, &blocks),
+            textures: self.texture_units(&reach, &names),
+            attributes: interface.attributes(),
+            flat_from_first_vertex: interface.flat_from_first_vertex(),
+        };
+        (shaders, plan)
+    }
+
+    fn header(&self, w: &mut Writer, views: Option<u32>) {
+        w.line().text("#version 300 es");
+        for extension in &self.extensions {
+            w.line().text("#extension ").text(extension).text(" : require");
+        }
+        w.line().text("precision highp float;").line().text("precision highp int;");
+        views.map(|views| w.line().show(format_args!("layout(num_views = {views}) in;")));
+    }
+
+    fn slot(&self, global: Handle<Global>) -> Slot {
+        self.raised.program.globals[global].slot.expect("a resource has a slot")
+    }
+
+    fn blocks(&self, reach: &Reach, blocks: &Blocks) -> Vec<Block> {
+        let program = &self.raised.program;
+        let is_read = |member: u32, sizes| {
+            reach.insts(program).any(|(_, body, inst)| {
+                inst.op == Op::Member(member) && body[inst.args[0]].op == Op::Global(sizes)
+            })
+        };
+        let block = |(binding, (&global, name)): (u32, (_, &Name))| {
+            let source = match self.raised.lowered.sizes.as_ref().filter(|sizes| sizes.uniform == global) {
+                Some(sizes) => {
+                    let members = (0..).zip(&sizes.resources);
+                    BlockSource::Sizes(members.map(|(at, &r)| is_read(at, global).then(|| self.slot(r))).collect())
+                }
+                None => BlockSource::Uniform(self.slot(global)),
+            };
+            let size = program.types.facts(program.globals[global].ty).size.next_multiple_of(16);
+            Block { name: name.to_string(), binding, size, source }
+        };
+        (0..).zip(blocks).map(block).collect()
+    }
+
+    fn texture_units(&self, reach: &Reach, names: &Names) -> Vec<TextureUnit> {
+        let Raised { program, lowered, units, .. } = &self.raised;
+        let used = units.iter().filter(|unit| reach.globals.contains(&unit.global));
+        let planned = (0..).zip(used).filter_map(|(number, unit)| {
+            let Type::Texture(Texture { dimension, .. }) = program.globals[unit.global].ty else { return None };
+            let texture = self.slot(unit.texture);
+            let source = match lowered.data_textures.iter().find(|data| data.global == unit.texture) {
+                Some(data) => TextureSource::Data { buffer: texture, channels: data.channels },
+                None => TextureSource::Pair { texture, sampler: unit.sampler.map(|s| self.slot(s)) },
+            };
+            Some(TextureUnit { name: names[unit.global].into(), unit: number, dimension, source })
+        });
+        planned.collect()
+    }
+}

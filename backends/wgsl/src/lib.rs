@@ -1,0 +1,57 @@
+//! The WGSL back end of typeshade.
+
+#![forbid(unsafe_code)]
+
+mod items;
+mod profile;
+mod runtime_operands;
+mod syntax;
+
+use typeshade_core::build::Builder;
+use typeshade_core::capability::Profile;
+use typeshade_core::ir::Program;
+use typeshade_core::passes::{bools, uniform_layout};
+use typeshade_core::{Admitted, Backend, Error, Module};
+
+/// Writes WGSL, for WebGPU.
+#[derive(Clone, Debug, Default)]
+pub struct Wgsl {
+    /// Write for naga, which reads WGSL in native wgpu, in place of the standard that browsers read.
+    /// naga refuses `enable subgroups;` and has no `subgroupElect`.
+    pub naga: bool,
+}
+
+impl Wgsl {
+    /// The target's id.
+    pub const ID: &str = "wgsl";
+}
+
+impl Backend for Wgsl {
+    type Output = String;
+
+    fn profile(&self) -> &'static Profile {
+        if self.naga { &profile::NAGA } else { &profile::STANDARD }
+    }
+
+    fn write(&self, module: Admitted<'_>) -> Result<String, Error> {
+        let mut b = Builder::from(module.program().clone());
+        // Before the uniform layout, which takes a `bool` for the `u32` that it has become.
+        bools::run(&mut b);
+        uniform_layout::run(&mut b, uniform_layout::Rules { wide_columns: false, member_attributes: true });
+        // Last, since the others add arithmetic.
+        runtime_operands::run(&mut b);
+        Ok(items::write(&module, &Program::try_from(b)?, self))
+    }
+}
+
+/// Adds `module.wgsl()`.
+pub trait EmitWgsl {
+    /// Short for `Wgsl::default().emit(self)`.
+    fn wgsl(&self) -> Result<String, Error>;
+}
+
+impl EmitWgsl for Module {
+    fn wgsl(&self) -> Result<String, Error> {
+        Wgsl::default().emit(self)
+    }
+}

@@ -1,0 +1,134 @@
+//! WGSL's spelling of types, expressions and statements.
+
+use crate::Wgsl;
+use typeshade_core::ir::*;
+use typeshade_core::write::{Level, Syntax, float_text};
+
+pub(crate) type Writer<'a> = typeshade_core::write::Writer<'a, Spelling>;
+
+pub(crate) struct Spelling {
+    pub naga: bool,
+}
+
+/// The letter that ends the short name of a vector or matrix.
+fn suffix(scalar: Scalar) -> &'static str {
+    match scalar {
+        Scalar::Bool => "<bool>",
+        Scalar::I32 => "i",
+        Scalar::U32 => "u",
+        Scalar::F32 => "f",
+        Scalar::F16 => "h",
+    }
+}
+
+pub(crate) fn extent(w: &mut Writer, extent: Extent) {
+    match extent {
+        Extent::Fixed(count) => w.show(count),
+        Extent::Override(handle) => w.text(&w.names[handle]),
+    };
+}
+
+impl Syntax for Spelling {
+    const TARGET: &str = Wgsl::ID;
+    const CONDITION: [&str; 2] = ["", ""];
+    const FOREVER: &str = "loop";
+    const POINTERS: bool = true;
+
+    fn ty(w: &mut Writer, ty: Type) {
+        let (types, digit) = (&w.program.types, |count: u8| ["2", "3", "4"][usize::from(count) - 2]);
+        match ty {
+            Type::Scalar(scalar) => w.text(scalar.name()),
+            Type::Vector(scalar, count) => w.text("vec").text(digit(count)).text(suffix(scalar)),
+            Type::Matrix { scalar, columns, rows } => {
+                w.text("mat").text(digit(columns)).text("x").text(digit(rows)).text(suffix(scalar))
+            }
+            Type::Array(array) => {
+                w.text("array<").ty(types.arrays[array].element);
+                types.arrays[array].length.into_iter().for_each(|length| extent(w.text(", "), length));
+                w.text(">")
+            }
+            Type::Struct(handle) => w.text(&w.names[handle]),
+            _ => w.text(&types.name(ty)),
+        };
+    }
+
+    fn scalar(w: &mut Writer, scalar: Scalar, word: u32) {
+        match scalar {
+            Scalar::Bool => w.show(word != 0),
+            // Its magnitude alone is no `i32`.
+            Scalar::I32 if word as i32 == i32::MIN => w.text("i32(-2147483648)"),
+            Scalar::I32 => w.show(word as i32),
+            Scalar::U32 => w.unsigned(word),
+            Scalar::F32 => w.text(&float_text(f32::from_bits(word))),
+            Scalar::F16 => w.text(&float_text(f32::from_bits(word))).text("h"),
+        };
+    }
+
+    fn declare(w: &mut Writer, name: &str, inst: &Inst) {
+        let is_var = matches!(inst.op, Op::Var(_));
+        w.text(if is_var { "var " } else { "let " }).text(name);
+        if is_var && inst.args.is_empty() {
+            w.text(": ").ty(inst.ty);
+        }
+    }
+
+    fn expression(w: &mut Writer, inst: &Inst) -> bool {
+        let args = &inst.args[..];
+        match inst.op {
+            Op::Zero => w.ty(inst.ty).text("()"),
+            Op::Bitcast => w.text("bitcast<").ty(inst.ty).text(">").arguments(args),
+            Op::Intrinsic(Intrinsic::SubgroupElect) if w.syntax.naga => {
+                w.text("(subgroupExclusiveAdd(1u) == 0u)")
+            }
+            Op::Intrinsic(gather @ Intrinsic::TextureGather) => {
+                let mut args = inst.args.clone();
+                let mut operands = gather.operands(w.body()[args[0]].ty);
+                if let Some(at) = operands.position(|operand| operand == Operand::Component) {
+                    args[..=at].rotate_right(1);
+                }
+                w.text(gather.name()).arguments(&args)
+            }
+            Op::Intrinsic(intrinsic) => match intrinsic.name().split_once('.') {
+                Some((function, member)) => w.text(function).arguments(args).text(".").text(member),
+                None => return false,
+            },
+            _ => return false,
+        };
+        true
+    }
+
+    fn level(_: &Writer, _: &Inst) -> Option<Level> {
+        None
+    }
+
+    fn ignore(inst: &Inst) -> &'static str {
+        match inst.op {
+            Op::Intrinsic(intrinsic) if inst.ty != Type::Void && !intrinsic.is_atomic() => "_ = ",
+            _ => "",
+        }
+    }
+
+    fn arm(w: &mut Writer, labels: &Labels, scalar: Scalar, body: &[Id]) {
+        w.line().text(if labels.values.is_empty() { "" } else { "case " });
+        let selectors = labels.values.iter().map(Some).chain(labels.default.then_some(None));
+        w.list(selectors, |w, value| match value {
+            Some(&value) => Self::scalar(w, scalar, value),
+            None => _ = w.text("default"),
+        });
+        w.text(": ").block(body);
+    }
+
+    fn general_loop(w: &mut Writer, body: &[Id], continuing: &[Id]) {
+        w.text("loop ").braces(|w| {
+            w.statements(body);
+            w.line().text("continuing ").braces(|w| match *continuing {
+                [ref steps @ .., last] if w.body()[last].op == Op::BreakIf => {
+                    w.statements(steps);
+                    let condition = w.body()[last].args[0];
+                    w.line().text("break if ").expr(condition).text(";");
+                }
+                _ => w.statements(continuing),
+            });
+        });
+    }
+}

@@ -1,0 +1,1 @@
+//! Runs typeshade modules on OpenGL ES 3.0.

@@ -1,0 +1,132 @@
+//! Reads what a module needs off its shape.
+
+use super::gate::{Need, Origin};
+use super::{Capability, Construct, Feature, Lowering, RequiredFeatures};
+use crate::Diagnostic;
+use crate::analysis::Reach;
+use crate::ir::*;
+
+/// How deeply WebGL2 lets structs nest.
+const SHALLOW_STRUCTS: u32 = 4;
+
+impl RequiredFeatures {
+    pub(crate) fn derive(program: &Program, reaches: &[Reach], faults: Vec<Diagnostic>) -> Self {
+        let mut this = Self { faults, ..Self::default() };
+        for (entry, reach) in program.entries.iter().zip(reaches) {
+            let origin = |function, span| Origin {
+                location: program.locate(span),
+                reason: format!("needed by {}", reach.chain(program, function)),
+            };
+            of_interface(program, entry, |feature, lowering| {
+                this.add(feature, lowering, || origin(entry.function, entry.span));
+            });
+            for (function, _, inst) in reach.insts(program) {
+                of_inst(program, entry, inst, |feature, lowering| {
+                    this.add(feature, lowering, || origin(function, inst.span));
+                });
+                if let Op::Raw(raw) = &inst.op
+                    && !this.raws.iter().any(|(known, _)| std::sync::Arc::ptr_eq(known, raw))
+                {
+                    this.raws.push((raw.clone(), origin(function, inst.span)));
+                }
+            }
+            let is_f16 = |&handle: &Handle<Override>| program.overrides[handle].scalar == Scalar::F16;
+            if reach.overrides.iter().any(is_f16) {
+                this.add(Capability::F16.into(), None, || origin(entry.function, entry.span));
+            }
+        }
+        for &(enable, span) in &program.enables {
+            let reason = "declared by the module".into();
+            let origin = || Origin { location: program.locate(span), reason };
+            this.add(enable.capability().into(), None, origin);
+        }
+        this
+    }
+
+    fn add(&mut self, feature: Feature, lowering: Option<Lowering>, origin: impl FnOnce() -> Origin) {
+        if self.needs.iter().any(|need| (need.feature, need.lowering) == (feature, lowering)) {
+            return;
+        }
+        let origin = origin();
+        let location = origin.location.clone();
+        self.needs.push(Need { feature, lowering, origin });
+        if let Feature::Capability(capability) = feature
+            && let Some(implied) = capability.implies()
+        {
+            let reason = format!("implied by `{capability}`");
+            self.add(implied.into(), None, || Origin { location, reason });
+        }
+    }
+}
+
+fn of_interface(program: &Program, entry: &Entry, mut need: impl FnMut(Feature, Option<Lowering>)) {
+    if entry.stage == Stage::Compute {
+        need(Capability::Compute.into(), entry.portable.then_some(Lowering::KernelToFragment));
+    }
+    for port in program.inputs(entry).into_iter().chain(program.outputs(entry)) {
+        let feature = match port.io {
+            Some(Io::BuiltIn(built_in)) => built_in.row().feature,
+            Some(Io::BlendSource(_)) => Some(Capability::DualSourceBlending.into()),
+            Some(Io::Interpolated(_, Interpolation::PerspectiveSample))
+            | Some(Io::Interpolated(_, Interpolation::LinearSample)) => {
+                Some(Construct::SampleShading.into())
+            }
+            _ => None,
+        };
+        feature.into_iter().for_each(|feature| need(feature, None));
+    }
+}
+
+fn of_inst(
+    program: &Program,
+    entry: &Entry,
+    inst: &Inst,
+    mut need: impl FnMut(Feature, Option<Lowering>),
+) {
+    let facts = program.types.facts(inst.ty);
+    if facts.has_f16 {
+        need(Capability::F16.into(), None);
+    }
+    let space = match inst.op {
+        Op::Global(global) => Some(program.globals[global].space),
+        _ => None,
+    };
+    // A storage buffer's own type is never spelled where it becomes a texture.
+    let is_spelled = inst.kind == Kind::Value || matches!(inst.op, Op::Var(_) | Op::Param(_));
+    if facts.struct_depth > SHALLOW_STRUCTS && (is_spelled || space.is_some_and(|s| !s.is_storage())) {
+        need(Construct::DeepStructs.into(), None);
+    }
+    match (&inst.op, space, inst.ty) {
+        (Op::Intrinsic(intrinsic), ..) => {
+            intrinsic.row().capability.into_iter().for_each(|c| need(c.into(), None));
+        }
+        (_, Some(Space::Storage), _) => {
+            need(Capability::StorageBuffer.into(), Some(Lowering::StorageToTexture));
+        }
+        (_, Some(Space::StorageMut), _) => {
+            let lowering = entry.portable.then_some(Lowering::KernelToFragment);
+            need(Capability::StorageBuffer.into(), lowering);
+        }
+        (_, _, Type::Texture(texture)) => of_texture(texture).for_each(|f| need(f, None)),
+        _ => {}
+    }
+}
+
+fn of_texture(texture: Texture) -> impl Iterator<Item = Feature> {
+    let storage = match texture.class {
+        TextureClass::Storage(format, access) => Some((format, format.tier(access))),
+        _ => None,
+    };
+    let (format, tier) = (storage.map(|s| s.0), storage.and_then(|s| s.1));
+    [
+        (texture.is_multisampled(), Capability::MsaaTextureLoad.into()),
+        (storage.is_some(), Capability::StorageTexture.into()),
+        (texture.dimension == Dimension::D1, Capability::Texture1d.into()),
+        (texture.dimension == Dimension::CubeArray, Capability::TextureCubeArray.into()),
+        (format == Some(StorageFormat::Bgra8Unorm), Capability::Bgra8UnormStorage.into()),
+        (tier == Some(1), Construct::FormatsTier1.into()),
+        (tier == Some(2), Construct::FormatsTier2.into()),
+    ]
+    .into_iter()
+    .filter_map(|(needed, feature)| needed.then_some(feature))
+}

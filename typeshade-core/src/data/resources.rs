@@ -1,0 +1,183 @@
+//! The types of textures and samplers.
+
+use super::{Describe, ScalarType, VectorType};
+use crate::Diagnostic;
+use crate::ir::{self, Dimension, TextureClass, Type, Types};
+use glam::{IVec2, IVec3, UVec2, UVec3, Vec2, Vec3};
+use std::marker::PhantomData;
+
+/// A texture with the shape `D` that holds `C`. Its aliases, such as [`Texture2d`], read better.
+pub struct Texture<D, C>(PhantomData<(D, C)>);
+
+impl<D: Shape, C: Contents> Describe for Texture<D, C> {
+    fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
+        Ok(Type::Texture(ir::Texture { dimension: D::DIMENSION, class: C::CLASS }))
+    }
+}
+
+/// A 1D texture.
+pub type Texture1d<C = f32> = Texture<shape::D1, C>;
+/// A 2D texture.
+pub type Texture2d<C = f32> = Texture<shape::D2, C>;
+/// An array of 2D textures.
+pub type Texture2dArray<C = f32> = Texture<shape::D2Array, C>;
+/// A 3D texture.
+pub type Texture3d<C = f32> = Texture<shape::D3, C>;
+/// A cube texture.
+pub type TextureCube<C = f32> = Texture<shape::Cube, C>;
+/// An array of cube textures.
+pub type TextureCubeArray<C = f32> = Texture<shape::CubeArray, C>;
+
+/// The shape of a texture; one of the types in [`shape`].
+pub trait Shape {
+    /// It, in the IR.
+    const DIMENSION: Dimension;
+    /// Where to sample.
+    type Coordinates;
+    /// A texel's position, or an offset.
+    type Signed;
+    /// The size.
+    type Size;
+    /// `true` as a type if it has layers.
+    type Layers;
+}
+
+/// The shapes of textures.
+pub mod shape {
+    use super::*;
+
+    /// Whether a shape has layers.
+    pub struct Layered<const YES: bool>;
+
+    macro_rules! shapes {
+        ($($name:ident $coordinates:ty, $signed:ty, $size:ty, $layers:literal;)*) => {$(
+            #[doc = concat!("[`Dimension::", stringify!($name), "`] as a type.")]
+            pub struct $name;
+
+            impl Shape for $name {
+                const DIMENSION: Dimension = Dimension::$name;
+                type Coordinates = $coordinates;
+                type Signed = $signed;
+                type Size = $size;
+                type Layers = Layered<$layers>;
+            }
+        )*};
+    }
+
+    shapes! {
+        D1 f32, i32, u32, false;
+        D2 Vec2, IVec2, UVec2, false;
+        D2Array Vec2, IVec2, UVec2, true;
+        D3 Vec3, IVec3, UVec3, false;
+        Cube Vec3, IVec3, UVec2, false;
+        CubeArray Vec3, IVec3, UVec2, true;
+    }
+}
+
+/// What a texture holds: `f32`, `i32` or `u32` colour, [`Depth`], [`Multisampled`], [`External`]
+/// or [`Storage`].
+pub trait Contents {
+    /// It, in the IR.
+    const CLASS: TextureClass;
+    /// One texel.
+    type Texel;
+}
+
+/// Depth.
+pub struct Depth;
+/// Several samples of `C` a texel.
+pub struct Multisampled<C = f32>(PhantomData<C>);
+/// A video frame.
+pub struct External;
+/// Texels of a format from [`format`](mod@format), with an access from [`access`].
+pub struct Storage<F, A = access::Write>(PhantomData<(F, A)>);
+
+macro_rules! contents {
+    ($($type:ty: $class:expr, $texel:ty;)*) => {$(
+        impl Contents for $type {
+            const CLASS: TextureClass = $class;
+            type Texel = $texel;
+        }
+    )*};
+    ($($scalar:ident)*) => {$(contents! {
+        $scalar: TextureClass::Sampled($scalar::SCALAR), <$scalar as ScalarType>::X4;
+        Multisampled<$scalar>: TextureClass::Multisampled($scalar::SCALAR), <$scalar as ScalarType>::X4;
+    })*};
+}
+contents!(f32 i32 u32);
+contents! {
+    Depth: TextureClass::Depth, f32;
+    Multisampled<Depth>: TextureClass::DepthMultisampled, f32;
+    External: TextureClass::External, glam::Vec4;
+}
+
+impl<F: format::Format, A: access::Access> Contents for Storage<F, A> {
+    const CLASS: TextureClass = TextureClass::Storage(F::FORMAT, A::ACCESS);
+    type Texel = F::Texel;
+}
+
+/// The formats of storage textures.
+pub mod format {
+    use super::*;
+
+    /// One of the types in this module.
+    pub trait Format {
+        /// It, in the IR.
+        const FORMAT: ir::StorageFormat;
+        /// One texel, as a shader sees it.
+        type Texel: VectorType;
+    }
+
+    macro_rules! formats {
+        ($($variant:ident $name:literal $scalar:ident $_tier:literal $_read_write:literal,)*) => {$(
+            #[doc = concat!("`", $name, "`.")]
+            pub struct $variant;
+
+            impl Format for $variant {
+                const FORMAT: ir::StorageFormat = ir::StorageFormat::$variant;
+                type Texel = <$scalar as ScalarType>::X4;
+            }
+        )*};
+    }
+    ir::with_storage_formats!(formats);
+}
+
+/// What a shader may do with a storage texture.
+pub mod access {
+    use crate::ir;
+
+    /// One of the types in this module.
+    pub trait Access {
+        /// It, in the IR.
+        const ACCESS: ir::Access;
+    }
+
+    macro_rules! accesses {
+        ($($name:ident)*) => {$(
+            #[doc = concat!("[`ir::Access::", stringify!($name), "`] as a type.")]
+            pub struct $name;
+
+            impl Access for $name {
+                const ACCESS: ir::Access = ir::Access::$name;
+            }
+        )*};
+    }
+    accesses!(Read Write ReadWrite);
+}
+
+/// A sampler.
+pub struct Sampler;
+/// A sampler that compares depths.
+pub struct ComparisonSampler;
+
+impl Describe for Sampler {
+    fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
+        Ok(Type::Sampler { comparison: false })
+    }
+}
+
+impl Describe for ComparisonSampler {
+    fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
+        Ok(Type::Sampler { comparison: true })
+    }
+}

@@ -1,0 +1,34 @@
+//! Limits of size and nesting. Each is at or under what every WebGPU and WebGL2 compiler takes.
+
+use crate::{Diagnostic, diagnostic::problem};
+
+/// Bytes in one type.
+pub const BYTES: u32 = 1 << 30;
+/// Scalars in one value, or in a variable that is not a storage buffer.
+pub const VALUE_WORDS: u32 = 32_767;
+/// Members of one struct.
+pub const MEMBERS: u32 = 1023;
+/// Levels of nested arrays and structs. WGSL promises 15, and counts a matrix as two more.
+pub const TYPE_DEPTH: u32 = 13;
+/// The highest group or binding number.
+pub const SLOT: u32 = 65_535;
+/// Parameters of one function.
+pub const PARAMETERS: u32 = 255;
+/// Labels of one `switch`.
+pub const CASE_LABELS: u32 = 1023;
+/// Levels of nested control flow, where a `switch` counts as two.
+pub const NESTING: u32 = 60;
+/// Levels of nested calls.
+pub const CALL_DEPTH: u32 = 200;
+/// Terms in the default of an override.
+pub const INITIALIZER_TERMS: u32 = 200;
+/// Copies of functions made for the resources passed to them.
+pub const SPECIALIZATIONS: u32 = 10_000;
+
+/// Refuses a `count` of `what` above `limit`.
+pub(crate) fn check<N: TryInto<u32>>(what: &str, count: N, limit: u32) -> Result<(), Diagnostic> {
+    match count.try_into() {
+        Ok(count) if count <= limit => Ok(()),
+        _ => Err(problem!(TooLarge, "more than {limit} {what}")),
+    }
+}

@@ -1,0 +1,30 @@
+//! IR-to-IR passes that name no target. A back end runs those that its language needs.
+
+pub mod bools;
+pub(crate) mod dead_code;
+pub mod host_sizes;
+pub mod kernel;
+pub mod retype;
+pub(crate) mod specialize;
+pub mod storage_to_texture;
+pub mod uniform_layout;
+mod words;
+
+use crate::build::Builder;
+
+/// What a host must supply in place of what [`lower`] took away.
+#[derive(Clone, Debug)]
+pub struct Lowered {
+    /// The buffers that became textures.
+    pub data_textures: Vec<storage_to_texture::DataTexture>,
+    /// The uniform that holds their lengths.
+    pub sizes: Option<host_sizes::HostSizes>,
+}
+
+/// Runs every [`Lowering`](crate::capability::Lowering).
+pub fn lower(b: &mut Builder) -> Lowered {
+    // First, while the buffers whose lengths it reads are still buffers.
+    let sizes = host_sizes::run(b);
+    kernel::to_fragment(b);
+    Lowered { data_textures: storage_to_texture::run(b), sizes }
+}

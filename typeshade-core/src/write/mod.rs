@@ -1,0 +1,212 @@
+//! What every writer shares: identifiers, which values print inline, and C-like syntax.
+//!
+//! A back end implements [`Syntax`] for the places where its language differs, and prints its own
+//! declarations around the function bodies.
+
+mod expression;
+mod identifiers;
+mod names;
+mod schedule;
+mod statement;
+
+pub use expression::{Level, float_text};
+pub use identifiers::{Dialect, WGSL};
+pub(crate) use names::assign_identifiers;
+pub use names::{Namer, Names};
+
+use crate::ir::*;
+use schedule::Schedule;
+use std::fmt::{Display, Write};
+
+/// Where a target's language differs from the others.
+pub trait Syntax: Sized {
+    /// The target's id, which picks the text of raw statements.
+    const TARGET: &str;
+    /// What opens and closes the condition of an `if`, `while` or `switch`.
+    const CONDITION: [&str; 2];
+    /// The head of a loop with no condition.
+    const FOREVER: &str;
+    /// Whether a reference is a pointer, taken with `&` and followed with `*`.
+    const POINTERS: bool;
+
+    /// Prints a type.
+    fn ty(w: &mut Writer<Self>, ty: Type);
+
+    /// Prints a scalar constant.
+    fn scalar(w: &mut Writer<Self>, scalar: Scalar, word: u32);
+
+    /// Prints the declaration of a local `let` or `var`, up to its ` = `.
+    fn declare(w: &mut Writer<Self>, name: &str, inst: &Inst);
+
+    /// Prints an expression that this target spells its own way. Returns whether it did.
+    fn expression(w: &mut Writer<Self>, inst: &Inst) -> bool;
+
+    /// How tightly an expression binds, if [`expression`](Self::expression) changes that.
+    fn level(w: &Writer<Self>, inst: &Inst) -> Option<Level>;
+
+    /// What goes before a call whose result is not used.
+    fn ignore(inst: &Inst) -> &'static str;
+
+    /// Prints one arm of a `switch`.
+    fn arm(w: &mut Writer<Self>, labels: &Labels, scalar: Scalar, body: &[Id]);
+
+    /// Prints a loop whose continuing block a `continue` jumps to, and that fits no `for`.
+    fn general_loop(w: &mut Writer<Self>, body: &[Id], continuing: &[Id]);
+}
+
+/// Text being written for one program.
+pub struct Writer<'a, S> {
+    /// The program.
+    pub program: &'a Program,
+    /// Its module-scope names.
+    pub names: &'a Names,
+    /// The target's own state.
+    pub syntax: S,
+    out: String,
+    depth: usize,
+    /// The function being printed.
+    body: &'a Arena<Inst>,
+    schedule: std::rc::Rc<Schedule>,
+    /// The name of each value that has one so far.
+    bound: Vec<Option<Name>>,
+    locals: Namer<'a>,
+}
+
+impl<'a, S: Syntax> Writer<'a, S> {
+    /// Starts with no text.
+    pub fn new(program: &'a Program, names: &'a Names, syntax: S) -> Self {
+        Self {
+            program,
+            names,
+            syntax,
+            out: String::new(),
+            depth: 0,
+            body: const { &Arena::EMPTY },
+            schedule: Default::default(),
+            bound: Vec::new(),
+            locals: names.locals(),
+        }
+    }
+
+    /// The text, ending in one newline.
+    pub fn finish(mut self) -> String {
+        self.out.truncate(self.out.trim_end().len());
+        self.out + "\n"
+    }
+
+    /// Appends text.
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.out.push_str(text);
+        self
+    }
+
+    /// Appends anything that prints.
+    pub fn show(&mut self, value: impl Display) -> &mut Self {
+        write!(self.out, "{value}").expect("a `String` takes any text");
+        self
+    }
+
+    /// Appends a type.
+    pub fn ty(&mut self, ty: Type) -> &mut Self {
+        S::ty(self, ty);
+        self
+    }
+
+    /// Starts a line at the current depth.
+    pub fn line(&mut self) -> &mut Self {
+        if !self.out.is_empty() {
+            self.out.push('\n');
+        }
+        (0..self.depth).for_each(|_| self.out.push_str("    "));
+        self
+    }
+
+    /// Leaves one empty line before the next.
+    pub fn paragraph(&mut self) -> &mut Self {
+        if !self.out.is_empty() && !self.out.ends_with('\n') {
+            self.out.push('\n');
+        }
+        self
+    }
+
+    /// Prints items with `, ` between them.
+    pub fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) -> &mut Self {
+        for (index, item) in items.into_iter().enumerate() {
+            print(self.text(if index == 0 { "" } else { ", " }), item);
+        }
+        self
+    }
+
+    /// Prints `{`, the lines that `contents` starts, one level deeper, and `}`.
+    pub fn braces(&mut self, contents: impl FnOnce(&mut Self)) -> &mut Self {
+        let start = self.text("{").out.len();
+        self.depth += 1;
+        self.scope(contents);
+        self.depth -= 1;
+        if self.out.len() > start {
+            self.line();
+        }
+        self.text("}")
+    }
+
+    /// Frees the local names that `contents` takes, once it has run.
+    fn scope(&mut self, contents: impl FnOnce(&mut Self)) {
+        let mark = self.locals.mark();
+        contents(self);
+        self.locals.release(mark);
+    }
+
+    /// An identifier like `wanted` that nothing in scope has.
+    pub fn fresh(&mut self, wanted: &str) -> Name {
+        self.locals.claim(wanted)
+    }
+
+    /// The instructions of the function being printed.
+    pub fn body(&self) -> &'a Arena<Inst> {
+        self.body
+    }
+
+    /// Turns to a function, and returns the names of its parameters.
+    pub fn enter(&mut self, function: &'a Function) -> Vec<Name> {
+        self.body = &function.body;
+        self.schedule = Schedule::of(self.program, self.body).into();
+        self.bound = vec![None; self.body.len()];
+        self.leave();
+        let mut params = Vec::new();
+        for inst in self.body.items() {
+            if let Op::Intrinsic(intrinsic) = inst.op {
+                self.locals.keep_visible(intrinsic);
+            }
+        }
+        for (id, inst) in self.body.iter() {
+            if let Op::Param(index) = inst.op {
+                params.push(self.locals.claim(&function.params[index as usize].name));
+                self.bound[id.index()] = params.last().cloned();
+            }
+        }
+        params
+    }
+
+    /// Frees the local names of the function last [`enter`](Self::enter)ed.
+    pub fn leave(&mut self) -> &mut Self {
+        self.locals = self.names.locals();
+        self
+    }
+
+    /// Prints the body of the function last [`enter`](Self::enter)ed, in braces.
+    pub fn function_body(&mut self) -> &mut Self {
+        let schedule = self.schedule.clone();
+        self.block(&schedule.statements)
+    }
+
+    /// Prints the default of an override, as one expression.
+    pub fn initializer(&mut self, function: &'a Function) -> &mut Self {
+        self.enter(function);
+        let result = self.body.items().last().map_or(Id::INVALID, |last| last.args[0]);
+        self.expr(result)
+    }
+}

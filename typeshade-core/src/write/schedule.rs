@@ -1,0 +1,207 @@
+//! Decides which values print inline at their use, and which get a statement of their own.
+//!
+//! Inlining moves a computation down to the statement that uses it. That is done only where nothing
+//! in between could tell, so each statement has at most one side effect that its order matters to.
+
+use crate::ir::*;
+
+/// The deepest expression printed. Compilers limit this, and so does a reader.
+const MAX_DEPTH: u8 = 24;
+
+#[derive(Default)]
+pub(super) struct Schedule {
+    /// The instructions that are not inlined, in order.
+    pub statements: Vec<Id>,
+    /// See [`Arena::closers`].
+    pub closers: Vec<Id>,
+    uses: Vec<Uses>,
+}
+
+/// Where a value would be evaluated if it were inlined.
+#[derive(Clone, Copy)]
+struct Uses {
+    count: u32,
+    /// The last such statement. In a loop that the value is not in, the loop's end.
+    last: Id,
+    /// The marker of that statement's block.
+    block: Id,
+    /// Whether it might be skipped there, as on the right of `&&`.
+    lazy: bool,
+    depth: u8,
+}
+
+/// While walking backwards, the nearest later instruction of each kind.
+struct Next {
+    /// A write, by the local variable or reference parameter written.
+    write: Vec<Id>,
+    global_write: Id,
+    global_access: Id,
+    local_access: Id,
+    control: Id,
+}
+
+impl Schedule {
+    pub fn of(program: &Program, body: &Arena<Inst>) -> Self {
+        let never = Id::INVALID;
+        let unused = Uses { count: 0, last: Id::new(0), block: never, lazy: false, depth: 0 };
+        let (mut uses, closers) = (vec![unused; body.len()], body.closers());
+        let (blocks, loops) = surroundings(body);
+        let write = vec![never; body.len()];
+        let mut next =
+            Next { write, global_write: never, global_access: never, local_access: never, control: never };
+        let mut statements = Vec::new();
+
+        for (id, inst) in body.iter().rev() {
+            let touch = Touch::of(program, body, inst);
+            let mut here = uses[id.index()];
+            if !can_inline(program, body, inst, &touch, &next, here, blocks[id.index()]) {
+                statements.push(id);
+                here = Uses { count: 1, last: id, block: blocks[id.index()], ..unused };
+            }
+            next.pass(id, inst, &touch);
+            if let Op::Raw(_) = inst.op {
+                // Its text may use an operand twice, and after its own writes.
+                (here.count, here.last) = (2, Id::new((id.index() + 1).min(body.len() - 1)));
+            }
+            for (position, &arg) in inst.args.iter().enumerate() {
+                let (mut last, mut around) = (here.last, loops[here.last.index()]);
+                while around != never && around > arg {
+                    (last, around) = (body.end(&closers, around), loops[around.index()]);
+                }
+                let known = &mut uses[arg.index()];
+                *known = Uses {
+                    count: known.count.saturating_add(here.count),
+                    last: known.last.max(last),
+                    block: here.block,
+                    lazy: known.lazy || here.lazy || may_skip(inst, position),
+                    depth: known.depth.max(here.depth.saturating_add(1)),
+                };
+            }
+        }
+        statements.reverse();
+        Self { statements, closers, uses }
+    }
+
+    pub fn is_used(&self, id: Id) -> bool {
+        self.uses[id.index()].count > 0
+    }
+
+    /// The last statement that uses something.
+    pub fn last_use(&self, id: Id) -> Id {
+        self.uses[id.index()].last
+    }
+}
+
+/// For each instruction, the marker of its block and its innermost loop.
+fn surroundings(body: &Arena<Inst>) -> (Vec<Id>, Vec<Id>) {
+    let (mut open, outermost) = (Vec::new(), (Id::INVALID, Id::INVALID));
+    let each = body.iter().map(|(id, inst)| {
+        if matches!(inst.op, Op::End) {
+            open.pop();
+        }
+        let here = open.last().copied().unwrap_or(outermost);
+        if inst.op.divides() {
+            open.pop();
+        }
+        if inst.op.opens() || inst.op.divides() {
+            open.push((id, if matches!(inst.op, Op::Loop) { id } else { here.1 }));
+        }
+        here
+    });
+    each.unzip()
+}
+
+/// Whether a target may not evaluate this operand: `&&`, `||` and `?:` print for these.
+fn may_skip(inst: &Inst, position: usize) -> bool {
+    match inst.op {
+        Op::Binary(BinaryOp::And | BinaryOp::Or) => position == 1 && inst.ty == Type::BOOL,
+        Op::Intrinsic(Intrinsic::Select) => position < 2,
+        _ => false,
+    }
+}
+
+/// The memory that an instruction touches.
+struct Touch {
+    global: Effects,
+    /// The local variables and reference parameters, each with whether it may be written.
+    locals: smallvec::SmallVec<[(Id, bool); 2]>,
+}
+
+impl Touch {
+    fn of(program: &Program, body: &Arena<Inst>, inst: &Inst) -> Self {
+        let mut locals = smallvec::SmallVec::new();
+        if matches!(inst.op, Op::Load | Op::Store | Op::Call(_) | Op::Raw(_)) {
+            for (position, &arg) in inst.args.iter().enumerate() {
+                if body[arg].kind != Kind::Value && body.global(arg).is_none() {
+                    let written = match inst.op {
+                        Op::Call(callee) => program.functions[callee].params[position].kind == Kind::Mut,
+                        ref op => *op != Op::Load,
+                    };
+                    locals.push((body.root(arg), written));
+                }
+            }
+        }
+        Self { global: program.effects(body, inst), locals }
+    }
+}
+
+impl Next {
+    fn pass(&mut self, id: Id, inst: &Inst, touch: &Touch) {
+        for &(root, written) in &touch.locals {
+            self.local_access = id;
+            if written {
+                self.write[root.index()] = id;
+            }
+        }
+        if touch.global.writes {
+            self.global_write = id;
+        }
+        if touch.global.reads || touch.global.writes {
+            self.global_access = id;
+        }
+        if inst.ty == Type::Void && !matches!(inst.op, Op::Store) {
+            self.control = id;
+        }
+    }
+}
+
+fn can_inline(
+    program: &Program,
+    body: &Arena<Inst>,
+    inst: &Inst,
+    touch: &Touch,
+    next: &Next,
+    uses: Uses,
+    block: Id,
+) -> bool {
+    match inst.op {
+        Op::Let(_) | Op::Var(_) => return false,
+        _ if inst.floats() || inst.kind != Kind::Value => return true,
+        _ if inst.ty == Type::Void || uses.count == 0 || uses.depth >= MAX_DEPTH => return false,
+        Op::Member(_) | Op::Swizzle(_) => return true,
+        _ => {}
+    }
+    let clear_of = |obstacle: Id| obstacle >= uses.last;
+    let writes_local = touch.locals.iter().any(|&(_, written)| written);
+    let pinned = touch.global.writes || touch.global.collective || writes_local;
+    let can_move = touch.locals.iter().all(|&(root, _)| clear_of(next.write[root.index()]))
+        && (!touch.global.reads || clear_of(next.global_write))
+        && (!touch.global.writes || clear_of(next.global_access))
+        && (!writes_local || clear_of(next.local_access))
+        && (!pinned || (clear_of(next.control) && !uses.lazy));
+    can_move && ((uses.count == 1 && uses.block == block) || is_cheap_read(program, body, inst))
+}
+
+/// Whether it reads as well at each use as through a name: `i`, `style.gain`, `weights[i]`.
+fn is_cheap_read(program: &Program, body: &Arena<Inst>, inst: &Inst) -> bool {
+    let (Op::Load, &[mut place]) = (&inst.op, &inst.args[..]) else { return false };
+    while matches!(body[place].op, Op::Member(_) | Op::Index) {
+        if body[place].args.get(1).is_some_and(|&index| !body[index].floats()) {
+            return false;
+        }
+        place = body[place].args[0];
+    }
+    // Other invocations write shared memory, so a second read could differ from the first.
+    let space = body.global(place).map(|global| program.globals[global].space);
+    !matches!(space, Some(Space::StorageMut | Space::Workgroup))
+}
