@@ -1,4 +1,10 @@
-#![doc = include_str!("../README.md")]
+//! Write a GPU shader once in Rust, and run it on WebGPU and WebGL2.
+//!
+//! Make a [`Module`] with the [`builder`]. Write it with [`Wgsl`] or [`GlslEs300`], each of which
+//! either spells it or refuses it with a coded [`Error`]. [`Module::reflect`] and
+//! [`host_features_for`] tell a host what to bind and what to ask of its device.
+
+#![forbid(unsafe_code)]
 
 pub use typeshade_core::capability::{self, CapabilityMatrix};
 pub use typeshade_core::data::{self, GpuType, decode_slice, encode, encode_slice};
@@ -6,7 +12,7 @@ pub use typeshade_core::reflect::{self, Reflection};
 pub use typeshade_core::typed as builder;
 pub use typeshade_core::{
     Backend, Capability, Code, Diagnostic, Enable, Error, Location, Module, Pipeline, Report,
-    RequiredFeatures, capability_matrix, glam, half, host_features_for, ir, limits,
+    RequiredFeatures, build, capability_matrix, glam, half, host_features_for, ir, limits,
 };
 pub use typeshade_glsl::{self as glsl, EmitGlsl, Glsl, GlslEs300};
 pub use typeshade_macros::GpuType;
@@ -38,4 +44,23 @@ pub mod prelude {
         ivec4, mat2, mat3, mat4, uvec2, uvec3, uvec4, vec2, vec3, vec4,
     };
     pub use typeshade_core::half::f16;
+}
+
+/// Compiles and runs the Rust in the manual.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident $path:literal)*) => {$(
+            #[doc = include_str!($path)]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme "../README.md"
+        builder "../docs/builder.md"
+        capabilities "../docs/capabilities.md"
+        kernels "../docs/kernels.md"
+        reflection "../docs/reflection.md"
+    }
 }

@@ -10,12 +10,15 @@ pub fn role(attributes: &[Attribute]) -> Result<TokenStream> {
     let find = |name| {
         let mut found = attributes.iter().filter(|attribute| attribute.path().is_ident(name));
         match (found.next(), found.next()) {
-            (_, Some(second)) => Err(Error::new_spanned(second, format!("`{name}` is given twice"))),
+            (_, Some(second)) => {
+                Err(Error::new_spanned(second, format!("`{name}` is given twice")))
+            }
             (first, None) => Ok(first),
         }
     };
     let ir = quote!(::typeshade::ir);
-    let (invariant, interpolate, blend) = (find("invariant")?, find("interpolate")?, find("blend_src")?);
+    let (invariant, interpolate, blend) =
+        (find("invariant")?, find("interpolate")?, find("blend_src")?);
     let refuse = |attribute: Option<&Attribute>, why| {
         attribute.map_or(Ok(()), |attribute| Err(Error::new_spanned(attribute, why)))
     };
@@ -47,10 +50,13 @@ pub fn role(attributes: &[Attribute]) -> Result<TokenStream> {
                 quote!(BlendSource(#source))
             }
             (_, Some(interpolate)) => {
-                let words = interpolate.parse_args_with(Punctuated::<Ident, Token![,]>::parse_separated_nonempty)?;
+                let words = interpolate
+                    .parse_args_with(Punctuated::<Ident, Token![,]>::parse_separated_nonempty)?;
                 // These two are what is meant when no sampling is given.
-                let is_default = |at: usize, word: &Ident| at > 0 && (word == "center" || word == "first");
-                let words = words.into_iter().enumerate().filter(|(at, word)| !is_default(*at, word));
+                let is_default =
+                    |at: usize, word: &Ident| at > 0 && (word == "center" || word == "first");
+                let words =
+                    words.into_iter().enumerate().filter(|(at, word)| !is_default(*at, word));
                 let variant = variant(&words.map(|(_, word)| word).collect::<Vec<_>>());
                 quote!(Interpolated(#location, #ir::Interpolation::#variant))
             }

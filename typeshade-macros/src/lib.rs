@@ -18,7 +18,10 @@ use proc_macro::TokenStream;
 /// | `interpolate` | `#[location(1)] #[interpolate(flat, either)]` |
 /// | `blend_src` | `#[location(0)] #[blend_src(1)]` |
 /// | `layout` | `#[layout(align = 16, size = 32)]` |
-#[proc_macro_derive(GpuType, attributes(builtin, invariant, location, interpolate, blend_src, layout))]
+#[proc_macro_derive(
+    GpuType,
+    attributes(builtin, invariant, location, interpolate, blend_src, layout)
+)]
 pub fn derive_gpu_type(input: TokenStream) -> TokenStream {
     let input = syn::parse_macro_input!(input as syn::DeriveInput);
     gpu_type::derive(input).unwrap_or_else(syn::Error::into_compile_error).into()

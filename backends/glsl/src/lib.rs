@@ -76,7 +76,9 @@ impl Backend for GlslEs300 {
     }
 
     fn check_options(&self, module: &Module) -> Vec<Diagnostic> {
-        override_values(module, &self.overrides).err().map_or(Vec::new(), |e| e.diagnostics().to_vec())
+        override_values(module, &self.overrides)
+            .err()
+            .map_or(Vec::new(), |e| e.diagnostics().to_vec())
     }
 
     fn write(&self, module: Admitted<'_>) -> Result<Glsl, Error> {
@@ -89,10 +91,13 @@ impl Backend for GlslEs300 {
             let (stages, views) = match pipeline {
                 Pipeline::Render { vertex, fragment } => ([vertex, fragment], module.views()),
                 // The lowering adds the full-screen entry after those of the module.
-                Pipeline::Compute(kernel) => ([Some(module.program().entries.len()), Some(kernel)], None),
+                Pipeline::Compute(kernel) => {
+                    ([Some(module.program().entries.len()), Some(kernel)], None)
+                }
             };
             let ([vertex, fragment], bindings) = source.write(stages, views);
-            let entries = pipeline.entries().map(|at| module.program().entries[at].name.to_string());
+            let entries =
+                pipeline.entries().map(|at| module.program().entries[at].name.to_string());
             GlslProgram { entries: entries.collect(), vertex, fragment, bindings }
         };
         let programs: Vec<_> = module.pipelines().iter().map(program).collect();

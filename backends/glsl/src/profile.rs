@@ -6,8 +6,14 @@ use typeshade_core::capability::{Feature::Capability, Lowering, Profile, Support
 pub(crate) const WEBGL2: Profile = Profile {
     id: crate::GlslEs300::ID,
     features: &[
-        (Capability(ClipDistances), Support::directive("GL_ANGLE_clip_cull_distance", "WEBGL_clip_cull_distance")),
-        (Capability(DualSourceBlending), Support::directive("GL_EXT_blend_func_extended", "WEBGL_blend_func_extended")),
+        (
+            Capability(ClipDistances),
+            Support::directive("GL_ANGLE_clip_cull_distance", "WEBGL_clip_cull_distance"),
+        ),
+        (
+            Capability(DualSourceBlending),
+            Support::directive("GL_EXT_blend_func_extended", "WEBGL_blend_func_extended"),
+        ),
         (Capability(FloatRenderTarget), Support::host("EXT_color_buffer_float")),
         (Capability(Float32Blend), Support::host("EXT_float_blend")),
         (Capability(Float32Filterable), Support::host("OES_texture_float_linear")),

@@ -55,12 +55,24 @@ fn structure(w: &mut Writer, handle: Handle<Struct>) {
     w.line().text("struct ").text(&names[handle]).text(" ").braces(|w| {
         for (index, member) in (0..).zip(&program.types.structs[handle].members) {
             io(w.line(), member.io.filter(|_| is_interface), member.ty, is_varying);
-            for (attribute, bytes) in [("align", member.align), ("size", member.size)] {
-                bytes.map(|bytes| w.show(format_args!("@{attribute}({bytes}) ")));
-            }
+            stretched_size(&program.types, ty, index)
+                .map(|size| w.show(format_args!("@size({size}) ")));
             w.text(names.part(ty, index)).text(": ").ty(member.ty).text(",");
         }
     });
+}
+
+/// The `@size` that a member needs for what follows it to land where the layout says.
+///
+/// That says all that `@align` would, and naga does not pass `@align` on to the struct around it.
+fn stretched_size(types: &Types, ty: Type, index: u32) -> Option<u32> {
+    let (start, member) = (types.offset(ty, index), types.facts(types.part(ty, index)));
+    let (end, next) = match Some(index + 1) == types.part_count(ty) {
+        true => (types.facts(ty).size, ty),
+        false => (types.offset(ty, index + 1), types.part(ty, index + 1)),
+    };
+    let unstretched = (start + member.size).next_multiple_of(types.facts(next).plain_align);
+    (unstretched != end && !member.runtime_sized).then_some(end - start)
 }
 
 fn io(w: &mut Writer, io: Option<Io>, ty: Type, is_varying: bool) {
@@ -88,7 +100,9 @@ fn override_(w: &mut Writer, handle: Handle<Override>) {
 fn global(w: &mut Writer, handle: Handle<Global>) {
     let (Global { ty, space, slot, init, .. }, names) = (&w.program.globals[handle], w.names);
     w.line();
-    slot.map(|Slot { group, binding }| w.show(format_args!("@group({group}) @binding({binding}) ")));
+    slot.map(|Slot { group, binding }| {
+        w.show(format_args!("@group({group}) @binding({binding}) "))
+    });
     w.text(match space {
         Space::Uniform => "var<uniform> ",
         Space::Storage => "var<storage, read> ",
@@ -110,7 +124,9 @@ fn function(w: &mut Writer, handle: Handle<Function>) {
         w.line().text("@").text(stage.name());
         if *stage == Stage::Compute {
             let given = size.iter().rposition(|&count| count != Extent::Fixed(1)).unwrap_or(0);
-            w.text(" @workgroup_size(").list(&size[..=given], |w, &count| extent(w, count)).text(")");
+            w.text(" @workgroup_size(")
+                .list(&size[..=given], |w, &count| extent(w, count))
+                .text(")");
         }
     }
     let stage = entry.map(|entry| entry.stage);

@@ -13,6 +13,9 @@ use typeshade_core::ir::Program;
 use typeshade_core::passes::{bools, uniform_layout};
 use typeshade_core::{Admitted, Backend, Error, Module};
 
+const UNIFORM_RULES: uniform_layout::Rules =
+    uniform_layout::Rules { wide_columns: false, member_attributes: true, struct_depth: u32::MAX };
+
 /// Writes WGSL, for WebGPU.
 #[derive(Clone, Debug, Default)]
 pub struct Wgsl {
@@ -37,7 +40,7 @@ impl Backend for Wgsl {
         let mut b = Builder::from(module.program().clone());
         // Before the uniform layout, which takes a `bool` for the `u32` that it has become.
         bools::run(&mut b);
-        uniform_layout::run(&mut b, uniform_layout::Rules { wide_columns: false, member_attributes: true });
+        uniform_layout::run(&mut b, UNIFORM_RULES);
         // Last, since the others add arithmetic.
         runtime_operands::run(&mut b);
         Ok(items::write(&module, &Program::try_from(b)?, self))

@@ -9,7 +9,8 @@ pub(crate) const STANDARD: Profile = Profile {
     lowerings: &[],
 };
 
-pub(crate) const NAGA: Profile = Profile { features: &features(Support::host("subgroups")), ..STANDARD };
+pub(crate) const NAGA: Profile =
+    Profile { features: &features(Support::host("subgroups")), ..STANDARD };
 
 const fn features(subgroups: Support) -> [(Feature, Support); 21] {
     use Feature::{Capability as Cap, Construct as Extra};
@@ -25,7 +26,10 @@ const fn features(subgroups: Support) -> [(Feature, Support); 21] {
         (Cap(Subgroups), subgroups),
         (Cap(ClipDistances), Support::directive("clip_distances", "clip-distances")),
         (Cap(PrimitiveIndex), Support::directive("primitive_index", "primitive-index")),
-        (Cap(DualSourceBlending), Support::directive("dual_source_blending", "dual-source-blending")),
+        (
+            Cap(DualSourceBlending),
+            Support::directive("dual_source_blending", "dual-source-blending"),
+        ),
         (Cap(FloatRenderTarget), Support::NATIVE),
         (Cap(Float32Blend), Support::host("float32-blendable")),
         (Cap(Float32Filterable), Support::host("float32-filterable")),

@@ -2,7 +2,8 @@
 //!
 //! WGSL makes an error of `sqrt(-1.0)` or a bit field past bit 32 when the operands are constants or
 //! overrides, though each has a result at run time. Where the builder could not show that the early
-//! form is sound, one operand goes through a `let`, which is never early.
+//! form is sound, one operand goes through a variable. A `let` would do for a browser, but naga
+//! sees through it.
 
 use typeshade_core::build::Builder;
 use typeshade_core::ir::*;
@@ -22,9 +23,8 @@ pub(crate) fn run(b: &mut Builder) {
             b.rewrite(function, |b, id, mut inst| {
                 if let Ok(found) = delays.binary_search_by_key(&id, |delay| delay.0) {
                     let arg = &mut inst.args[delays[found].1];
-                    // With no known value, so that it stays though nothing else would keep it.
-                    let (op, args) = (Op::Let("value".into()), Args::from_slice(&[*arg]));
-                    *arg = b.push(Inst { op, args, known: None, ..b.body()[*arg].clone() });
+                    let variable = b.var("value", *arg);
+                    *arg = b.load(variable);
                 }
                 b.push(inst)
             });
@@ -40,7 +40,7 @@ fn delays(body: &Arena<Inst>) -> Vec<(Id, usize)> {
         let mut phase = match inst.op {
             Op::Literal | Op::Zero | Op::Constant(_) => Phase::Constant,
             Op::Override(_) => Phase::Override,
-            Op::Let(_) | Op::Var(_) | Op::Call(_) => Phase::Runtime,
+            Op::Var(_) | Op::Call(_) => Phase::Runtime,
             Op::Intrinsic(intrinsic) if intrinsic.row().effects.collective => Phase::Runtime,
             _ if inst.ty == Type::Void => Phase::Runtime,
             _ => inst.args.iter().map(phase_of).max().unwrap_or(Phase::Runtime),
@@ -63,12 +63,18 @@ fn delays(body: &Arena<Inst>) -> Vec<(Id, usize)> {
 fn can_fail(op: &Op) -> bool {
     match op {
         Op::Binary(op) => op.is_arithmetic() || op.is_shift(),
-        op => matches!(op, Op::Intrinsic(_) | Op::Convert | Op::Bitcast | Op::Unary(UnaryOp::Negate)),
+        op => {
+            matches!(op, Op::Intrinsic(_) | Op::Convert | Op::Bitcast | Op::Unary(UnaryOp::Negate))
+        }
     }
 }
 
 /// An early operand that is checked by itself, whatever the others are, and may not pass.
-fn doubtful_operand(body: &Arena<Inst>, inst: &Inst, is_early: impl Fn(usize) -> bool) -> Option<usize> {
+fn doubtful_operand(
+    body: &Arena<Inst>,
+    inst: &Inst,
+    is_early: impl Fn(usize) -> bool,
+) -> Option<usize> {
     use Intrinsic::*;
     let one = |at: usize, passes: &dyn Fn(f64) -> bool| {
         let sound = body[inst.args[at]].numbers().is_some_and(|mut lanes| lanes.all(passes));
@@ -82,17 +88,21 @@ fn doubtful_operand(body: &Arena<Inst>, inst: &Inst, is_early: impl Fn(usize) ->
     match inst.op {
         // The builder has already dealt with each value of these that it knew.
         Op::Index => one(1, &|_| true),
-        Op::Binary(op) if op.is_shift() || (op.is_division() && inst.ty.is_integer()) => one(1, &|_| true),
+        Op::Binary(op) if op.is_shift() || (op.is_division() && inst.ty.is_integer()) => {
+            one(1, &|_| true)
+        }
         Op::Intrinsic(Clamp) => two(1, |low, high| low <= high),
         Op::Intrinsic(Smoothstep) => two(0, |low, high| low < high),
-        Op::Intrinsic(ExtractBits | InsertBits) => two(inst.args.len() - 2, |offset, count| offset + count <= 32.0),
+        Op::Intrinsic(ExtractBits | InsertBits) => {
+            two(inst.args.len() - 2, |offset, count| offset + count <= 32.0)
+        }
         Op::Intrinsic(Ldexp) => {
             let highest = if inst.ty.scalar() == Some(Scalar::F16) { 16.0 } else { 128.0 };
             one(1, &|exponent| exponent <= highest)
         }
-        Op::Intrinsic(SubgroupShuffle | SubgroupShuffleUp | SubgroupShuffleDown | SubgroupShuffleXor) => {
-            one(1, &|id| id < 128.0)
-        }
+        Op::Intrinsic(
+            SubgroupShuffle | SubgroupShuffleUp | SubgroupShuffleDown | SubgroupShuffleXor,
+        ) => one(1, &|id| id < 128.0),
         _ => None,
     }
 }

@@ -35,7 +35,8 @@ impl Syntax for Spelling {
     const POINTERS: bool = true;
 
     fn ty(w: &mut Writer, ty: Type) {
-        let (types, digit) = (&w.program.types, |count: u8| ["2", "3", "4"][usize::from(count) - 2]);
+        let (types, digit) =
+            (&w.program.types, |count: u8| ["2", "3", "4"][usize::from(count) - 2]);
         match ty {
             Type::Scalar(scalar) => w.text(scalar.name()),
             Type::Vector(scalar, count) => w.text("vec").text(digit(count)).text(suffix(scalar)),
@@ -44,7 +45,10 @@ impl Syntax for Spelling {
             }
             Type::Array(array) => {
                 w.text("array<").ty(types.arrays[array].element);
-                types.arrays[array].length.into_iter().for_each(|length| extent(w.text(", "), length));
+                types.arrays[array]
+                    .length
+                    .into_iter()
+                    .for_each(|length| extent(w.text(", "), length));
                 w.text(">")
             }
             Type::Struct(handle) => w.text(&w.names[handle]),
@@ -67,9 +71,12 @@ impl Syntax for Spelling {
     fn declare(w: &mut Writer, name: &str, inst: &Inst) {
         let is_var = matches!(inst.op, Op::Var(_));
         w.text(if is_var { "var " } else { "let " }).text(name);
-        if is_var && inst.args.is_empty() {
-            w.text(": ").ty(inst.ty);
-        }
+        // Spelled out, because in a loop Chromium on SwiftShader zeroes `var x: T;` only once.
+        match inst.ty {
+            _ if !(is_var && inst.args.is_empty()) => w,
+            ty if ty.lanes().is_some() => w.text(" = ").zero(ty),
+            ty => w.text(" = ").ty(ty).text("()"),
+        };
     }
 
     fn expression(w: &mut Writer, inst: &Inst) -> bool {

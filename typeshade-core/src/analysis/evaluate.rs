@@ -36,7 +36,11 @@ pub(crate) fn operation(types: &Types, op: &Op, args: &[Operand], ty: Type) -> O
 }
 
 /// The value that an override's default returns, given the values of the overrides before it.
-pub(crate) fn initializer(types: &Types, code: &Function, overrides: &[Option<u32>]) -> Option<u32> {
+pub(crate) fn initializer(
+    types: &Types,
+    code: &Function,
+    overrides: &[Option<u32>],
+) -> Option<u32> {
     let mut values: Vec<Words> = Vec::new();
     for inst in code.body.items() {
         let args: Vec<Operand> =

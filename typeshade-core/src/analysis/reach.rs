@@ -38,7 +38,9 @@ impl Reach {
         }
         // A default names only earlier overrides, so one walk backwards finds them all.
         for (handle, item) in program.overrides.iter().rev() {
-            if let Some(default) = item.default.as_ref().filter(|_| reach.overrides.contains(&handle)) {
+            if let Some(default) =
+                item.default.as_ref().filter(|_| reach.overrides.contains(&handle))
+            {
                 default.body.items().iter().for_each(|inst| reach.note(program, inst, &mut seen));
             }
         }

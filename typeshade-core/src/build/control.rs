@@ -113,7 +113,11 @@ impl Builder {
             let after_switch = &b.frame.body.items()[scope.opener.index() + 1..];
             let stray = scope.block == scope.opener && !after_switch.iter().all(Inst::floats);
             ensure!(!stray, ControlFlow, "only arms can stand directly in a `switch`");
-            ensure!(labels.default || !labels.values.is_empty(), ControlFlow, "an arm has no label");
+            ensure!(
+                labels.default || !labels.values.is_empty(),
+                ControlFlow,
+                "an arm has no label"
+            );
             let seen = &mut scope.labels;
             ensure!(!(seen.default && labels.default), ControlFlow, "a `switch` has two defaults");
             seen.default |= labels.default;
@@ -174,7 +178,8 @@ impl Builder {
         self.frame.scopes.iter().any(|scope| {
             let taken = u32::from(scope.block == scope.opener);
             let opener = &body[scope.opener];
-            opener.op == Op::If && body[opener.args[0]].known.as_ref().is_some_and(|c| c[0] != taken)
+            opener.op == Op::If
+                && body[opener.args[0]].known.as_ref().is_some_and(|c| c[0] != taken)
         })
     }
 
@@ -198,7 +203,8 @@ impl Builder {
     fn open(&mut self, op: Op, args: &[Id]) {
         self.push_statement(op, args);
         if !self.frame.failed {
-            let depth = self.blocks().map(|block| 1 + u32::from(matches!(block, Op::Case(_)))).sum();
+            let depth =
+                self.blocks().map(|block| 1 + u32::from(matches!(block, Op::Case(_)))).sum();
             let within = limits::check::<u32>("levels of nested blocks", depth, limits::NESTING);
             self.attempt(|_| Ok(within?));
         }

@@ -64,7 +64,8 @@ impl Builder {
                 Some(build) => Some(b.initializer(name, Type::Scalar(scalar), build)?),
                 None => None,
             };
-            let clashes = |other: &Override| *other.name == *name || (id.is_some() && other.id == id);
+            let clashes =
+                |other: &Override| *other.name == *name || (id.is_some() && other.id == id);
             let taken = b.program.overrides.items().iter().any(clashes);
             ensure!(!taken, BadOverride, "the name or id of override `{name}` is already taken");
             let (name, identifier) = (name.into(), name.into());
@@ -73,8 +74,15 @@ impl Builder {
     }
 
     /// Declares a buffer, texture or sampler. The same declaration twice is one resource.
-    pub fn add_resource(&mut self, name: &str, ty: Type, space: Space, slot: Slot) -> Handle<Global> {
-        let same = |global: &Global| (global.slot, global.ty, global.space) == (Some(slot), ty, space);
+    pub fn add_resource(
+        &mut self,
+        name: &str,
+        ty: Type,
+        space: Space,
+        slot: Slot,
+    ) -> Handle<Global> {
+        let same =
+            |global: &Global| (global.slot, global.ty, global.space) == (Some(slot), ty, space);
         match self.program.globals.items().iter().position(same) {
             Some(known) => Handle::new(known),
             None => self.add_global(name, ty, space, Some(slot), None),

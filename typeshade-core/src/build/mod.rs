@@ -208,7 +208,14 @@ impl Builder {
     }
 
     fn inst(&self, op: Op, args: &[Id], ty: Type) -> Inst {
-        Inst { op, args: Args::from_slice(args), ty, kind: Kind::Value, known: None, span: self.span }
+        Inst {
+            op,
+            args: Args::from_slice(args),
+            ty,
+            kind: Kind::Value,
+            known: None,
+            span: self.span,
+        }
     }
 
     fn push_statement(&mut self, op: Op, args: &[Id]) -> Id {
@@ -251,7 +258,9 @@ impl Builder {
 fn item<'a, T>(arena: &'a Arena<T>, handle: Handle<T>, what: &str) -> Checked<&'a T> {
     arena.get(handle).ok_or_else(|| match handle == Handle::INVALID {
         true => Refusal(None),
-        false => problem!(ForeignHandle, "this {what} belongs to another function or module").into(),
+        false => {
+            problem!(ForeignHandle, "this {what} belongs to another function or module").into()
+        }
     })
 }
 

@@ -96,11 +96,11 @@ fn matrix_result(op: BinaryOp, left: Type, right: Type) -> Option<Type> {
         (Multiply, Vector(_, count), Matrix { scalar, columns, rows }) if count == rows => {
             Some(Vector(scalar, columns))
         }
-        (Multiply, Matrix { scalar, columns: inner, rows }, Matrix { columns, rows: count, .. })
-            if count == inner =>
-        {
-            Some(Matrix { scalar, columns, rows })
-        }
+        (
+            Multiply,
+            Matrix { scalar, columns: inner, rows },
+            Matrix { columns, rows: count, .. },
+        ) if count == inner => Some(Matrix { scalar, columns, rows }),
         _ => None,
     }
 }

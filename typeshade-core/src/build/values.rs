@@ -219,7 +219,11 @@ impl Builder {
                 if (2..=4).contains(&lanes.len()) && lanes.iter().all(|&lane| lane < count) =>
             {
                 let pattern = std::array::from_fn(|index| lanes.get(index).copied().unwrap_or(0));
-                b.push_value(Op::Swizzle(pattern), &[vector], Type::Vector(scalar, lanes.len() as u8))
+                b.push_value(
+                    Op::Swizzle(pattern),
+                    &[vector],
+                    Type::Vector(scalar, lanes.len() as u8),
+                )
             }
             (ty, _) => {
                 Err(problem!(TypeMismatch, "`{}` has no lanes {lanes:?}", b.type_name(ty)).into())
@@ -245,13 +249,22 @@ impl Builder {
                 if b.ty(parts[0]) == ty {
                     return Ok(parts[0]);
                 }
-            } else {
-                let count = b.program.types.part_count(ty).unwrap_or(0) as usize;
-                let name = || b.type_name(ty);
-                ensure!(parts.len() == count, TypeMismatch, "`{}` needs {count} parts", name());
-                for (&part, expected) in parts.iter().zip(b.program.types.parts(ty)) {
-                    b.expect(part, expected)?;
-                }
+                // `vec4(vec3(xy, z), w)` reads better as `vec4(xy, z, w)`.
+                let spread = parts.iter().flat_map(|part| match &b.body()[*part] {
+                    Inst { op: Op::Construct, args, .. } if args.len() > 1 => &args[..],
+                    _ => std::slice::from_ref(part),
+                });
+                return b.push_value(Op::Construct, &spread.copied().collect::<Args>(), ty);
+            }
+            let count = b.program.types.part_count(ty).unwrap_or(0) as usize;
+            ensure!(
+                parts.len() == count,
+                TypeMismatch,
+                "`{}` needs {count} parts",
+                b.type_name(ty)
+            );
+            for (&part, expected) in parts.iter().zip(b.program.types.parts(ty)) {
+                b.expect(part, expected)?;
             }
             b.push_value(Op::Construct, parts, ty)
         })
@@ -286,7 +299,9 @@ impl Builder {
             );
             match to.scalar() {
                 _ if to == from => Ok(value),
-                Some(scalar) if to.is_integer() && from.is_integer() => Ok(b.convert(value, scalar)),
+                Some(scalar) if to.is_integer() && from.is_integer() => {
+                    Ok(b.convert(value, scalar))
+                }
                 _ => b.push_value(Op::Bitcast, &[value], to),
             }
         })

@@ -30,7 +30,8 @@ impl RequiredFeatures {
                     this.raws.push((raw.clone(), origin(function, inst.span)));
                 }
             }
-            let is_f16 = |&handle: &Handle<Override>| program.overrides[handle].scalar == Scalar::F16;
+            let is_f16 =
+                |&handle: &Handle<Override>| program.overrides[handle].scalar == Scalar::F16;
             if reach.overrides.iter().any(is_f16) {
                 this.add(Capability::F16.into(), None, || origin(entry.function, entry.span));
             }
@@ -43,7 +44,12 @@ impl RequiredFeatures {
         this
     }
 
-    fn add(&mut self, feature: Feature, lowering: Option<Lowering>, origin: impl FnOnce() -> Origin) {
+    fn add(
+        &mut self,
+        feature: Feature,
+        lowering: Option<Lowering>,
+        origin: impl FnOnce() -> Origin,
+    ) {
         if self.needs.iter().any(|need| (need.feature, need.lowering) == (feature, lowering)) {
             return;
         }
@@ -51,10 +57,11 @@ impl RequiredFeatures {
         let location = origin.location.clone();
         self.needs.push(Need { feature, lowering, origin });
         if let Feature::Capability(capability) = feature
-            && let Some(implied) = capability.implies()
+            && let Some(implied) = capability.implies().filter(|&implied| !self.contains(implied))
         {
             let reason = format!("implied by `{capability}`");
-            self.add(implied.into(), None, || Origin { location, reason });
+            let origin = Origin { location, reason };
+            self.needs.push(Need { feature: implied.into(), lowering: None, origin });
         }
     }
 }
@@ -91,9 +98,10 @@ fn of_inst(
         Op::Global(global) => Some(program.globals[global].space),
         _ => None,
     };
-    // A storage buffer's own type is never spelled where it becomes a texture.
+    // A buffer's own type need not be spelled: passes can read its bytes another way.
     let is_spelled = inst.kind == Kind::Value || matches!(inst.op, Op::Var(_) | Op::Param(_));
-    if facts.struct_depth > SHALLOW_STRUCTS && (is_spelled || space.is_some_and(|s| !s.is_storage())) {
+    if facts.struct_depth > SHALLOW_STRUCTS && (is_spelled || space.is_some_and(|s| !s.is_buffer()))
+    {
         need(Construct::DeepStructs.into(), None);
     }
     match (&inst.op, space, inst.ty) {

@@ -43,7 +43,8 @@ impl Origin {
 impl RequiredFeatures {
     /// The capabilities, sorted by id.
     pub fn iter(&self) -> std::vec::IntoIter<Capability> {
-        let mut all: Vec<_> = Capability::ALL.iter().copied().filter(|&c| self.contains(c)).collect();
+        let mut all: Vec<_> =
+            Capability::ALL.iter().copied().filter(|&c| self.contains(c)).collect();
         all.sort_by_key(|capability| capability.name());
         all.into_iter()
     }
@@ -62,6 +63,11 @@ impl RequiredFeatures {
     /// Whether it needs no capability.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// Each way in which a portable kernel is outside the tier. Every target refuses these.
+    pub fn tier_violations(&self) -> Report {
+        self.faults.clone().into()
     }
 
     /// The extensions that the source must name on a target, sorted, each once.
@@ -92,7 +98,7 @@ impl RequiredFeatures {
                 refused.push(*feature);
                 let problem = problem!(Unsupported, "{target} cannot spell {feature}");
                 let instead = feature.instead();
-                let help = format!("{instead}, or add a fallback module for {target}");
+                let help = format!("{instead}; or add a fallback module for {target}");
                 problems.push(origin.explain(problem).help(help));
             }
         }

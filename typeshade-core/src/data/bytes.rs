@@ -1,9 +1,9 @@
 //! Rust values to and from the bytes of a buffer, by the layout and never by Rust's memory.
 
 use super::GpuType;
+use crate::Error;
 use crate::diagnostic::problem;
 use crate::ir::{Scalar, Types, Words};
-use crate::Error;
 use half::f16;
 
 /// Where each scalar of a `T` lies, and the bytes from one `T` to the next.

@@ -152,6 +152,10 @@ impl Program {
     /// The functions that have an instruction which `test` picks.
     pub fn functions_where(&self, test: impl Fn(&Self, &Inst) -> bool) -> Vec<Handle<Function>> {
         let has = |function: &Function| function.body.items().iter().any(|inst| test(self, inst));
-        self.functions.iter().filter(|(_, function)| has(function)).map(|(handle, _)| handle).collect()
+        self.functions
+            .iter()
+            .filter(|(_, function)| has(function))
+            .map(|(handle, _)| handle)
+            .collect()
     }
 }

@@ -16,6 +16,16 @@ pub enum Extent {
     Override(Handle<Override>),
 }
 
+impl Extent {
+    /// The count, given the value of each override. One with no value counts as 1.
+    pub fn resolve(self, overrides: &[Option<u32>]) -> u32 {
+        match self {
+            Self::Fixed(count) => count,
+            Self::Override(handle) => overrides[handle.index()].unwrap_or(1),
+        }
+    }
+}
+
 /// An array type.
 #[derive(Clone, Debug)]
 pub struct Array {
@@ -79,6 +89,8 @@ pub struct Facts {
     pub size: u32,
     /// Its alignment in bytes. Zero for a type that cannot be in memory.
     pub align: u32,
+    /// What its alignment would be if no member had one of its own.
+    pub plain_align: u32,
     /// How many scalars it holds.
     pub words: u32,
     /// How deeply arrays and structs nest in it.
@@ -121,6 +133,7 @@ impl Types {
         let lanes = |scalar: Scalar, count: u8| Facts {
             size: scalar.size() * u32::from(count),
             align: scalar.size() * u32::from(count).next_power_of_two(),
+            plain_align: scalar.size() * u32::from(count).next_power_of_two(),
             words: count.into(),
             has_bool: scalar == Scalar::Bool,
             has_f16: scalar == Scalar::F16,
@@ -154,7 +167,9 @@ impl Types {
             return Err(problem!(InvalidType, "an array cannot hold `{}`", self.name(element)));
         }
         let count = match length {
-            Some(Extent::Fixed(0)) => return Err(problem!(InvalidType, "an array cannot be empty")),
+            Some(Extent::Fixed(0)) => {
+                return Err(problem!(InvalidType, "an array cannot be empty"));
+            }
             Some(Extent::Fixed(count)) => count,
             _ => 1,
         };
@@ -212,6 +227,7 @@ impl Types {
             end = offset + u64::from(size);
             facts = Facts {
                 align: facts.align.max(align),
+                plain_align: facts.plain_align.max(inner.plain_align),
                 words: facts.words.saturating_add(inner.words),
                 depth: facts.depth.max(inner.depth),
                 struct_depth: facts.struct_depth.max(inner.struct_depth + 1),

@@ -38,7 +38,10 @@ pub fn run(b: &mut Builder) {
         if let Type::Array(array) = ty {
             types.set_element(array, as_u32(types.arrays[array].element));
         } else if let Type::Struct(handle) = ty {
-            types.structs[handle].members.iter_mut().for_each(|member| member.ty = as_u32(member.ty));
+            types.structs[handle]
+                .members
+                .iter_mut()
+                .for_each(|member| member.ty = as_u32(member.ty));
         }
     }
     if changed {

@@ -23,7 +23,10 @@ pub fn run(b: &mut Builder) -> Option<HostSizes> {
     let program = b.program();
     let bodies = program.functions.items().iter().map(|function| &function.body);
     let queried = bodies.flat_map(|body| {
-        body.items().iter().filter(|inst| is_query(inst)).filter_map(|inst| body.global(inst.args[0]))
+        body.items()
+            .iter()
+            .filter(|inst| is_query(inst))
+            .filter_map(|inst| body.global(inst.args[0]))
     });
     let mut resources: Vec<_> = queried.collect();
     resources.sort_unstable();
@@ -31,7 +34,8 @@ pub fn run(b: &mut Builder) -> Option<HostSizes> {
 
     let group = program.globals[*resources.first()?].slot?.group;
     let used = Reach::of(program, &program.entries).globals;
-    let is_free = |&slot: &Slot| used.iter().all(|&global| program.globals[global].slot != Some(slot));
+    let is_free =
+        |&slot: &Slot| used.iter().all(|&global| program.globals[global].slot != Some(slot));
     let slot = (0..).map(|binding| Slot { group, binding }).find(is_free)?;
     let members = resources.iter().map(|&resource| {
         let Global { identifier, space, .. } = &program.globals[resource];

@@ -29,7 +29,9 @@ pub fn mend(b: &mut Builder, holding: &impl Holding, applies: impl Fn(&Program, 
         };
         let slots: Vec<(usize, Type)> = match inst.op {
             Op::Store => vec![(1, first)],
-            Op::Construct if expected.scalar().is_none() => types.parts(expected).enumerate().collect(),
+            Op::Construct if expected.scalar().is_none() => {
+                types.parts(expected).enumerate().collect()
+            }
             _ => Vec::new(),
         };
         for (at, held) in slots {

@@ -40,7 +40,12 @@ struct Specializer {
 }
 
 impl Specializer {
-    fn copy(&mut self, b: &mut Builder, of: Handle<Function>, bound: Vec<Bound>) -> Handle<Function> {
+    fn copy(
+        &mut self,
+        b: &mut Builder,
+        of: Handle<Function>,
+        bound: Vec<Bound>,
+    ) -> Handle<Function> {
         let key = (of, bound);
         if let Some(&copy) = self.copies.get(&key) {
             return copy;
@@ -53,7 +58,9 @@ impl Specializer {
         let original = self.originals[of].clone();
         let signature = Function { params: Vec::new(), ..original.clone() };
         let copy = b.rebuild(signature, |b, _, inst| match inst.op {
-            Op::Param(index) => parameter(b, &original.params[index as usize], &key.1[index as usize]),
+            Op::Param(index) => {
+                parameter(b, &original.params[index as usize], &key.1[index as usize])
+            }
             Op::Call(callee) => self.call(b, callee, inst),
             _ => b.push(inst),
         });

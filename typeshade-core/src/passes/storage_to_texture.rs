@@ -32,7 +32,8 @@ pub fn run(b: &mut Builder) -> Vec<DataTexture> {
     for function in readers {
         b.rewrite(function, |b, _, inst| {
             let source = (inst.op == Op::Load).then(|| b.body().global(inst.args[0])).flatten();
-            let Some(&(texture, fetch)) = textures.iter().find(|t| Some(t.0.global) == source) else {
+            let Some(&(texture, fetch)) = textures.iter().find(|t| Some(t.0.global) == source)
+            else {
                 return b.push(inst);
             };
             let address = Address::of(b, inst.args[0]);

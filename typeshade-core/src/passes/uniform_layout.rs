@@ -16,6 +16,8 @@ pub struct Rules {
     pub wide_columns: bool,
     /// A member can be given its own alignment and size.
     pub member_attributes: bool,
+    /// How deeply structs may nest in a buffer.
+    pub struct_depth: u32,
 }
 
 /// A run of the buffer's bytes that is one member of the flat struct.
@@ -31,7 +33,8 @@ struct Piece {
 /// Runs the pass. Run [`bools`](super::bools) first.
 pub fn run(b: &mut Builder, rules: Rules) {
     let program = b.program();
-    let misfits = |global: &Global| global.space == Space::Uniform && !rules.fit(&program.types, global.ty);
+    let misfits =
+        |global: &Global| global.space == Space::Uniform && !rules.fit(&program.types, global.ty);
     if !program.globals.items().iter().any(misfits) {
         return;
     }
@@ -54,8 +57,11 @@ impl Rules {
     /// Whether the target lays `ty` out as the IR does.
     fn fit(self, types: &Types, ty: Type) -> bool {
         match ty {
+            _ if types.facts(ty).struct_depth > self.struct_depth => false,
             Type::Matrix { .. } => !self.wide_columns || types.offset(ty, 1) == 16,
-            Type::Array(_) => types.offset(ty, 1) % 16 == 0 && self.fit(types, types.part(ty, 0)),
+            Type::Array(_) => {
+                types.offset(ty, 1).is_multiple_of(16) && self.fit(types, types.part(ty, 0))
+            }
             Type::Struct(handle) => {
                 let (Struct { members, offsets, .. }, mut free) = (&types.structs[handle], 0);
                 members.iter().zip(offsets).all(|(member, &offset)| {
@@ -85,7 +91,8 @@ fn flatten(b: &mut Builder, global: Handle<Global>, rules: Rules) -> Vec<Piece> 
     let Global { ty, ref identifier, .. } = b.program().globals[global];
     let types = &b.program().types;
     let mut pieces = Vec::new();
-    cut(types, rules, ty, "", 0, &mut pieces);
+    // The flat struct takes one level itself.
+    cut(types, Rules { struct_depth: rules.struct_depth - 1, ..rules }, ty, "", 0, &mut pieces);
     let name = match ty {
         Type::Struct(handle) => format!("{}Packed", types.structs[handle].name),
         _ => format!("{identifier}_packed"),
@@ -100,7 +107,8 @@ fn flatten(b: &mut Builder, global: Handle<Global>, rules: Rules) -> Vec<Piece> 
     for piece in &mut pieces {
         let ty = piece.holds.unwrap_or_else(|scalar| rows(b, scalar, piece.end - piece.start));
         let (align, size) = footprint(&b.program().types, ty);
-        while u32::next_multiple_of(end, align.min(b.program().types.facts(ty).align)) < piece.start {
+        while u32::next_multiple_of(end, align.min(b.program().types.facts(ty).align)) < piece.start
+        {
             let (filler, bytes) = match piece.start - end {
                 gap @ 16.. if end % 16 == 0 => (rows(b, Scalar::U32, gap / 16 * 16), gap / 16 * 16),
                 4.. if end % 4 == 0 => (Type::U32, 4),
@@ -127,12 +135,19 @@ fn cut(types: &Types, rules: Rules, ty: Type, name: &str, start: u32, pieces: &m
         let Struct { members, offsets, .. } = &types.structs[handle];
         for (member, offset) in members.iter().zip(offsets) {
             let joint = if name.is_empty() { "" } else { "_" };
-            cut(types, rules, member.ty, &format!("{name}{joint}{}", member.name), start + offset, pieces);
+            cut(
+                types,
+                rules,
+                member.ty,
+                &format!("{name}{joint}{}", member.name),
+                start + offset,
+                pieces,
+            );
         }
         return;
     }
     let (align, size) = footprint(types, ty);
-    let fits = rules.fit(types, ty) && start % align == 0;
+    let fits = rules.fit(types, ty) && start.is_multiple_of(align);
     let size = if fits { size } else { types.facts(ty).size };
     let holds = if fits { Ok(ty) } else { Err(carrier(types, ty)) };
     let mut piece = Piece { name: name.into(), start, end: start + size, holds, member: 0 };

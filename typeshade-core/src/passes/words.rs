@@ -118,17 +118,18 @@ impl<F: FnMut(&mut Builder, Id) -> Id> Rows<F> {
     /// An address counted in `unit`s, which divide each of its strides.
     fn number(&mut self, b: &mut Builder, address: &Address, unit: u32) -> Id {
         let key = (address.terms.len(), unit);
-        let sum = self.sums.iter().find(|known| known.0 == key).map(|known| known.1).or_else(|| {
-            let sum = address.terms.iter().fold(None, |sum, &(index, stride)| {
-                let mut term = b.convert(index, Scalar::U32);
-                if stride > unit {
-                    term = b.binary_with(BinaryOp::Multiply, term, stride / unit);
-                }
-                Some(sum.map_or(term, |sum| b.binary(BinaryOp::Add, sum, term)))
-            })?;
-            self.sums.push((key, sum));
-            Some(sum)
-        });
+        let sum =
+            self.sums.iter().find(|known| known.0 == key).map(|known| known.1).or_else(|| {
+                let sum = address.terms.iter().fold(None, |sum, &(index, stride)| {
+                    let mut term = b.convert(index, Scalar::U32);
+                    if stride > unit {
+                        term = b.binary_with(BinaryOp::Multiply, term, stride / unit);
+                    }
+                    Some(sum.map_or(term, |sum| b.binary(BinaryOp::Add, sum, term)))
+                })?;
+                self.sums.push((key, sum));
+                Some(sum)
+            });
         match (sum, address.bytes / unit) {
             (None, constant) => b.number(Type::U32, constant),
             (Some(sum), 0) => sum,

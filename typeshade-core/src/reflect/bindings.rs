@@ -36,7 +36,11 @@ pub struct Binding {
 
 /// What must be bound.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(tag = "kind", rename_all = "snake_case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(tag = "kind", rename_all = "snake_case")
+)]
 pub enum Resource {
     /// A uniform buffer.
     Uniform {
@@ -104,12 +108,15 @@ pub(super) fn bind_groups(module: &Module) -> Vec<BindGroup> {
                 let layout = Layout::of(&program.types, ty, &mut layouts);
                 let (writable, size) = (global.space.is_writable(), layout.size);
                 match global.space {
-                    Space::Uniform => Resource::Uniform { min_size: size.next_multiple_of(16), layout },
+                    Space::Uniform => {
+                        Resource::Uniform { min_size: size.next_multiple_of(16), layout }
+                    }
                     _ => Resource::Storage { writable, min_size: size.next_multiple_of(4), layout },
                 }
             }
         };
-        let is_used_in = |stage: &Stage| entries.iter().any(|&at| program.entries[at].stage == *stage);
+        let is_used_in =
+            |stage: &Stage| entries.iter().any(|&at| program.entries[at].stage == *stage);
         let binding = Binding {
             name: global.name.to_string(),
             emitted_name: global.identifier.to_string(),

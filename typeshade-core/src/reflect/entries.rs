@@ -22,6 +22,8 @@ pub struct EntryPoint {
     pub outputs: Vec<Attribute>,
     /// The built-in values that it reads or writes.
     pub built_ins: Vec<BuiltIn>,
+    /// How many clip distances it writes. A GL host enables each.
+    pub clip_distances: u32,
     /// For a compute entry, its workgroup size. An override counts as its default, or else as 1.
     pub workgroup_size: Option<[u32; 3]>,
     /// For each dimension of the workgroup, the override that sets it.
@@ -50,7 +52,13 @@ impl Attribute {
     /// A port as an attribute, if it has a location.
     pub fn of(port: &Port) -> Option<Self> {
         let (location, (scalar, lanes)) = (port.location()?, port.ty.lanes()?);
-        Some(Self { name: port.name.into(), location, scalar, lanes, blend_source: port.blend_source() })
+        Some(Self {
+            name: port.name.into(),
+            location,
+            scalar,
+            lanes,
+            blend_source: port.blend_source(),
+        })
     }
 }
 
@@ -84,7 +92,9 @@ pub(super) fn entry_points(module: &Module) -> Vec<EntryPoint> {
             inputs: attributes(&inputs),
             outputs: attributes(&outputs),
             built_ins: inputs.iter().chain(&outputs).filter_map(Port::built_in).collect(),
-            workgroup_size: (entry.stage == Stage::Compute).then(|| entry.workgroup_size.map(&size)),
+            clip_distances: clip_distances(program, &outputs),
+            workgroup_size: (entry.stage == Stage::Compute)
+                .then(|| entry.workgroup_size.map(&size)),
             workgroup_overrides: entry.workgroup_size.map(|extent| match extent {
                 Extent::Override(handle) => Some(program.overrides[handle].name.to_string()),
                 Extent::Fixed(_) => None,
@@ -95,13 +105,15 @@ pub(super) fn entry_points(module: &Module) -> Vec<EntryPoint> {
     program.entries.iter().map(entry_point).collect()
 }
 
+pub(super) fn clip_distances(program: &Program, outputs: &[Port]) -> u32 {
+    let port = outputs.iter().find(|port| port.built_in() == Some(BuiltIn::ClipDistances));
+    port.and_then(|port| program.types.part_count(port.ty)).unwrap_or(0)
+}
+
 /// Resolves an extent with each override at its default, or else at 1.
 pub(super) fn default_extent(program: &Program) -> impl Fn(Extent) -> u32 {
     let defaults = evaluate_all(program, |_| None);
-    move |extent| match extent {
-        Extent::Fixed(count) => count,
-        Extent::Override(handle) => defaults[handle.index()].unwrap_or(1),
-    }
+    move |extent: Extent| extent.resolve(&defaults)
 }
 
 pub(super) fn overrides(module: &Module) -> Vec<OverrideInfo> {

@@ -87,7 +87,8 @@ impl Layout {
             },
         };
         let facts = types.facts(ty);
-        let layout = Arc::new(Self { ty: types.name(ty), size: facts.size, align: facts.align, shape });
+        let layout =
+            Arc::new(Self { ty: types.name(ty), size: facts.size, align: facts.align, shape });
         known.insert(ty, layout.clone());
         layout
     }
@@ -99,7 +100,12 @@ impl Layout {
     }
 
     /// Writes one member into the bytes of a buffer. For a struct that has no Rust type.
-    pub fn write<T: GpuType>(&self, bytes: &mut [u8], member: &str, value: &T) -> Result<(), Error> {
+    pub fn write<T: GpuType>(
+        &self,
+        bytes: &mut [u8],
+        member: &str,
+        value: &T,
+    ) -> Result<(), Error> {
         let mut types = Types::default();
         let ty = T::describe(&mut types)?;
         let given = Self::of(&types, ty, &mut FxHashMap::default());

@@ -1,8 +1,8 @@
 //! The device limits that a module needs.
 
-use super::entries::default_extent;
-use crate::ir::*;
+use super::entries::{clip_distances, default_extent};
 use crate::Module;
+use crate::ir::*;
 
 macro_rules! limits {
     ($($field:ident $name:literal,)*) => {
@@ -65,12 +65,12 @@ impl Limits {
 
     fn add_interface(&mut self, program: &Program, entry: &Entry, extent: impl Fn(Extent) -> u32) {
         let (inputs, outputs) = (program.inputs(entry), program.outputs(entry));
-        let end = |ports: &[Port]| ports.iter().filter_map(Port::location).max().map_or(0, |l| l + 1);
+        let end =
+            |ports: &[Port]| ports.iter().filter_map(Port::location).max().map_or(0, |l| l + 1);
         let count = |ports: &[Port]| ports.iter().filter_map(Port::location).count() as u32;
         match entry.stage {
             Stage::Vertex => {
-                let clip = outputs.iter().find(|port| port.built_in() == Some(BuiltIn::ClipDistances));
-                let distances = clip.and_then(|port| program.types.part_count(port.ty)).unwrap_or(0);
+                let distances = clip_distances(program, &outputs);
                 self.max_vertex_attributes = end(&inputs);
                 self.max_inter_stage_shader_variables = end(&outputs) + distances.div_ceil(4);
             }
@@ -78,7 +78,8 @@ impl Limits {
                 // Each built-in input but the position takes a variable too.
                 let built_ins = inputs.iter().filter_map(Port::built_in);
                 let extra = built_ins.filter(|&built_in| built_in != BuiltIn::Position).count();
-                self.max_inter_stage_shader_variables = end(&inputs).max(count(&inputs) + extra as u32);
+                self.max_inter_stage_shader_variables =
+                    end(&inputs).max(count(&inputs) + extra as u32);
                 self.max_color_attachments = end(&outputs);
             }
             Stage::Compute => {

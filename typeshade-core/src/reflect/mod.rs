@@ -11,7 +11,7 @@ pub use layout::{Layout, MemberLayout, Shape};
 pub use limits::Limits;
 
 use crate::capability::Construct;
-use crate::ir::{Access, BuiltIn, Slot, Texture, TextureClass, Type};
+use crate::ir::{Access, BuiltIn, Texture, TextureClass, Type};
 use crate::{Capability, Module, Pipeline, RequiredFeatures};
 
 /// A module's interface and needs, from [`Module::reflect`]. It covers only what the entries reach.
@@ -59,16 +59,6 @@ impl Reflection {
     /// The first binding with this name.
     pub fn binding(&self, name: &str) -> Option<&Binding> {
         self.bindings().find(|binding| binding.name == name)
-    }
-
-    /// The binding that a pipeline has at a slot. Different pipelines may have different ones.
-    pub fn binding_at(&self, pipeline: Pipeline, slot: Slot) -> Option<&Binding> {
-        self.bindings_of(pipeline).find(|binding| binding.slot == slot)
-    }
-
-    /// The bindings that a pipeline uses.
-    pub fn bindings_of(&self, pipeline: Pipeline) -> impl Iterator<Item = &Binding> {
-        self.bindings().filter(move |binding| pipeline.entries().any(|e| binding.entries.contains(&e)))
     }
 }
 

@@ -127,7 +127,8 @@ impl Expr<Dynamic> {
     #[track_caller]
     pub fn lanes(self, pattern: &str) -> Self {
         Self::new(session::value([self.0], |b, [vector]| {
-            let lanes = pattern.chars().map(|c| "xyzw".find(c).or("rgba".find(c)).map(|at| at as u8));
+            let lanes =
+                pattern.chars().map(|c| "xyzw".find(c).or("rgba".find(c)).map(|at| at as u8));
             let Some(lanes) = lanes.collect::<Option<Vec<u8>>>() else {
                 b.report(problem!(TypeMismatch, "`{pattern}` does not name lanes"));
                 return Id::INVALID;

@@ -105,8 +105,10 @@ impl Returns for Outputs {
     fn returned(self) -> Option<Node> {
         Some(session::variadic(&self.values, |b, values| {
             let members = self.members.iter().zip(values);
-            let members =
-                members.map(|((name, io), &value)| Member { io: Some(*io), ..Member::new(name, b.ty(value)) });
+            let members = members.map(|((name, io), &value)| Member {
+                io: Some(*io),
+                ..Member::new(name, b.ty(value))
+            });
             let ty = b.structure(&self.name, members.collect());
             b.construct(ty, values)
         }))

@@ -158,7 +158,11 @@ methods! {
 impl<T: Lanes<Scalar: Float>> Expr<T> {
     /// `self` at 0 and `other` at 1. The amount is a scalar, or has one for each lane.
     #[track_caller]
-    pub fn mix(self, other: impl IntoExpr<Type = T>, amount: impl IntoExpr<Type: Lanes<Scalar = T::Scalar>>) -> Self {
+    pub fn mix(
+        self,
+        other: impl IntoExpr<Type = T>,
+        amount: impl IntoExpr<Type: Lanes<Scalar = T::Scalar>>,
+    ) -> Self {
         Self::intrinsic(Intrinsic::Mix, &[self.0, other.node(), amount.node()])
     }
 

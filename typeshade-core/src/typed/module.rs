@@ -3,7 +3,9 @@
 use super::session::{self, Node, Owner, locate};
 use super::*;
 use crate::build::Builder;
-use crate::data::{ComparisonSampler, Contents, Describe, GpuType, Sampler, ScalarType, Shape, Texture};
+use crate::data::{
+    ComparisonSampler, Contents, Describe, GpuType, Sampler, ScalarType, Shape, Texture,
+};
 use crate::diagnostic::problem;
 use crate::ir::{Extent, Handle, Id, Slot, Space, Stage, Type};
 use crate::{Enable, Error, Module};
@@ -99,14 +101,19 @@ impl ModuleBuilder {
     #[track_caller]
     pub fn override_<T: ScalarType>(&mut self, name: &str, default: Option<T>) -> Expr<T> {
         let words = default.map(|default| default.to_words());
-        let default = words.map(|words| |b: &mut Builder| b.literal(Type::Scalar(T::SCALAR), words));
+        let default =
+            words.map(|words| |b: &mut Builder| b.literal(Type::Scalar(T::SCALAR), words));
         let handle = locate(&mut self.builder).add_override(name, None, T::SCALAR, default);
         Expr::new(Node::Override(self.owner, handle))
     }
 
     /// Declares an override whose default is computed from constants and earlier overrides.
     #[track_caller]
-    pub fn derived_override<T: ScalarType>(&mut self, name: &str, default: impl FnOnce() -> Expr<T>) -> Expr<T> {
+    pub fn derived_override<T: ScalarType>(
+        &mut self,
+        name: &str,
+        default: impl FnOnce() -> Expr<T>,
+    ) -> Expr<T> {
         let owner = self.owner;
         let default = |b: &mut Builder| {
             let _loan = session::lend(b, owner, false);
@@ -120,7 +127,13 @@ impl ModuleBuilder {
     }
 
     #[track_caller]
-    fn resource(&mut self, name: &str, slot: Slot, space: Space, ty: impl FnOnce(&mut Builder) -> Type) -> Node {
+    fn resource(
+        &mut self,
+        name: &str,
+        slot: Slot,
+        space: Space,
+        ty: impl FnOnce(&mut Builder) -> Type,
+    ) -> Node {
         let ty = ty(locate(&mut self.builder));
         Node::Global(self.owner, self.builder.add_resource(name, ty, space, slot))
     }
@@ -133,7 +146,12 @@ impl ModuleBuilder {
 
     /// Declares a uniform buffer that holds a struct made at run time.
     #[track_caller]
-    pub fn uniform_record(&mut self, name: &str, slot: impl Into<Slot>, record: &Record) -> Ref<Dynamic> {
+    pub fn uniform_record(
+        &mut self,
+        name: &str,
+        slot: impl Into<Slot>,
+        record: &Record,
+    ) -> Ref<Dynamic> {
         Place::new(self.resource(name, slot.into(), Space::Uniform, |b| record.ty(b)))
     }
 
@@ -145,7 +163,12 @@ impl ModuleBuilder {
 
     /// Declares a read-only storage buffer of structs made at run time.
     #[track_caller]
-    pub fn storage_records(&mut self, name: &str, slot: impl Into<Slot>, record: &Record) -> Ref<[Dynamic]> {
+    pub fn storage_records(
+        &mut self,
+        name: &str,
+        slot: impl Into<Slot>,
+        record: &Record,
+    ) -> Ref<[Dynamic]> {
         Place::new(self.resource(name, slot.into(), Space::Storage, |b| {
             let element = record.ty(b);
             b.array(element, None)
@@ -154,7 +177,11 @@ impl ModuleBuilder {
 
     /// Declares a `read_write` storage buffer.
     #[track_caller]
-    pub fn storage_mut<T: Describe + ?Sized>(&mut self, name: &str, slot: impl Into<Slot>) -> Mut<T> {
+    pub fn storage_mut<T: Describe + ?Sized>(
+        &mut self,
+        name: &str,
+        slot: impl Into<Slot>,
+    ) -> Mut<T> {
         Place::new(self.resource(name, slot.into(), Space::StorageMut, Builder::type_of::<T>))
     }
 
@@ -172,8 +199,17 @@ impl ModuleBuilder {
 
     /// Declares a sampler that compares depths.
     #[track_caller]
-    pub fn comparison_sampler(&mut self, name: &str, slot: impl Into<Slot>) -> Expr<ComparisonSampler> {
-        Expr::new(self.resource(name, slot.into(), Space::Handle, Builder::type_of::<ComparisonSampler>))
+    pub fn comparison_sampler(
+        &mut self,
+        name: &str,
+        slot: impl Into<Slot>,
+    ) -> Expr<ComparisonSampler> {
+        Expr::new(self.resource(
+            name,
+            slot.into(),
+            Space::Handle,
+            Builder::type_of::<ComparisonSampler>,
+        ))
     }
 
     /// Declares a variable that a workgroup shares. It starts as zero.
@@ -185,8 +221,13 @@ impl ModuleBuilder {
 
     /// Declares a workgroup array whose length is decided at run time, or by an override.
     #[track_caller]
-    pub fn workgroup_array<T: GpuType>(&mut self, name: &str, length: impl Into<Count>) -> Mut<[T]> {
-        let (element, length) = (locate(&mut self.builder).type_of::<T>(), self.extent(length.into()));
+    pub fn workgroup_array<T: GpuType>(
+        &mut self,
+        name: &str,
+        length: impl Into<Count>,
+    ) -> Mut<[T]> {
+        let (element, length) =
+            (locate(&mut self.builder).type_of::<T>(), self.extent(length.into()));
         let ty = self.builder.array(element, Some(length));
         Place::new(Node::Global(self.owner, self.builder.add_workgroup(name, ty)))
     }
@@ -213,7 +254,11 @@ impl ModuleBuilder {
         let loan = session::lend(&mut self.builder, self.owner, false);
         conclude(body.build(params));
         drop(loan);
-        Function { module: self.owner, handle: self.builder.end_function(), signature: Default::default() }
+        Function {
+            module: self.owner,
+            handle: self.builder.end_function(),
+            signature: Default::default(),
+        }
     }
 
     /// Declares a vertex entry. It returns the position, or a struct or [`Outputs`] that has it.
@@ -243,7 +288,14 @@ impl ModuleBuilder {
     }
 
     #[track_caller]
-    fn entry<R: Returns>(&mut self, name: &str, stage: Stage, size: WorkgroupSize, portable: bool, body: impl FnOnce() -> R) {
+    fn entry<R: Returns>(
+        &mut self,
+        name: &str,
+        stage: Stage,
+        size: WorkgroupSize,
+        portable: bool,
+        body: impl FnOnce() -> R,
+    ) {
         locate(&mut self.builder).begin_function(name);
         let size = size.0.map(|count| self.extent(count));
         let loan = session::lend(&mut self.builder, self.owner, true);
@@ -257,7 +309,8 @@ impl ModuleBuilder {
             Ok(count) => Extent::Fixed(count),
             Err(Node::Override(owner, handle)) if owner == self.owner => Extent::Override(handle),
             Err(_) => {
-                let problem = problem!(BadConstant, "a size is a `u32` or an override of this module");
+                let problem =
+                    problem!(BadConstant, "a size is a `u32` or an override of this module");
                 self.builder.report(problem.help("compute it with `derived_override`"));
                 Extent::Override(Handle::INVALID)
             }

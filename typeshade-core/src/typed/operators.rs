@@ -176,7 +176,11 @@ impl<C: Lanes<Scalar = bool>> Expr<C> {
     ///
     /// One `bool` picks between values of any type; a vector of them picks lane by lane.
     #[track_caller]
-    pub fn select<V: IntoExpr>(self, then: V, otherwise: impl IntoExpr<Type = V::Type>) -> Expr<V::Type> {
+    pub fn select<V: IntoExpr>(
+        self,
+        then: V,
+        otherwise: impl IntoExpr<Type = V::Type>,
+    ) -> Expr<V::Type> {
         let then = then.node();
         Expr::intrinsic(Intrinsic::Select, &[otherwise.node(), then, self.0])
     }

@@ -1,7 +1,7 @@
 //! Places in memory, and indexing.
 
 use super::session::{self, Node};
-use super::{Dynamic, Expr, IntoExpr, Integer, downcast};
+use super::{Dynamic, Expr, Integer, IntoExpr, downcast};
 use crate::data::{Describe, GpuType, Matrix, VectorType};
 use crate::ir::Intrinsic;
 use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};

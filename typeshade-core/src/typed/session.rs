@@ -152,7 +152,10 @@ pub(super) fn variadic(operands: &[Node], build: impl FnOnce(&mut Builder, &[Id]
 
 /// Builds a statement from operands.
 #[track_caller]
-pub(super) fn statement<const N: usize>(operands: [Node; N], build: impl FnOnce(&mut Builder, [Id; N])) {
+pub(super) fn statement<const N: usize>(
+    operands: [Node; N],
+    build: impl FnOnce(&mut Builder, [Id; N]),
+) {
     value(operands, |b, operands| {
         build(b, operands);
         Id::INVALID

@@ -35,7 +35,12 @@ macro_rules! compose {
 
 #[track_caller]
 fn member(base: Node, name: &str) -> Node {
-    session::value([base], |b, [base]| b.member(base, name.trim_start_matches("r#")))
+    session::value([base], |b, [base]| b.member(base, name))
+}
+
+/// A Rust field's name as the derive records it.
+fn unraw(name: &str) -> &str {
+    name.trim_start_matches("r#")
 }
 
 impl<T> Expr<T> {
@@ -43,7 +48,7 @@ impl<T> Expr<T> {
     #[doc(hidden)]
     #[track_caller]
     pub fn field<U>(self, name: &str, _: fn(&T) -> &U) -> Expr<U> {
-        Expr::new(member(self.0, name))
+        Expr::new(member(self.0, unraw(name)))
     }
 
     /// Gives rustc the type in code that [`compose!`] checks and never runs.
@@ -63,7 +68,7 @@ impl<T: GpuType> Expr<T> {
             let ty = b.type_of::<T>();
             let Type::Struct(handle) = ty else { return b.construct(ty, values) };
             let given = |declared: &Member| {
-                let is_it = |(name, _): &(&str, _)| name.trim_start_matches("r#") == &*declared.name;
+                let is_it = |(name, _): &(&str, _)| unraw(name) == &*declared.name;
                 members.iter().position(is_it).map(|at| values[at])
             };
             let declared = &b.program().types.structs[handle].members;
@@ -78,7 +83,7 @@ impl<T: ?Sized, const WRITABLE: bool> Place<T, WRITABLE> {
     #[doc(hidden)]
     #[track_caller]
     pub fn field<U: ?Sized>(self, name: &str, _: fn(&T) -> &U) -> Place<U, WRITABLE> {
-        Place::new(member(self.0, name))
+        Place::new(member(self.0, unraw(name)))
     }
 }
 
@@ -104,8 +109,10 @@ impl<const WRITABLE: bool> Place<Dynamic, WRITABLE> {
 #[derive(Clone, Debug)]
 pub struct Record {
     name: String,
-    members: Vec<(String, fn(&mut Builder) -> Type)>,
+    members: Vec<(String, TypeOf)>,
 }
+
+type TypeOf = fn(&mut Builder) -> Type;
 
 impl Record {
     /// A struct with no members yet.

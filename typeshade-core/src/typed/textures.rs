@@ -56,8 +56,10 @@ pub trait TexelAt<D> {
     fn nodes(self) -> Vec<Node>;
 }
 
-impl<D: Shape<Layers = Layered<false>>, V: IntoExpr<Type: Lanes<With<i32> = D::Signed, Scalar: Integer>>>
-    TexelAt<D> for V
+impl<
+    D: Shape<Layers = Layered<false>>,
+    V: IntoExpr<Type: Lanes<With<i32> = D::Signed, Scalar: Integer>>,
+> TexelAt<D> for V
 {
     #[track_caller]
     fn nodes(self) -> Vec<Node> {
@@ -168,7 +170,11 @@ impl<D: Shape, C: Contents> Expr<Texture<D, C>> {
 
     /// One texel of a mip level, or one sample of a multisampled texel.
     #[track_caller]
-    pub fn load(self, at: impl TexelAt<D>, level_or_sample: impl IntoExpr<Type: Integer>) -> Expr<C::Texel> {
+    pub fn load(
+        self,
+        at: impl TexelAt<D>,
+        level_or_sample: impl IntoExpr<Type: Integer>,
+    ) -> Expr<C::Texel> {
         self.access(Intrinsic::TextureLoad, at.nodes(), Some(level_or_sample.node()))
     }
 

@@ -54,11 +54,13 @@ fn port_fault(program: &Program, stage: Stage, port: &Port, is_input: bool) -> O
     let found = program.types.name(port.ty);
     if let Some(built_in) = io.built_in() {
         let row = built_in.row();
-        let exists = if is_input { row.input_of.contains(&stage) } else { row.output_of == Some(stage) };
+        let exists =
+            if is_input { row.input_of.contains(&stage) } else { row.output_of == Some(stage) };
         let (fits, expected) = match (built_in, port.ty) {
             (BuiltIn::ClipDistances, ty) => {
                 let short = program.types.part_count(ty).is_some_and(|count| count <= 8);
-                let fits = short && matches!(ty, Type::Array(_)) && program.types.part(ty, 0) == row.ty;
+                let fits =
+                    short && matches!(ty, Type::Array(_)) && program.types.part(ty, 0) == row.ty;
                 (fits && port.member.is_some(), "[f32; 1 to 8]".into())
             }
             (_, ty) => (ty == row.ty, program.types.name(row.ty)),

@@ -41,7 +41,12 @@ pub(super) fn pair(
 }
 
 /// Why two entries cannot make one pipeline.
-fn misfit(program: &Program, reaches: &[Reach], vertex: usize, fragment: usize) -> Option<Diagnostic> {
+fn misfit(
+    program: &Program,
+    reaches: &[Reach],
+    vertex: usize,
+    fragment: usize,
+) -> Option<Diagnostic> {
     let globals = reaches[vertex].globals.union(&reaches[fragment].globals);
     let (vertex, fragment) = (&program.entries[vertex], &program.entries[fragment]);
     let Some(input) = program.unsupplied(vertex, fragment) else {

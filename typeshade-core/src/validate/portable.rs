@@ -1,10 +1,10 @@
 //! The portable tier: the kernels that mean the same as a compute pass and as a fragment pass.
 
+use crate::Diagnostic;
 use crate::analysis::Reach;
 use crate::build::Builder;
 use crate::diagnostic::problem;
 use crate::ir::*;
-use crate::Diagnostic;
 use rustc_hash::FxHashMap;
 
 /// Marks each portable entry that is within the tier as a kernel, and returns every violation.
@@ -13,7 +13,8 @@ pub(crate) fn check(b: &mut Builder) -> Vec<Diagnostic> {
     for index in 0..b.program().entries.len() {
         let program = b.program();
         let entry = &program.entries[index];
-        if entry.portable && entry.stage == Stage::Compute {
+        // One that is already a kernel comes from `Module::select`, and keeps its bindings.
+        if entry.portable && entry.stage == Stage::Compute && entry.kernel.is_none() {
             let reach = Reach::of(program, [entry]);
             let mut tier = Tier { program, entry, reach: &reach, faults: Vec::new() };
             let kernel = tier.check();
@@ -43,6 +44,7 @@ struct Tier<'a> {
     faults: Vec<Diagnostic>,
 }
 
+const DISPATCH: Type = Type::Vector(Scalar::U32, 4);
 const GATHER: &str = "split the work into passes that each write one element, or remove `portable`";
 
 impl Tier<'_> {
@@ -55,7 +57,8 @@ impl Tier<'_> {
     }
 
     fn fault(&mut self, span: Span, within: Handle<Function>, what: &str, remedy: &str) {
-        let mut fault = problem!(OutsidePortableTier, "portable kernel `{}` {what}", self.entry.name);
+        let mut fault =
+            problem!(OutsidePortableTier, "portable kernel `{}` {what}", self.entry.name);
         if within != self.entry.function {
             fault = fault.note(format!("in {}", self.reach.chain(self.program, within)));
         }
@@ -81,7 +84,9 @@ impl Tier<'_> {
             let mut role = Role::None;
             for port in program.ports(&param.name, param.ty, param.io) {
                 match port.built_in() {
-                    Some(BuiltIn::GlobalInvocationId) => role = port.member.map_or(Role::Id, Role::Holder),
+                    Some(BuiltIn::GlobalInvocationId) => {
+                        role = port.member.map_or(Role::Id, Role::Holder)
+                    }
                     Some(other) => self.entry_fault(
                         entry.span,
                         &format!("takes the built-in `{other}`"),
@@ -99,30 +104,32 @@ impl Tier<'_> {
         roles
     }
 
-    /// The first uniform that the kernel uses, or that no entry does: a kernel need not read it.
+    /// The kernel's first uniform. It need not read its dispatch, so one that no entry uses counts.
     fn dispatch(&mut self) -> Option<Handle<Global>> {
         let program = self.program;
         let used = Reach::of(program, &program.entries).globals;
         let first = program.globals.iter().find(|(handle, global)| {
-            let is_ours = self.reach.globals.contains(handle) || !used.contains(handle);
+            let is_spare = global.ty == DISPATCH && !used.contains(handle);
+            let is_ours = self.reach.globals.contains(handle) || is_spare;
             global.space == Space::Uniform && is_ours
         });
         let (span, what) = match first {
-            Some((handle, global)) if global.ty == Type::Vector(Scalar::U32, 4) => return Some(handle),
+            Some((handle, global)) if global.ty == DISPATCH => return Some(handle),
             Some((_, Global { name, ty, span, .. })) => {
                 (*span, format!("has `{name}: {}` as its first uniform", program.types.name(*ty)))
             }
             None => (self.entry.span, "has no dispatch uniform".into()),
         };
-        let remedy = "declare a `vec4<u32>` uniform first: `.x` is the invocation count, \
-                      and `.y` the width of the output grid";
+        let remedy = "declare a `vec4<u32>` uniform first, and return early unless `gid.x` is \
+                      below its `.x`, the invocation count";
         self.entry_fault(span, &what, remedy);
         None
     }
 
     fn output(&mut self) -> Option<Handle<Global>> {
         let program = self.program;
-        let writable = |&&global: &&Handle<Global>| program.globals[global].space == Space::StorageMut;
+        let writable =
+            |&&global: &&Handle<Global>| program.globals[global].space == Space::StorageMut;
         let mut outputs = self.reach.globals.iter().filter(writable).copied();
         let Some(output) = outputs.next() else {
             let remedy = "write one element of a `read_write` `array<u32>`, at `gid.x`";
@@ -131,7 +138,11 @@ impl Tier<'_> {
         };
         for Global { name, span, .. } in outputs.map(|other| &program.globals[other]) {
             let remedy = "bind it read-only, or give each output a kernel of its own";
-            self.entry_fault(*span, &format!("has a second `read_write` binding, `{name}`"), remedy);
+            self.entry_fault(
+                *span,
+                &format!("has a second `read_write` binding, `{name}`"),
+                remedy,
+            );
         }
         let Global { name, ty, span, .. } = &program.globals[output];
         let is_words = matches!(ty, Type::Array(array)
@@ -196,19 +207,24 @@ impl Tier<'_> {
                     let known = arguments.entry(callee).or_insert_with(|| given.clone());
                     stray = false;
                     for (known, &role) in known.iter_mut().zip(&given).filter(|(a, b)| *a != *b) {
-                        stray |= ![*known, role].iter().all(|r| matches!(r, Role::None | Role::Index));
+                        stray |=
+                            ![*known, role].iter().all(|r| matches!(r, Role::None | Role::Index));
                         *known = Role::None;
                     }
                 }
 
                 let mut fault = |what, remedy| self.fault(inst.span, function, what, remedy);
                 if stray {
-                    let remedy = "read `.x` alone, and divide it by a width to get rows and columns";
+                    let remedy =
+                        "read `.x` alone, and divide it by a width to get rows and columns";
                     fault("reads more of `global_invocation_id` than `.x`", remedy);
                 }
                 let on_output = || output.is_some() && body.global(inst.args[0]) == output;
                 if inst.op == Op::Load && on_output() {
-                    fault("reads its output", "read the old values from a second, read-only buffer");
+                    fault(
+                        "reads its output",
+                        "read the old values from a second, read-only buffer",
+                    );
                 } else if inst.op == Op::Store && on_output() {
                     let first_step = body.path(inst.args[0]).first().map(|&step| &body[step]);
                     let index = first_step.and_then(|step| step.args.get(1));
@@ -226,7 +242,11 @@ impl Tier<'_> {
         }
         if let Some(output) = output.filter(|_| writes == 0) {
             let Global { name, span, .. } = &program.globals[output];
-            self.entry_fault(*span, &format!("never writes `{name}`"), "write its element at `gid.x`");
+            self.entry_fault(
+                *span,
+                &format!("never writes `{name}`"),
+                "write its element at `gid.x`",
+            );
         }
     }
 }

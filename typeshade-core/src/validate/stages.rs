@@ -7,7 +7,12 @@ use crate::{Code, Diagnostic};
 
 const NOT_VERTEX: &[Stage] = &[Stage::Fragment, Stage::Compute];
 
-pub(super) fn check(program: &Program, entry: &Entry, reach: &Reach, problems: &mut Vec<Diagnostic>) {
+pub(super) fn check(
+    program: &Program,
+    entry: &Entry,
+    reach: &Reach,
+    problems: &mut Vec<Diagnostic>,
+) {
     let mut reported = Vec::new();
     for (function, body, inst) in reach.insts(program) {
         let problem = match restriction(program, inst) {
@@ -15,7 +20,9 @@ pub(super) fn check(program: &Program, entry: &Entry, reach: &Reach, problems: &
                 wrong_stage(&inst.op, what, stages, entry.stage)
             }
             _ if inst.op == Op::Intrinsic(Intrinsic::WorkgroupUniformLoad)
-                && body.global(inst.args[0]).is_none_or(|g| program.globals[g].space != Space::Workgroup) =>
+                && body
+                    .global(inst.args[0])
+                    .is_none_or(|g| program.globals[g].space != Space::Workgroup) =>
             {
                 problem!(TypeMismatch, "`workgroupUniformLoad` needs a workgroup variable")
             }
@@ -32,7 +39,8 @@ pub(super) fn check(program: &Program, entry: &Entry, reach: &Reach, problems: &
     for global in reach.globals.iter().map(|&global| &program.globals[global]) {
         if global.space.is_buffer() && holds_built_in_bool(program, global.ty) {
             let problem = problem!(InvalidType, "buffer `{}` holds `front_facing`", global.name);
-            problems.push(problem.at(program.locate(global.span)).help("give it a struct of its own"));
+            problems
+                .push(problem.at(program.locate(global.span)).help("give it a struct of its own"));
         }
     }
 }

@@ -56,11 +56,15 @@ impl<S: Syntax> Writer<'_, S> {
                 let part = names.part(self.body[args[0]].ty, index);
                 self.operand(args[0], Level::Atom).text(".").text(part)
             }
-            Op::Index => self.operand(args[0], Level::Atom).text("[").argument(args[1], true).text("]"),
+            Op::Index => {
+                self.operand(args[0], Level::Atom).text("[").argument(args[1], true).text("]")
+            }
             Op::Swizzle(lanes) => {
                 let count = self.program.types.part_count(inst.ty).unwrap_or(0) as usize;
                 let start = self.operand(args[0], Level::Atom).text(".");
-                lanes[..count].iter().fold(start, |w, &lane| w.text(names.part(inst.ty, lane.into())))
+                lanes[..count]
+                    .iter()
+                    .fold(start, |w, &lane| w.text(names.part(inst.ty, lane.into())))
             }
             Op::Unary(op) => self.text(op.name()).operand(args[0], Level::Atom),
             Op::Binary(op) => self.binary(inst, op),
@@ -83,7 +87,8 @@ impl<S: Syntax> Writer<'_, S> {
     /// Prints the arguments of a call, in parentheses.
     pub fn arguments(&mut self, args: &[Id]) -> &mut Self {
         let each = args.iter().enumerate();
-        let print = |w: &mut Self, (at, &arg): (usize, &Id)| _ = w.argument(arg, at + 1 == args.len());
+        let print =
+            |w: &mut Self, (at, &arg): (usize, &Id)| _ = w.argument(arg, at + 1 == args.len());
         self.text("(").list(each, print).text(")")
     }
 
@@ -153,7 +158,11 @@ impl<S: Syntax> Writer<'_, S> {
 
     /// Prints a `u32`. A large one is more often bits than a count, so it is in hexadecimal.
     pub fn unsigned(&mut self, value: u32) -> &mut Self {
-        if value > 1 << 24 { self.show(format_args!("{value:#x}u")) } else { self.show(value).text("u") }
+        if value > 1 << 24 {
+            self.show(format_args!("{value:#x}u"))
+        } else {
+            self.show(value).text("u")
+        }
     }
 
     /// Prints the zero of a type, spelled out in full.

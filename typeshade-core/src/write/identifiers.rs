@@ -19,7 +19,10 @@ pub struct Dialect {
 
 impl Dialect {
     /// A language of ASCII identifiers with no `__`, no `reserved` word, and none of `prefixes`.
-    pub const fn strict(reserved: &'static [&'static str], prefixes: &'static [&'static str]) -> Self {
+    pub const fn strict(
+        reserved: &'static [&'static str],
+        prefixes: &'static [&'static str],
+    ) -> Self {
         Self { reserved, prefixes, liberal: false, index: OnceLock::new() }
     }
 
@@ -31,18 +34,23 @@ impl Dialect {
     /// The nearest text that is shaped like an identifier. It may still be a reserved word.
     pub(super) fn legalize<'a>(&self, name: &'a str) -> Cow<'a, str> {
         let name = name.strip_prefix("r#").unwrap_or(name);
-        let keeps = |c: char| c.is_ascii_alphanumeric() || c == '_' || (self.liberal && is_letter(c));
+        let keeps =
+            |c: char| c.is_ascii_alphanumeric() || c == '_' || (self.liberal && is_letter(c));
         let is_clean = name.len() <= LONGEST && name.chars().all(keeps);
         let mut text = Cow::Borrowed(name);
         if !is_clean || (!self.liberal && name.contains("__")) {
-            let short = &name[..name.char_indices().find(|c| c.0 > LONGEST).map_or(name.len(), |c| c.0)];
+            let short =
+                &name[..name.char_indices().find(|c| c.0 > LONGEST).map_or(name.len(), |c| c.0)];
             let words = short.split(|c| c == '_' || !keeps(c)).filter(|word| !word.is_empty());
             text = words.collect::<Vec<_>>().join("_").into();
         }
-        let starts = |prefix: &&str| text.get(..prefix.len()).is_some_and(|s| s.eq_ignore_ascii_case(prefix));
+        let starts = |prefix: &&str| {
+            text.get(..prefix.len()).is_some_and(|s| s.eq_ignore_ascii_case(prefix))
+        };
         if text.bytes().all(|byte| byte == b'_') {
             "unnamed".into()
-        } else if text.starts_with(|c: char| c.is_ascii_digit()) || self.prefixes.iter().any(starts) {
+        } else if text.starts_with(|c: char| c.is_ascii_digit()) || self.prefixes.iter().any(starts)
+        {
             format!("x_{}", text.trim_start_matches('_')).into()
         } else {
             text

@@ -20,7 +20,11 @@ pub struct Namer<'a> {
 }
 
 impl<'a> Namer<'a> {
-    fn new(dialect: &'static Dialect, outer: Option<&'a Self>, visible: Option<Vec<Intrinsic>>) -> Self {
+    fn new(
+        dialect: &'static Dialect,
+        outer: Option<&'a Self>,
+        visible: Option<Vec<Intrinsic>>,
+    ) -> Self {
         let (taken, order, suffixes) = Default::default();
         Self { dialect, outer, visible, taken, order, suffixes }
     }
@@ -30,7 +34,8 @@ impl<'a> Namer<'a> {
         let mut name = self.dialect.legalize(wanted);
         if !self.is_free(&name) {
             // Legalized again with its joint, because `gl` is fine where `gl_1` is not.
-            let stem = self.dialect.legalize(&format!("{}_", name.trim_end_matches('_'))).into_owned();
+            let stem =
+                self.dialect.legalize(&format!("{}_", name.trim_end_matches('_'))).into_owned();
             let mut suffix = self.suffixes.get(&stem).copied().unwrap_or(0);
             while !self.is_free(&name) {
                 suffix += 1;
@@ -126,7 +131,8 @@ impl Names {
                 let Struct { name, members, .. } = &program.types.structs[handle];
                 let mut inner = Namer::new(dialect, None, Some(Vec::new()));
                 names.structs[handle.index()] = scope.claim(name);
-                names.members[handle.index()] = members.iter().map(|m| inner.claim(&m.name)).collect();
+                names.members[handle.index()] =
+                    members.iter().map(|m| inner.claim(&m.name)).collect();
             }
         }
         for &handle in &reach.constants {

@@ -47,8 +47,13 @@ impl Schedule {
         let (mut uses, closers) = (vec![unused; body.len()], body.closers());
         let (blocks, loops) = surroundings(body);
         let write = vec![never; body.len()];
-        let mut next =
-            Next { write, global_write: never, global_access: never, local_access: never, control: never };
+        let mut next = Next {
+            write,
+            global_write: never,
+            global_access: never,
+            local_access: never,
+            control: never,
+        };
         let mut statements = Vec::new();
 
         for (id, inst) in body.iter().rev() {
@@ -134,7 +139,9 @@ impl Touch {
             for (position, &arg) in inst.args.iter().enumerate() {
                 if body[arg].kind != Kind::Value && body.global(arg).is_none() {
                     let written = match inst.op {
-                        Op::Call(callee) => program.functions[callee].params[position].kind == Kind::Mut,
+                        Op::Call(callee) => {
+                            program.functions[callee].params[position].kind == Kind::Mut
+                        }
                         ref op => *op != Op::Load,
                     };
                     locals.push((body.root(arg), written));

@@ -18,13 +18,18 @@ impl<S: Syntax> Writer<'_, S> {
                 Op::If => self.branches(*id, after),
                 Op::Switch => self.switch(*id, after),
                 Op::Loop => self.repeat(None, *id, after),
-                Op::Var(_) if after.first().is_some_and(|&next| self.is_counter(*id, next, after)) => {
+                Op::Var(_)
+                    if after.first().is_some_and(|&next| self.is_counter(*id, next, after)) =>
+                {
                     self.repeat(Some(*id), after[0], &after[1..])
                 }
                 Op::While | Op::BreakIf => {
                     let negate = inst.op == Op::While;
                     self.text("if ").text(S::CONDITION[0]).text(if negate { "!" } else { "" });
-                    self.operand(inst.args[0], if negate { Level::Atom } else { Level::Conditional });
+                    self.operand(
+                        inst.args[0],
+                        if negate { Level::Atom } else { Level::Conditional },
+                    );
                     self.text(S::CONDITION[1]).text(" ").braces(|w| _ = w.line().text("break;"));
                     after
                 }
@@ -100,9 +105,9 @@ impl<S: Syntax> Writer<'_, S> {
     fn is_counter(&self, var: Id, next: Id, from_next: &[Id]) -> bool {
         self.body[next].op == Op::Loop
             && self.schedule.last_use(var) <= self.body.end(&self.schedule.closers, next)
-            && self.step(self.split_loop(next, &from_next[1..])[1]).is_some_and(|step| {
-                self.body.root(self.body[step].args[0]) == var
-            })
+            && self
+                .step(self.split_loop(next, &from_next[1..])[1])
+                .is_some_and(|step| self.body.root(self.body[step].args[0]) == var)
     }
 
     /// The one assignment that a continuing block consists of, if it does.

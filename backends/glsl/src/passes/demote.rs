@@ -45,7 +45,8 @@ fn derivative_may_follow(program: &Program) -> bool {
             discards[function.index()] |= is_discard;
             // In a loop, an earlier derivative comes round again.
             let outer_loop = || open.iter().copied().find(|&opener| body[opener].op == Op::Loop);
-            follows || (is_discard && outer_loop().is_some_and(|start| last_derivative > Some(start)))
+            follows
+                || (is_discard && outer_loop().is_some_and(|start| last_derivative > Some(start)))
         })
     })
 }

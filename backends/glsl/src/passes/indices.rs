@@ -14,7 +14,8 @@ pub(super) fn run(b: &mut Builder) {
                 && let Some(count) = b.program().types.part_count(b.ty(inst.args[0]))
                 && !range(1).within(0, i64::from(count) - 1)
             {
-                let (index, last) = (b.convert(inst.args[1], Scalar::U32), b.number(Type::U32, count - 1));
+                let (index, last) =
+                    (b.convert(inst.args[1], Scalar::U32), b.number(Type::U32, count - 1));
                 inst.args[1] = b.intrinsic(Intrinsic::Min, &[index, last]);
             }
             b.push(inst)

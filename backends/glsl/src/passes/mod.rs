@@ -15,6 +15,10 @@ use typeshade_core::build::Builder;
 use typeshade_core::ir::{Global, Handle, Program};
 use typeshade_core::passes::{self, Lowered, bools, uniform_layout};
 
+/// WebGL2 lets structs nest four deep, and counts the block as one.
+const STD140: uniform_layout::Rules =
+    uniform_layout::Rules { wide_columns: true, member_attributes: false, struct_depth: 3 };
+
 /// A program that is ready to print, and what the passes left for the writer and the host.
 pub(crate) struct Raised {
     pub program: Program,
@@ -32,7 +36,7 @@ pub(crate) fn run(program: &Program) -> Result<Raised, Error> {
     // After the lowering, which reads a storage buffer's `bool`s without changing their structs.
     bools::run(b);
     // After `bools`, as it takes a `bool` for the `u32` that it has become.
-    uniform_layout::run(b, uniform_layout::Rules { wide_columns: true, member_attributes: false });
+    uniform_layout::run(b, STD140);
     let discarded = demote::run(b);
     // After the passes that add variables.
     zeroes::run(b);

@@ -16,8 +16,12 @@ pub(super) use built_in;
 
 pub(super) fn run(b: &mut Builder) {
     let may_differ = |_: &Program, inst: &Inst| match inst.op {
-        Op::Binary(op) => op.is_division() || op.is_shift() || inst.ty.scalar() == Some(Scalar::Bool),
-        ref op => matches!(op, Op::Intrinsic(_) | Op::Convert | Op::Bitcast | Op::Unary(UnaryOp::Not)),
+        Op::Binary(op) => {
+            op.is_division() || op.is_shift() || inst.ty.scalar() == Some(Scalar::Bool)
+        }
+        ref op => {
+            matches!(op, Op::Intrinsic(_) | Op::Convert | Op::Bitcast | Op::Unary(UnaryOp::Not))
+        }
     };
     b.rewrite_with_ranges(may_differ, |b, inst, range| {
         let replacement = match inst.op {
@@ -34,11 +38,20 @@ pub(super) fn run(b: &mut Builder) {
     });
 }
 
-fn binary(b: &mut Builder, op: BinaryOp, inst: &Inst, range: &dyn Fn(usize) -> Range) -> Option<Id> {
+fn binary(
+    b: &mut Builder,
+    op: BinaryOp,
+    inst: &Inst,
+    range: &dyn Fn(usize) -> Range,
+) -> Option<Id> {
     use BinaryOp::*;
     let (left, right, (scalar, count)) = (inst.args[0], inst.args[1], inst.ty.lanes()?);
     let native = match (op, scalar) {
-        (Divide | Remainder, Scalar::I32 | Scalar::U32) if range(0).low >= 0 && range(1).low > 0 => return None,
+        (Divide | Remainder, Scalar::I32 | Scalar::U32)
+            if range(0).low >= 0 && range(1).low > 0 =>
+        {
+            return None;
+        }
         (Divide, Scalar::I32) => &DIV_SIGNED,
         (Divide, Scalar::U32) => &DIV_UNSIGNED,
         (Remainder, Scalar::I32) => &REM_SIGNED,
@@ -93,7 +106,12 @@ fn bitcast(b: &mut Builder, inst: &Inst) -> Id {
     b.native(native, &inst.args, inst.ty)
 }
 
-fn call(b: &mut Builder, intrinsic: Intrinsic, inst: &Inst, range: &dyn Fn(usize) -> Range) -> Option<Id> {
+fn call(
+    b: &mut Builder,
+    intrinsic: Intrinsic,
+    inst: &Inst,
+    range: &dyn Fn(usize) -> Range,
+) -> Option<Id> {
     use Intrinsic::*;
     let (args, ty) = (&inst.args[..], inst.ty);
     let (scalar, count) = b.ty(*args.first()?).lanes()?;
@@ -158,7 +176,12 @@ fn call(b: &mut Builder, intrinsic: Intrinsic, inst: &Inst, range: &dyn Fn(usize
 
 /// An operator with the type of `like`. Not folded, since one step of a sound constant may overflow.
 fn operator(b: &mut Builder, like: &Inst, op: BinaryOp, left: Id, right: Id) -> Id {
-    b.push(Inst { op: Op::Binary(op), args: Args::from_slice(&[left, right]), known: None, ..like.clone() })
+    b.push(Inst {
+        op: Op::Binary(op),
+        args: Args::from_slice(&[left, right]),
+        known: None,
+        ..like.clone()
+    })
 }
 
 /// Calls a helper for unsigned integers on the bits of any integer.

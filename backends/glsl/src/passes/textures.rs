@@ -60,7 +60,8 @@ fn sampled_units(b: &mut Builder) -> Vec<Unit> {
         let identifier = format!("{}_{}", globals[texture].identifier, globals[sampler].identifier);
         let mut with_texture = uses.iter().filter(|(_, reached)| reached.contains(&texture));
         Unit {
-            global: globals.add(Global { identifier: identifier.into(), ..globals[texture].clone() }),
+            global: globals
+                .add(Global { identifier: identifier.into(), ..globals[texture].clone() }),
             texture,
             sampler: Some(sampler),
             shadow: globals[sampler].ty == Type::Sampler { comparison: true },
@@ -92,12 +93,23 @@ impl Call {
         let unit = self.unit(b, units);
         let unit = b.global(unit);
         let texel = match self.intrinsic {
-            Intrinsic::TextureDimensions => return self.size(b, unit, &[0, 1, 2][..self.texture.dimension.extents().into()], Scalar::U32),
+            Intrinsic::TextureDimensions => {
+                return self.size(
+                    b,
+                    unit,
+                    &[0, 1, 2][..self.texture.dimension.extents().into()],
+                    Scalar::U32,
+                );
+            }
             Intrinsic::TextureNumLayers => return self.size(b, unit, &[2], Scalar::U32),
             Intrinsic::TextureLoad => {
                 let at = self.joined(b, &[Operand::Address, Operand::Layer], Scalar::I32);
                 let level = self.level(b, Operand::Level, Scalar::I32);
-                b.native(built_in!("texelFetch"), &[unit, at, level], Type::Vector(self.texture.scalar(), 4))
+                b.native(
+                    built_in!("texelFetch"),
+                    &[unit, at, level],
+                    Type::Vector(self.texture.scalar(), 4),
+                )
             }
             _ => self.sample(b, unit),
         };
@@ -110,7 +122,8 @@ impl Call {
         let texture = global(self.arg(Operand::T)).unwrap_or(Handle::INVALID);
         let sampler = global(self.arg(Operand::Sampler).or(self.arg(Operand::Comparison)));
         // A comparing unit can give its size, but not its texels.
-        let can_lend = |unit: &Unit| unit.shared && !(unit.shadow && self.intrinsic == Intrinsic::TextureLoad);
+        let can_lend =
+            |unit: &Unit| unit.shared && !(unit.shadow && self.intrinsic == Intrinsic::TextureLoad);
         let fits = |unit: &&Unit| unit.sampler == sampler || (sampler.is_none() && can_lend(unit));
         let found = units.iter().filter(|unit| unit.texture == texture).find(fits);
         found.map(|unit| unit.global).unwrap_or_else(|| {
@@ -121,7 +134,8 @@ impl Call {
 
     /// Those of these arguments that the call has, as one vector.
     fn joined(&self, b: &mut Builder, roles: &[Operand], scalar: Scalar) -> Id {
-        let parts: Args = roles.iter().filter_map(|&role| Some(b.convert(self.arg(role)?, scalar))).collect();
+        let parts: Args =
+            roles.iter().filter_map(|&role| Some(b.convert(self.arg(role)?, scalar))).collect();
         let count = parts.iter().filter_map(|&part| b.ty(part).lanes()).map(|lanes| lanes.1).sum();
         b.construct(Type::of_lanes(scalar, count), &parts)
     }
@@ -154,7 +168,9 @@ impl Call {
             TextureSampleCompare if dimension.is_array() && offset.is_some() => {
                 Some([Dpdx, Dpdy].map(|derivative| b.intrinsic(derivative, &[coordinates])))
             }
-            TextureSampleCompareLevel if dimension != Dimension::D2 => Some([b.zero(b.ty(coordinates)); 2]),
+            TextureSampleCompareLevel if dimension != Dimension::D2 => {
+                Some([b.zero(b.ty(coordinates)); 2])
+            }
             _ => self.arg(Ddx).zip(self.arg(Ddy)).map(Into::into),
         };
         if self.intrinsic == TextureSampleBaseClampToEdge {

@@ -18,7 +18,9 @@ type Makers = HashMap<Type, Handle<Function>>;
 pub(super) fn run(b: &mut Builder) {
     let mut makers = Makers::new();
     let is_unset = |program: &Program, inst: &Inst| {
-        matches!(inst.op, Op::Zero | Op::Var(_)) && inst.args.is_empty() && is_large(&program.types, inst.ty)
+        matches!(inst.op, Op::Zero | Op::Var(_))
+            && inst.args.is_empty()
+            && is_large(&program.types, inst.ty)
     };
     b.rewrite_where(is_unset, |b, mut inst| {
         if is_unset(b.program(), &inst) {

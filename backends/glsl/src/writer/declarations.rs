@@ -37,9 +37,11 @@ pub(super) fn variables(w: &mut Writer, source: &Source, reach: &Reach, blocks: 
         let (Global { ty, init, .. }, name) = (&program.globals[handle], &names[handle]);
         w.line();
         if let Some(block) = blocks.get(&handle) {
-            variable(w.text("layout(std140) uniform ").text(block).text(" { "), *ty, name).text("; }");
+            variable(w.text("layout(std140) uniform ").text(block).text(" { "), *ty, name)
+                .text("; }");
         } else if let Type::Texture(texture) = ty {
-            let shadow = source.raised.units.iter().any(|unit| unit.global == handle && unit.shadow);
+            let shadow =
+                source.raised.units.iter().any(|unit| unit.global == handle && unit.shadow);
             sampler_type(w.text("uniform highp "), *texture, shadow);
             w.text(" ").text(name);
         } else if let Some(words) = init {
@@ -87,8 +89,15 @@ pub(super) fn functions(w: &mut Writer, reach: &Reach) {
 }
 
 /// Defines a helper for a first argument of type `ty`, once, and after those that it calls.
-fn helper(w: &mut Writer, native: &'static Native, ty: Type, defined: &mut Vec<(&'static Native, Type)>) {
-    let Some((scalar, count)) = ty.lanes().filter(|_| !native.definition.is_empty()) else { return };
+fn helper(
+    w: &mut Writer,
+    native: &'static Native,
+    ty: Type,
+    defined: &mut Vec<(&'static Native, Type)>,
+) {
+    let Some((scalar, count)) = ty.lanes().filter(|_| !native.definition.is_empty()) else {
+        return;
+    };
     // Signed and unsigned callers share a helper that is not written in terms of their own type.
     let key = if native.definition.contains("genT") { ty } else { ty.with_scalar(Scalar::U32) };
     if defined.iter().any(|&(known, ty)| std::ptr::eq(known, native) && ty == key) {
@@ -96,9 +105,11 @@ fn helper(w: &mut Writer, native: &'static Native, ty: Type, defined: &mut Vec<(
     }
     defined.push((native, key));
     native.uses.iter().for_each(|used| helper(w, used, ty, defined));
-    let generics = [("genT", scalar), ("genI", Scalar::I32), ("genU", Scalar::U32), ("genB", Scalar::Bool)];
-    let text = generics.into_iter().fold(native.definition.trim().to_owned(), |text, (name, scalar)| {
-        text.replace(name, lanes_name(scalar, count))
-    });
+    let generics =
+        [("genT", scalar), ("genI", Scalar::I32), ("genU", Scalar::U32), ("genB", Scalar::Bool)];
+    let text =
+        generics.into_iter().fold(native.definition.trim().to_owned(), |text, (name, scalar)| {
+            text.replace(name, lanes_name(scalar, count))
+        });
     w.paragraph().line().text(&text);
 }

@@ -34,13 +34,24 @@ pub(super) struct Interface<'a> {
 }
 
 impl<'a> Interface<'a> {
-    pub fn new(program: &'a Program, vertex: Option<&Entry>, fragment: Option<&Entry>, scope: &mut Namer) -> Self {
+    pub fn new(
+        program: &'a Program,
+        vertex: Option<&Entry>,
+        fragment: Option<&Entry>,
+        scope: &mut Namer,
+    ) -> Self {
         let mut variables = BTreeMap::new();
         for entry in vertex.into_iter().chain(fragment) {
-            for (side, ports) in Side::of(entry).into_iter().zip([program.inputs(entry), program.outputs(entry)]) {
+            for (side, ports) in
+                Side::of(entry).into_iter().zip([program.inputs(entry), program.outputs(entry)])
+            {
                 let prefix = ["a", "v", "out"][side as usize];
-                for (key, port) in ports.into_iter().filter_map(|port| Some((side.key(&port)?, port))) {
-                    variables.entry(key).or_insert_with(|| (scope.claim(&format!("{prefix}_{}", port.name)), port));
+                for (key, port) in
+                    ports.into_iter().filter_map(|port| Some((side.key(&port)?, port)))
+                {
+                    variables
+                        .entry(key)
+                        .or_insert_with(|| (scope.claim(&format!("{prefix}_{}", port.name)), port));
                 }
             }
         }
@@ -52,7 +63,9 @@ impl<'a> Interface<'a> {
     }
 
     pub fn attributes(&self) -> Vec<Attribute> {
-        self.on(Side::Attribute).filter_map(|(name, port)| Attribute::of(&Port { name, ..*port })).collect()
+        self.on(Side::Attribute)
+            .filter_map(|(name, port)| Attribute::of(&Port { name, ..*port }))
+            .collect()
     }
 
     pub fn flat_from_first_vertex(&self) -> bool {
@@ -65,20 +78,28 @@ impl<'a> Interface<'a> {
 
     pub fn declare(&self, w: &mut Writer, entry: &Entry) {
         let [input, output] = Side::of(entry);
-        for (side, direction, ports) in [(input, "in ", w.program.inputs(entry)), (output, "out ", w.program.outputs(entry))] {
+        for (side, direction, ports) in
+            [(input, "in ", w.program.inputs(entry)), (output, "out ", w.program.outputs(entry))]
+        {
             for port in &ports {
                 if port.io == Some(Io::InvariantPosition) && side == output {
                     w.line().text("invariant gl_Position;");
                 }
-                let (Some(name), Some(location)) = (self.name(side, port), port.location()) else { continue };
+                let (Some(name), Some(location)) = (self.name(side, port), port.location()) else {
+                    continue;
+                };
                 w.line();
                 match (side, port.blend_source(), port.interpolation()) {
                     (Side::Varying, _, Some(how)) if how.is_flat() => w.text("flat "),
-                    (Side::Varying, _, Some(Interpolation::PerspectiveCentroid | Interpolation::LinearCentroid)) => {
-                        w.text("centroid ")
-                    }
+                    (
+                        Side::Varying,
+                        _,
+                        Some(Interpolation::PerspectiveCentroid | Interpolation::LinearCentroid),
+                    ) => w.text("centroid "),
                     (Side::Varying, ..) => w,
-                    (_, Some(index), _) => w.show(format_args!("layout(location = {location}, index = {index}) ")),
+                    (_, Some(index), _) => {
+                        w.show(format_args!("layout(location = {location}, index = {index}) "))
+                    }
                     _ => w.show(format_args!("layout(location = {location}) ")),
                 };
                 w.text(direction).ty(port.ty).text(" ").text(name).text(";");
@@ -104,13 +125,21 @@ impl<'a> Interface<'a> {
                 }
             });
             w.text(");");
-            discarded.map(|flag| w.line().text("if (").text(&names[flag]).text(") ").braces(|w| _ = w.line().text("discard;")));
+            discarded.map(|flag| {
+                w.line()
+                    .text("if (")
+                    .text(&names[flag])
+                    .text(") ")
+                    .braces(|w| _ = w.line().text("discard;"))
+            });
 
             // The position first, since a linear varying is scaled by it.
             let mut outputs = program.outputs(entry);
             outputs.sort_by_key(|port| port.built_in() != Some(BuiltIn::Position));
             for port in &outputs {
-                let member = port.member.map(|member| format!("{result}.{}", names.part(function.result, member)));
+                let member = port
+                    .member
+                    .map(|member| format!("{result}.{}", names.part(function.result, member)));
                 self.write(w, Side::of(entry)[1], port, member.as_deref().unwrap_or(&result));
             }
         });
@@ -139,7 +168,9 @@ impl<'a> Interface<'a> {
             }
             Some(BuiltIn::Position) => {
                 line(format_args!("// WebGPU's rows run downwards, and its depth from 0."));
-                line(format_args!("gl_Position = vec4({value}.x, -{value}.y, 2.0 * {value}.z - {value}.w, {value}.w);"));
+                line(format_args!(
+                    "gl_Position = vec4({value}.x, -{value}.y, 2.0 * {value}.z - {value}.w, {value}.w);"
+                ));
                 line(format_args!("gl_PointSize = 1.0;"));
             }
             Some(BuiltIn::FragDepth) => line(format_args!("gl_FragDepth = {value};")),
@@ -155,5 +186,9 @@ impl<'a> Interface<'a> {
 
 /// GLSL ES always corrects for perspective. Scaling by `w` before and by `1 / w` after undoes that.
 fn is_linear(side: Side, port: &Port) -> bool {
-    side == Side::Varying && matches!(port.interpolation(), Some(Interpolation::Linear | Interpolation::LinearCentroid))
+    side == Side::Varying
+        && matches!(
+            port.interpolation(),
+            Some(Interpolation::Linear | Interpolation::LinearCentroid)
+        )
 }

@@ -27,14 +27,19 @@ type Blocks = BTreeMap<Handle<Global>, Name>;
 
 impl Source {
     /// The two shaders of a vertex and a fragment entry, and their plan.
-    pub fn write(&self, stages: [Option<usize>; 2], views: Option<u32>) -> ([String; 2], BindingPlan) {
+    pub fn write(
+        &self,
+        stages: [Option<usize>; 2],
+        views: Option<u32>,
+    ) -> ([String; 2], BindingPlan) {
         let program = &self.raised.program;
         let [vertex, fragment] = stages.map(|at| Some(&program.entries[at?]));
         let reach = Reach::of(program, vertex.into_iter().chain(fragment));
 
         // One set of names serves both stages, which must agree on all that they share.
         let mut names = Names::new(program, &reach, &keywords::GLSL);
-        let uniforms = reach.globals.iter().filter(|&&global| program.globals[global].space == Space::Uniform);
+        let uniforms =
+            reach.globals.iter().filter(|&&global| program.globals[global].space == Space::Uniform);
         let blocks: Blocks = uniforms
             .map(|&global| (global, names.scope.claim(&format!("{}_block", &names[global]))))
             .collect();
@@ -55,7 +60,8 @@ impl Source {
             interface.main(w.paragraph(), entry, discarded);
             w.finish()
         };
-        let shaders = [vertex.map(|entry| shader(Some(entry))).unwrap_or_default(), shader(fragment)];
+        let shaders =
+            [vertex.map(|entry| shader(Some(entry))).unwrap_or_default(), shader(fragment)];
         let plan = BindingPlan {
             blocks: self.blocks(&reach, &blocks),
             textures: self.texture_units(&reach, &names),
@@ -86,13 +92,18 @@ impl Source {
             })
         };
         let block = |(binding, (&global, name)): (u32, (_, &Name))| {
-            let source = match self.raised.lowered.sizes.as_ref().filter(|sizes| sizes.uniform == global) {
-                Some(sizes) => {
-                    let members = (0..).zip(&sizes.resources);
-                    BlockSource::Sizes(members.map(|(at, &r)| is_read(at, global).then(|| self.slot(r))).collect())
-                }
-                None => BlockSource::Uniform(self.slot(global)),
-            };
+            let source =
+                match self.raised.lowered.sizes.as_ref().filter(|sizes| sizes.uniform == global) {
+                    Some(sizes) => {
+                        let members = (0..).zip(&sizes.resources);
+                        BlockSource::Sizes(
+                            members
+                                .map(|(at, &r)| is_read(at, global).then(|| self.slot(r)))
+                                .collect(),
+                        )
+                    }
+                    None => BlockSource::Uniform(self.slot(global)),
+                };
             let size = program.types.facts(program.globals[global].ty).size.next_multiple_of(16);
             Block { name: name.to_string(), binding, size, source }
         };
@@ -103,11 +114,16 @@ impl Source {
         let Raised { program, lowered, units, .. } = &self.raised;
         let used = units.iter().filter(|unit| reach.globals.contains(&unit.global));
         let planned = (0..).zip(used).filter_map(|(number, unit)| {
-            let Type::Texture(Texture { dimension, .. }) = program.globals[unit.global].ty else { return None };
+            let Type::Texture(Texture { dimension, .. }) = program.globals[unit.global].ty else {
+                return None;
+            };
             let texture = self.slot(unit.texture);
-            let source = match lowered.data_textures.iter().find(|data| data.global == unit.texture) {
+            let source = match lowered.data_textures.iter().find(|data| data.global == unit.texture)
+            {
                 Some(data) => TextureSource::Data { buffer: texture, channels: data.channels },
-                None => TextureSource::Pair { texture, sampler: unit.sampler.map(|s| self.slot(s)) },
+                None => {
+                    TextureSource::Pair { texture, sampler: unit.sampler.map(|s| self.slot(s)) }
+                }
             };
             Some(TextureUnit { name: names[unit.global].into(), unit: number, dimension, source })
         });

@@ -24,7 +24,9 @@ pub(super) fn lanes_name(scalar: Scalar, count: u8) -> &'static str {
 pub(super) fn variable<'w, 'a>(w: &'w mut Writer<'a>, ty: Type, name: &str) -> &'w mut Writer<'a> {
     let types = &w.program.types;
     match (ty, types.part_count(ty)) {
-        (Type::Array(_), Some(count)) => w.ty(types.part(ty, 0)).text(" ").text(name).show(format_args!("[{count}]")),
+        (Type::Array(_), Some(count)) => {
+            w.ty(types.part(ty, 0)).text(" ").text(name).show(format_args!("[{count}]"))
+        }
         _ => w.ty(ty).text(" ").text(name),
     }
 }
@@ -67,7 +69,9 @@ impl Syntax for Spelling {
         let types = &w.program.types;
         match (ty, ty.lanes()) {
             (_, Some((scalar, count))) => w.text(lanes_name(scalar, count)),
-            (Type::Matrix { columns, rows, .. }, _) if columns == rows => w.text("mat").show(columns),
+            (Type::Matrix { columns, rows, .. }, _) if columns == rows => {
+                w.text("mat").show(columns)
+            }
             (Type::Matrix { columns, rows, .. }, _) => w.show(format_args!("mat{columns}x{rows}")),
             (Type::Array(_), _) => {
                 w.ty(types.part(ty, 0)).text("[").show(types.part_count(ty).unwrap_or(1)).text("]")
@@ -85,8 +89,8 @@ impl Syntax for Spelling {
             Scalar::I32 if word as i32 == i32::MIN => w.text("int(0x80000000u)"),
             Scalar::I32 => w.show(word as i32),
             Scalar::U32 => w.unsigned(word),
-            // A compiler may read these as plain zero.
-            _ if float.is_subnormal() || word == 1 << 31 => w.show(format_args!("uintBitsToFloat({word:#x}u)")),
+            // A compiler may read its decimal as zero.
+            _ if float.is_subnormal() => w.show(format_args!("uintBitsToFloat({word:#x}u)")),
             _ => w.text(&float_text(float)),
         };
     }

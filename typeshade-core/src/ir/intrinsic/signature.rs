@@ -106,8 +106,8 @@ impl Operand {
         }
     }
 
-    /// Its type, and another that is allowed as well.
-    fn types(self, t: Type) -> (Type, Option<Type>) {
+    /// Its type when the first argument has type `t`, and another that is allowed as well.
+    pub fn types(self, t: Type) -> (Type, Option<Type>) {
         let lane = match t {
             Type::Atomic(scalar) => scalar,
             Type::Texture(texture) => texture.scalar(),
@@ -120,10 +120,14 @@ impl Operand {
         let only = match (self, t) {
             (Self::TOrLane, _) => return (t, Some(Type::Scalar(lane))),
             (Self::Condition, _) => return (Type::BOOL, Some(t.with_scalar(Scalar::Bool))),
-            (Self::Address, _) => return (coordinates(Scalar::I32), Some(coordinates(Scalar::U32))),
+            (Self::Address, _) => {
+                return (coordinates(Scalar::I32), Some(coordinates(Scalar::U32)));
+            }
             (Self::Lod, Type::Texture(texture)) if !texture.is_depth() => Type::F32,
             (Self::Layer | Self::Level | Self::OptionalLevel, _)
-            | (Self::Sample | Self::Lod | Self::Component, _) => return (Type::I32, Some(Type::U32)),
+            | (Self::Sample | Self::Lod | Self::Component, _) => {
+                return (Type::I32, Some(Type::U32));
+            }
             (Self::Lane, _) | (Self::Loaded, Type::Atomic(_)) => Type::Scalar(lane),
             (Self::With(scalar), _) => t.with_scalar(scalar),
             (Self::Is(ty), _) => ty,

@@ -1,0 +1,100 @@
+//! Textures and samplers, as plain data.
+
+use typeshade_core::glam::UVec3;
+use typeshade_core::ir::Scalar;
+
+/// The format of a texture or of a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Four bytes, read as 0 to 1.
+    Rgba8Unorm,
+    /// One `f32`.
+    R32Float,
+    /// Four `f32`s.
+    Rgba32Float,
+    /// One `u32`.
+    R32Uint,
+    /// Two `u32`s.
+    Rg32Uint,
+    /// Four `u32`s.
+    Rgba32Uint,
+    /// Four `i32`s.
+    Rgba32Sint,
+    /// A `u16` depth, read as 0 to 1.
+    Depth16Unorm,
+}
+
+impl Format {
+    /// The bytes in one texel.
+    pub fn bytes(self) -> u32 {
+        match self {
+            Self::Depth16Unorm => 2,
+            Self::Rgba8Unorm | Self::R32Float | Self::R32Uint => 4,
+            Self::Rg32Uint => 8,
+            Self::Rgba32Float | Self::Rgba32Uint | Self::Rgba32Sint => 16,
+        }
+    }
+
+    /// The type of each channel in a shader.
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Self::R32Uint | Self::Rg32Uint | Self::Rgba32Uint => Scalar::U32,
+            Self::Rgba32Sint => Scalar::I32,
+            _ => Scalar::F32,
+        }
+    }
+}
+
+/// The texels of a texture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextureData {
+    /// Its format.
+    pub format: Format,
+    /// Its width, its height, and its depth or number of layers. A cube has six layers.
+    pub size: UVec3,
+    /// The bytes of each mip level: layer by layer, then row by row from the top, with no padding.
+    pub levels: Vec<Vec<u8>>,
+}
+
+impl TextureData {
+    /// A storage buffer's bytes as a data texture with this many channels, at most `widest` wide.
+    pub fn from_buffer(bytes: &[u8], channels: u32, widest: u32) -> Self {
+        let format = match channels {
+            1 => Format::R32Uint,
+            2 => Format::Rg32Uint,
+            _ => Format::Rgba32Uint,
+        };
+        let texels = bytes.len().div_ceil(format.bytes() as usize).max(1);
+        let width = texels.min(widest as usize);
+        let height = texels.div_ceil(width);
+        let mut level = bytes.to_vec();
+        level.resize(width * height * format.bytes() as usize, 0);
+        Self { format, size: UVec3::new(width as u32, height as u32, 1), levels: vec![level] }
+    }
+
+    /// The size of a mip level. Only a `volume` gets thinner; layers stay.
+    pub fn level_size(&self, level: u32, volume: bool) -> UVec3 {
+        let halved = (self.size >> level.min(31)).max(UVec3::ONE);
+        if volume { halved } else { halved.with_z(self.size.z) }
+    }
+}
+
+/// How a sampler reads. The default takes the nearest texel and clamps to the edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SamplerSettings {
+    /// Whether it blends texels and mip levels.
+    pub linear: bool,
+    /// Whether coordinates wrap around.
+    pub repeat: bool,
+    /// For a comparison sampler, when the reference passes.
+    pub compare: Option<Compare>,
+}
+
+/// When a reference depth passes against a texel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compare {
+    /// When it is lower.
+    Less,
+    /// When it is higher.
+    Greater,
+}
