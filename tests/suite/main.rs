@@ -1,0 +1,21 @@
+//! The whole test suite, as one binary so that it links once and shares its drivers.
+
+mod rig;
+#[path = "../../examples/shaders/mod.rs"]
+mod shaders;
+
+mod built_ins;
+mod capabilities;
+mod diagnostics;
+mod docs;
+mod drawing;
+mod features;
+mod hosts;
+mod layout;
+mod meaning;
+mod names;
+mod portable;
+mod programs;
+mod reflection;
+mod snapshots;
+mod textures;

@@ -1,0 +1,121 @@
+//! Real compilers, which alone can say that text is valid, and the browser as two more drivers.
+
+use super::browser::{LLVMPIPE, SWIFTSHADER};
+use serde_json::{Value, json};
+use typeshade::glsl::{GlslProgram, TextureSource};
+use typeshade::host::{Draw, Inputs, Job, TextureData, block_bytes};
+use typeshade::prelude::*;
+use typeshade::reflect::Resource;
+
+fn naga(source: &str) -> Result<(), String> {
+    let module =
+        naga::front::wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
+    let mut validator =
+        naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::all());
+    validator.validate(&module).map(drop).map_err(|error| error.emit_to_string(source))
+}
+
+/// Has naga and Tint compile the WGSL, and returns it.
+///
+/// naga alone judges the three capabilities that Chromium on SwiftShader lacks.
+#[track_caller]
+pub fn valid_wgsl(module: &Module) -> String {
+    let for_naga = Wgsl { naga: true }.emit(module).unwrap();
+    naga(&for_naga).unwrap_or_else(|why| panic!("naga refuses:\n{why}\n{for_naga}"));
+    let (source, needs) = (module.wgsl().unwrap(), module.required_features());
+    let lacking = [Capability::F16, Capability::DualSourceBlending, Capability::PrimitiveIndex];
+    if !lacking.into_iter().any(|capability| needs.contains(capability)) {
+        tint(&source);
+    }
+    source
+}
+
+#[track_caller]
+pub fn tint(source: &str) {
+    SWIFTSHADER
+        .run(&json!({ "source": source }))
+        .unwrap_or_else(|why| panic!("Tint refuses:\n{why}\n{source}"));
+}
+
+/// Has WebGL2 compile and link each GLSL program, with only the extensions that it is said to need.
+#[track_caller]
+pub fn valid_glsl(module: &Module) -> typeshade::Glsl {
+    let glsl = module.glsl().unwrap();
+    glsl.programs.iter().for_each(|program| drop(webgl2(module, program, Value::Null)));
+    glsl
+}
+
+/// Checks both targets' text.
+#[track_caller]
+pub fn valid(module: &Module) -> (String, typeshade::Glsl) {
+    (valid_wgsl(module), valid_glsl(module))
+}
+
+#[track_caller]
+fn webgl2(module: &Module, program: &GlslProgram, run: Value) -> Vec<u32> {
+    let (needs, GlslProgram { vertex, fragment, .. }) = (module.required_features(), program);
+    let extensions = host_features_for(&GlslEs300::default(), needs).unwrap();
+    let browser =
+        if needs.contains(Capability::DualSourceBlending) { &LLVMPIPE } else { &SWIFTSHADER };
+    let job =
+        json!({ "vertex": vertex, "fragment": fragment, "extensions": extensions, "run": run });
+    browser.run(&job).unwrap_or_else(|why| panic!("WebGL2 refuses:\n{why}\n{vertex}\n{fragment}"))
+}
+
+fn words(bytes: &[u8]) -> Vec<u32> {
+    typeshade::decode_slice(bytes).unwrap()
+}
+
+/// Draws a job that has only buffers on WebGL2, into one `R32UI` layer for each view.
+pub fn draw_on_webgl2(job: &Job, draw: &Draw) -> Vec<u32> {
+    let glsl =
+        GlslEs300 { overrides: job.overrides.to_vec(), native: false }.emit(&job.module).unwrap();
+    let blocks = glsl.bindings.blocks.iter().map(|block| {
+        json!({ "name": block.name, "binding": block.binding, "words": words(&block_bytes(job, block)) })
+    });
+    let textures = glsl.bindings.textures.iter().map(|unit| {
+        let TextureSource::Data { buffer, channels } = unit.source else { panic!("not a buffer: {unit:?}") };
+        // An odd width, so that elements straddle rows.
+        let data = TextureData::from_buffer(job.buffer(buffer), channels, 61);
+        let (size, words) = ([data.size.x, data.size.y], words(&data.levels[0]));
+        json!({ "name": unit.name, "unit": unit.unit, "channels": channels, "size": size, "words": words })
+    });
+    let run = json!({
+        "blocks": blocks.collect::<Value>(),
+        "textures": textures.collect::<Value>(),
+        "size": draw.size.to_array(),
+        "views": job.reflection.views,
+        "vertices": draw.vertices,
+        "instances": draw.instances,
+    });
+    webgl2(&job.module, &glsl.programs[0], run)
+}
+
+/// Runs a kernel that has only buffers on Chromium's WebGPU and on its WebGL2.
+pub fn kernel_in_chromium(
+    module: &Module,
+    entry: &str,
+    count: u32,
+    inputs: &Inputs,
+) -> [Vec<u32>; 2] {
+    let (job, grid) = Job::kernel(module, entry, count, inputs).unwrap();
+    let buffers = job.reflection.bindings().map(|binding| {
+        let kind = match binding.resource {
+            Resource::Uniform { .. } => "uniform",
+            Resource::Storage { writable: false, .. } => "read-only-storage",
+            _ => "storage",
+        };
+        let (slot, words) = (binding.slot, words(job.buffer(binding.slot)));
+        json!({ "group": slot.group, "binding": slot.binding, "type": kind, "words": words })
+    });
+    let run = json!({
+        "entry": job.reflection.entries[0].emitted_name,
+        "constants": job.constants().map(|(name, value)| (name, json!(value))).collect::<Value>(),
+        "buffers": buffers.collect::<Value>(),
+        "workgroups": count.div_ceil(job.workgroup_width().unwrap()),
+    });
+    let source = job.module.wgsl().unwrap();
+    let webgpu = SWIFTSHADER.run(&json!({ "source": source, "run": run }));
+    let webgpu = webgpu.unwrap_or_else(|why| panic!("WebGPU refuses:\n{why}\n{source}"));
+    [webgpu, draw_on_webgl2(&job, &Draw::new(grid, 3))].map(|all| all[..count as usize].to_vec())
+}
