@@ -366,6 +366,15 @@ fn continue_runs_the_whole_step_of_a_loop() {
 }
 
 #[test]
+fn a_loop_may_start_past_its_end() {
+    check(&[(5_u32, 5_u32)], |x| {
+        let last = var("last", x);
+        for_range("i", 100_u32, 5_u32, |i| last.set(x >> i));
+        last.get()
+    });
+}
+
+#[test]
 fn arrays_nest() {
     let mut m = kernel_builder();
     let table = m.constant("TABLE", [[[1, 2], [3, 4]], [[5, 6], [7, 8]]]);

@@ -58,7 +58,9 @@ impl Ranges {
             };
             let all = Range::of_type(inst.ty);
             // A result that leaves the type wraps, and could be anything.
-            ranges.0.push(range.filter(|range| range.within(all.low, all.high)).unwrap_or(all));
+            let range = range.filter(|range| range.within(all.low, all.high));
+            // The counter of a loop that never runs has crossed bounds.
+            ranges.0.push(range.filter(|range| range.low <= range.high).unwrap_or(all));
 
             match inst.op {
                 _ if inst.op.opens() => loops.push(id),
