@@ -375,6 +375,23 @@ fn a_loop_may_start_past_its_end() {
 }
 
 #[test]
+fn a_continue_ahead_of_the_test_lets_the_counter_pass_its_bound() {
+    check(&[(40, 37)], |end| {
+        let (i, sum) = (var("i", 0), var("sum", 0));
+        let test = || {
+            if_(i.get().lt(end), continue_);
+            i.get().lt(4)
+        };
+        let step = || {
+            sum.set(sum + Expr::from([0, 0, 0, 1]).at(i));
+            i.set(i + 1);
+        };
+        for_(test, step, || {});
+        sum.get()
+    });
+}
+
+#[test]
 fn arrays_nest() {
     let mut m = kernel_builder();
     let table = m.constant("TABLE", [[[1, 2], [3, 4]], [[5, 6], [7, 8]]]);

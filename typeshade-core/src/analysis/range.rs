@@ -49,7 +49,7 @@ impl Ranges {
         let mut ranges = Self(Vec::with_capacity(body.len()));
         // The range of each counter, and the step up to which it holds.
         let mut counters = FxHashMap::<Id, (Range, Id)>::default();
-        let mut loops = Vec::new();
+        let (mut loops, mut last_continue) = (Vec::new(), None);
         for (id, inst) in body.iter() {
             let range = match inst.op {
                 Op::Load => counters.get(&inst.args[0]).filter(|(_, end)| id < *end).map(|c| c.0),
@@ -65,6 +65,9 @@ impl Ranges {
             match inst.op {
                 _ if inst.op.opens() => loops.push(id),
                 Op::End => drop(loops.pop()),
+                Op::Continue => last_continue = Some(id),
+                // A `continue` ahead of the test reaches the step with no bound.
+                Op::While if last_continue > loops.last().copied() => {}
                 Op::While => counters.extend(ranges.counter(body, inst.args[0], &steps, &loops)),
                 _ => {}
             }
