@@ -224,6 +224,22 @@ fn a_module_holds_several_kernels_beside_a_draw() {
 }
 
 #[test]
+fn a_test_of_the_count_that_follows_the_write_is_no_guard() {
+    let mut m = ModuleBuilder::new();
+    let dispatch = m.uniform::<UVec4>("dispatch", (0, 0));
+    let out = m.storage_mut::<[u32]>("out", (0, 1));
+    let put = m.function("put", ["i"], |i: Expr<u32>| {
+        out.at(i).set(i + 1);
+        i
+    });
+    m.portable("kernel", 16, || {
+        _ = put.call(gid().x());
+        if_(gid().x().ge(dispatch.at(0)), || return_(()));
+    });
+    assert_everywhere(&m.finish().unwrap(), &Inputs::new(), &[1, 2, 3]);
+}
+
+#[test]
 fn the_lowering_names_no_target_so_it_runs_as_wgsl_too() {
     let mut m = kernel_builder();
     let values = m.storage::<[Vec2]>("values", (0, 0));

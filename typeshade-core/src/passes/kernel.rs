@@ -19,7 +19,7 @@ fn kernels(b: &Builder) -> Vec<(usize, Entry, Kernel)> {
 pub(crate) fn guard(b: &mut Builder) {
     for (_, entry, kernel) in kernels(b) {
         let function = b.program().functions[entry.function].clone();
-        if is_guarded(&function.body, kernel.dispatch) {
+        if is_guarded(b.program(), &function.body, kernel.dispatch) {
             continue;
         }
         // Within the tier, the one parameter is the id, or a struct of only that.
@@ -40,7 +40,7 @@ pub(crate) fn guard(b: &mut Builder) {
     }
 }
 
-fn is_guarded(body: &Arena<Inst>, dispatch: Handle<Global>) -> bool {
+fn is_guarded(program: &Program, body: &Arena<Inst>, dispatch: Handle<Global>) -> bool {
     // Each value, without names and integer casts, as the root of a chain of `.x`.
     let source = |mut id: Id| loop {
         match body[id].op {
@@ -49,7 +49,9 @@ fn is_guarded(body: &Arena<Inst>, dispatch: Handle<Global>) -> bool {
             _ => return &body[id].op,
         }
     };
-    let mut statements = body.items().iter().filter(|inst| inst.ty == Type::Void);
+    // A call with a result may write the output too.
+    let acts = |inst: &&Inst| inst.ty == Type::Void || program.effects(body, inst).writes;
+    let mut statements = body.items().iter().filter(acts);
     let (Some(first), Some(second)) = (statements.next(), statements.next()) else { return false };
     let Some(test) = first.args.first().map(|&test| &body[test]) else { return false };
     let bounds = |op| {
