@@ -432,6 +432,15 @@ fn constant_operands_give_the_run_time_result() {
 }
 
 #[test]
+fn a_call_on_literals_is_an_f32() {
+    // In `f64`, 0.29 times 100 is just under 29.
+    let percent = |share: Expr<f32>| (share * 100.0).cast::<i32>();
+    check(&[(0, ivec2(29, 29))], |x: Expr<i32>| {
+        Expr::vec2(percent(Expr::from(-0.29).abs()), percent(Expr::from(0.29).min(1e30))) + x
+    });
+}
+
+#[test]
 fn named_constants_and_overrides_give_the_run_time_result() {
     let mut m = kernel_builder();
     let (zero, largest) = (m.constant("ZERO", 0), m.constant("LARGEST", i32::MAX));

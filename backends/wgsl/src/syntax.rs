@@ -21,6 +21,10 @@ fn suffix(scalar: Scalar) -> &'static str {
     }
 }
 
+fn is_bare_float(inst: &Inst) -> bool {
+    inst.op == Op::Literal && inst.ty == Type::F32
+}
+
 pub(crate) fn extent(w: &mut Writer, extent: Extent) {
     match extent {
         Extent::Fixed(count) => w.show(count),
@@ -94,6 +98,13 @@ impl Syntax for Spelling {
                     args[..=at].rotate_right(1);
                 }
                 w.text(gather.name()).arguments(&args)
+            }
+            // A call on bare literals is abstract, and all that follows from it is done in `f64`.
+            Op::Intrinsic(intrinsic)
+                if inst.known.is_some() && is_bare_float(&w.body()[args[0]]) =>
+            {
+                let start = w.text(intrinsic.name()).text("(").expr(args[0]).text("f");
+                args[1..].iter().fold(start, |w, &arg| w.text(", ").expr(arg)).text(")")
             }
             Op::Intrinsic(intrinsic) => match intrinsic.name().split_once('.') {
                 Some((function, member)) => w.text(function).arguments(args).text(".").text(member),
