@@ -340,6 +340,29 @@ fn a_switch_has_several_labels_and_lets_continue_through() {
 }
 
 #[test]
+fn a_function_may_end_in_a_loop_that_returns() {
+    let search = |start: Expr<u32>| {
+        let n = var("n", start);
+        loop_(|| {
+            n.set(n + 1);
+            if_(n.get().gt(9), || return_(n.get()));
+        });
+    };
+    let mut m = kernel_builder();
+    let plain = m.function("plain", ["x"], |x: Expr<u32>| {
+        search(x);
+        x
+    });
+    let in_an_arm = m.function("in_an_arm", ["x"], |x: Expr<u32>| {
+        switch(x).case([1], || search(x)).default(|| return_(x));
+        x
+    });
+    check_in(m, &[(1_u32, uvec2(10, 10)), (20, uvec2(21, 20))], |x| {
+        Expr::vec2(plain.call(x), in_an_arm.call(x))
+    });
+}
+
+#[test]
 fn continue_runs_the_whole_step_of_a_loop() {
     check(&[(6_u32, uvec3(1 + 3 + 5, 12, 6))], |end| {
         let (i, twice, odd_sum, passes) =

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod final_return;
 mod items;
 mod profile;
 mod runtime_operands;
@@ -41,6 +42,7 @@ impl Backend for Wgsl {
         // Before the uniform layout, which takes a `bool` for the `u32` that it has become.
         bools::run(&mut b);
         uniform_layout::run(&mut b, UNIFORM_RULES);
+        final_return::run(&mut b);
         // Last, since the others add arithmetic.
         runtime_operands::run(&mut b);
         Ok(items::write(&module, &Program::try_from(b)?, self))
