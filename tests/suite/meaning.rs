@@ -474,6 +474,17 @@ fn named_constants_and_overrides_give_the_run_time_result() {
 }
 
 #[test]
+fn no_value_of_an_override_fails_a_branch_that_is_not_taken() {
+    let mut m = kernel_builder();
+    let (zero, huge) = (m.override_("zero", Some(0.0)), m.override_("huge", Some(1e30)));
+    let (lowest, ones) = (m.override_("lowest", Some(MIN)), m.override_("ones", Some(!0_u32)));
+    check_in(m, &[(1.0, 1.0)], |x: Expr<f32>| {
+        let floats = || x + 1.0 / zero + (-huge).sqrt() + huge * huge + ones.bitcast::<f32>();
+        if_else(x.gt(5.0), || floats() + (lowest / -1).cast::<f32>(), || x)
+    });
+}
+
+#[test]
 fn operators_keep_their_grouping() {
     check(&[(ivec3(6, 3, 2), ivec4(1, 4, 5, 12))], |v| {
         let (a, b, c) = (v.x(), v.y(), v.z());

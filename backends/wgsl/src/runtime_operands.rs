@@ -48,7 +48,7 @@ fn delays(body: &Arena<Inst>) -> Vec<(Id, usize)> {
         let is_early = |at: usize| phase_of(&inst.args[at]) < Phase::Runtime;
         let unproven = match phase {
             Phase::Constant => inst.known.is_none() && can_fail(&inst.op),
-            Phase::Override => inst.op == Op::Binary(BinaryOp::ShiftLeft),
+            Phase::Override => can_fail_on_overrides(body, inst),
             Phase::Runtime => false,
         };
         if let Some(at) = doubtful_operand(body, inst, is_early).or(unproven.then_some(0)) {
@@ -66,6 +66,22 @@ fn can_fail(op: &Op) -> bool {
         op => {
             matches!(op, Op::Intrinsic(_) | Op::Convert | Op::Bitcast | Op::Unary(UnaryOp::Negate))
         }
+    }
+}
+
+/// Whether some values of the overrides would make a pipeline fail, even in a branch not taken.
+fn can_fail_on_overrides(body: &Arena<Inst>, inst: &Inst) -> bool {
+    use Intrinsic::*;
+    match inst.op {
+        // Integers wrap, but for these and `i32::MIN / -1`.
+        Op::Binary(op) if inst.ty.is_integer() => {
+            let by_minus_one =
+                body[inst.args[1]].numbers().is_some_and(|mut n| n.any(|n| n == -1.0));
+            op == BinaryOp::ShiftLeft || (op.is_division() && by_minus_one)
+        }
+        Op::Convert => inst.ty.scalar() == Some(Scalar::F16),
+        Op::Unary(_) | Op::Intrinsic(Abs | Min | Max | Clamp | Select | All | Any) => false,
+        ref op => can_fail(op),
     }
 }
 
