@@ -170,6 +170,25 @@ fn a_module_needs_an_entry() {
 }
 
 #[test]
+fn a_default_that_webgpu_refuses_is_no_value() {
+    use typeshade::host::Inputs;
+    let defaults: [fn(Expr<u32>) -> Expr<u32>; 4] =
+        [|n| 7 / (40 - n), |n| n >> n, |n| n << (n - 10), |n| n.clamp(n, 20)];
+    for default in defaults {
+        let mut m = kernel_builder();
+        let n = m.override_("n", Some(40_u32));
+        let derived = m.derived_override("derived", || default(n));
+        let module = kernel(m, |_| derived);
+        let run = |inputs| natively(|device| device.run_kernel(&module, "kernel", 1, &inputs));
+        for (driver, result) in run(Inputs::new()) {
+            assert!(result.unwrap_err().codes().eq([Code::BadOverride]), "on {driver}");
+        }
+        let [(_, wgpu), (_, gl)] = run(Inputs::new().override_("n", 12));
+        assert_eq!(wgpu.unwrap(), gl.unwrap());
+    }
+}
+
+#[test]
 fn a_module_can_cross_threads() {
     fn shareable<T: Send + Sync + Clone>() {}
     shareable::<Module>();

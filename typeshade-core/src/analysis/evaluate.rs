@@ -49,6 +49,7 @@ pub(crate) fn initializer(
             (_, Some(words)) => words.clone(),
             (Op::Return, _) => return Some(args[0].1[0]),
             (Op::Override(handle), _) => Words::from_elem(overrides[handle.index()]?, 1),
+            (op, _) if is_refused(op, &args) => return None,
             (op, _) => match operation(types, op, &args, inst.ty)? {
                 Outcome::Exact(words) | Outcome::Wrapped(words) => words,
                 Outcome::NonFinite(_) => return None,
@@ -56,6 +57,26 @@ pub(crate) fn initializer(
         });
     }
     None
+}
+
+/// Whether WebGPU refuses a pipeline whose overrides come to this, though it has a run-time result.
+fn is_refused(op: &Op, args: &[Operand]) -> bool {
+    let Some(scalar) = args.first().and_then(|arg| arg.0.scalar()) else { return false };
+    let lane = |at: usize, lane: usize| {
+        let (ty, words) = args[at];
+        ty.scalar().map_or(0.0, |scalar| scalar.number(words[lane % words.len()]))
+    };
+    (0..4).any(|at| match *op {
+        Op::Binary(op) if op.is_division() && scalar.is_integer() => {
+            lane(1, at) == 0.0 || (lane(0, at), lane(1, at)) == (i32::MIN.into(), -1.0)
+        }
+        Op::Binary(op) if op.is_shift() => {
+            let exact = integer_operator(op, lane(0, at) as i128, lane(1, at) as i128);
+            lane(1, at) >= 32.0 || scalar.number(exact as u32) != exact as f64
+        }
+        Op::Intrinsic(Intrinsic::Clamp) => lane(1, at) > lane(2, at),
+        _ => false,
+    })
 }
 
 type Numbers = SmallVec<[f64; 4]>;

@@ -170,7 +170,10 @@ pub fn override_values(
         Some(item.scalar.word(*value))
     });
     for (_, item) in used_overrides(module).filter(|(handle, _)| values[handle.index()].is_none()) {
-        let problem = problem!(BadOverride, "override `{}` has no value", item.name);
+        let mut problem = problem!(BadOverride, "override `{}` has no value", item.name);
+        if item.default.is_some() {
+            problem = problem.note("its default cannot be computed from the other overrides");
+        }
         problems.push(problem.at(program.locate(item.span)).help("set it in `overrides`"));
     }
     Report::from(problems).into_result().map(|()| values)
