@@ -423,3 +423,14 @@ fn a_tiered_storage_format_asks_for_its_device_feature() {
         ["texture-formats-tier1"]
     );
 }
+
+#[test]
+fn the_default_of_an_override_has_needs_too() {
+    let mut m = ModuleBuilder::new();
+    let gain = m.override_("gain", Some(0.1_f32));
+    let coarse = m.derived_override("coarse", || gain.cast::<f16>().cast::<f32>());
+    m.fragment("fs", || coarse);
+    let module = m.finish().unwrap();
+    assert!(module.required_features().contains(Capability::F16));
+    valid_wgsl(&module);
+}

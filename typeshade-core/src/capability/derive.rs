@@ -30,6 +30,13 @@ impl RequiredFeatures {
                     this.raws.push((raw.clone(), origin(function, inst.span)));
                 }
             }
+            let overrides = reach.overrides.iter().map(|&handle| &program.overrides[handle]);
+            let defaults = overrides.filter_map(|item| item.default.as_ref());
+            for inst in defaults.flat_map(|default| default.body.items()) {
+                of_inst(program, entry, inst, |feature, lowering| {
+                    this.add(feature, lowering, || origin(entry.function, inst.span));
+                });
+            }
             let is_f16 =
                 |&handle: &Handle<Override>| program.overrides[handle].scalar == Scalar::F16;
             if reach.overrides.iter().any(is_f16) {
