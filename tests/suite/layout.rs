@@ -329,3 +329,11 @@ fn random_types_with_halves_read_back_on_wgpu() {
         assert_eq!(found, Ok(words), "{}", module.wgsl().unwrap());
     }
 }
+
+#[test]
+fn the_default_of_an_override_reads_a_bool_of_a_type_that_a_buffer_has() {
+    let mut m = kernel_builder();
+    let flags = m.constant("FLAGS", [false, true]);
+    let on = m.derived_override("on", || flags.at(1));
+    check_in(m, &[([true, false], true)], |given: Expr<[bool; 2]>| given.at(0) & on);
+}

@@ -12,11 +12,11 @@ pub trait Holding {
     fn unwrap(&self, b: &mut Builder, held: Id, expected: Type) -> Id;
 }
 
-/// Rewrites each function with an instruction that `applies` picks.
+/// Rewrites each function with an instruction that `applies` picks, and each override's default.
 ///
 /// Constants need no mending as long as wrapping keeps their words.
 pub fn mend(b: &mut Builder, holding: &impl Holding, applies: impl Fn(&Program, &Inst) -> bool) {
-    b.rewrite_where(applies, |b, mut inst| {
+    let edit = |b: &mut Builder, mut inst: Inst| {
         let (expected, types) = (inst.ty, &b.program().types);
         let first = inst.args.first().map_or(Type::Void, |&arg| b.ty(arg));
         inst.ty = match inst.op {
@@ -42,5 +42,11 @@ pub fn mend(b: &mut Builder, holding: &impl Holding, applies: impl Fn(&Program, 
         let changed = inst.ty != expected;
         let id = b.push(inst);
         if changed { holding.unwrap(b, id, expected) } else { id }
-    });
+    };
+    b.rewrite_where(applies, edit);
+    for handle in b.program().overrides.handles() {
+        let default = b.program_mut().overrides[handle].default.take();
+        let default = default.map(|default| b.rebuild(default, |b, _, inst| edit(b, inst)));
+        b.program_mut().overrides[handle].default = default;
+    }
 }
