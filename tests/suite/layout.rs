@@ -337,3 +337,20 @@ fn the_default_of_an_override_reads_a_bool_of_a_type_that_a_buffer_has() {
     let on = m.derived_override("on", || flags.at(1));
     check_in(m, &[([true, false], true)], |given: Expr<[bool; 2]>| given.at(0) & on);
 }
+
+#[test]
+fn a_buffer_that_nothing_uses_changes_no_type() {
+    #[derive(Clone, Copy, GpuType)]
+    struct Facing {
+        #[builtin(front_facing)]
+        front: bool,
+    }
+    let mut m = ModuleBuilder::new();
+    _ = m.uniform::<Facing>("unused", (0, 0));
+    full_screen(&mut m);
+    m.fragment("fs", || {
+        let facing = inputs::<Facing>("facing");
+        field!(facing.front).cast::<f32>()
+    });
+    valid(&m.finish().unwrap());
+}

@@ -4,6 +4,7 @@
 //! they are, and only their `bool` parts convert.
 
 use super::retype::{self, Holding};
+use crate::analysis::Reach;
 use crate::build::Builder;
 use crate::ir::*;
 
@@ -22,17 +23,25 @@ impl Holding for AsU32 {
 
 /// Runs the pass.
 pub fn run(b: &mut Builder) {
+    let program = b.program();
+    let holds_bool =
+        |global: &Global| global.space.is_buffer() && program.types.facts(global.ty).has_bool;
+    if !program.globals.items().iter().any(holds_bool) {
+        return;
+    }
+    // Only a buffer that is used was checked for a built-in value, which must stay a `bool`.
+    let mut buffers = Reach::of(program, &program.entries).globals;
+    buffers.retain(|&global| holds_bool(&program.globals[global]));
+
     let Program { globals, types, .. } = b.program_mut();
     let as_u32 = |ty: Type| match ty.scalar() {
         Some(Scalar::Bool) => ty.with_scalar(Scalar::U32),
         _ => ty,
     };
-    let (mut changed, mut seen, mut aggregates) = (false, Default::default(), Vec::new());
-    for global in globals.items_mut() {
-        if global.space.is_buffer() && types.facts(global.ty).has_bool {
-            types.collect(global.ty, &mut seen, &mut aggregates);
-            (global.ty, changed) = (as_u32(global.ty), true);
-        }
+    let (mut seen, mut aggregates) = (Default::default(), Vec::new());
+    for global in buffers {
+        types.collect(globals[global].ty, &mut seen, &mut aggregates);
+        globals[global].ty = as_u32(globals[global].ty);
     }
     for ty in aggregates {
         if let Type::Array(array) = ty {
@@ -44,7 +53,5 @@ pub fn run(b: &mut Builder) {
                 .for_each(|member| member.ty = as_u32(member.ty));
         }
     }
-    if changed {
-        retype::mend(b, &AsU32, |program, inst| program.types.facts(inst.ty).has_bool);
-    }
+    retype::mend(b, &AsU32, |program, inst| program.types.facts(inst.ty).has_bool);
 }
