@@ -213,6 +213,25 @@ fn what_is_at_the_limits_compiles() {
 }
 
 #[test]
+fn a_pass_may_add_to_what_is_at_the_limits() {
+    fn within(depth: u32, index: Expr<u32>, inner: &dyn Fn()) {
+        if depth == 0 { inner() } else { if_(index.lt(99), || within(depth - 1, index, inner)) }
+    }
+    let mut m = kernel_builder();
+    let list = m.uniform::<[u32; 12]>("list", (0, 0));
+    let mut deepest = m.function("level", ["x"], |x: Expr<u32>| x + 1);
+    for _ in 1..typeshade::limits::CALL_DEPTH {
+        deepest = m.function("level", ["x"], |x: Expr<u32>| deepest.call(x));
+    }
+    // The kernel gains a caller, and the copy becomes a loop.
+    valid(&kernel(m, |index| {
+        let copy = var_zeroed::<[u32; 12]>("copy");
+        within(typeshade::limits::NESTING, index, &|| copy.set(list));
+        deepest.call(copy.at(index))
+    }));
+}
+
+#[test]
 fn long_chains_and_shared_values_stay_linear() {
     let build = |terms: u32, shared: bool| {
         let step = |x: Expr<u32>, term: u32| if shared { x * x + 1 } else { (x ^ term) * 3 };

@@ -202,7 +202,7 @@ impl Builder {
 
     fn open(&mut self, op: Op, args: &[Id]) {
         self.push_statement(op, args);
-        if !self.frame.failed {
+        if !self.frame.failed && !self.in_pass {
             let depth =
                 self.blocks().map(|block| 1 + u32::from(matches!(block, Op::Case(_)))).sum();
             let within = limits::check::<u32>("levels of nested blocks", depth, limits::NESTING);

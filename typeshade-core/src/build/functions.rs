@@ -147,7 +147,13 @@ impl Builder {
             Ok(reaches_end) => {
                 let returns = !reaches_end || function.result == Type::Void;
                 ensure!(returns, MissingReturn, "`{name}` can end without returning a value");
-                limits::check("levels of nested calls", function.call_depth, limits::CALL_DEPTH)?;
+                if !self.in_pass {
+                    limits::check(
+                        "levels of nested calls",
+                        function.call_depth,
+                        limits::CALL_DEPTH,
+                    )?;
+                }
                 Ok(function)
             }
         }

@@ -28,6 +28,8 @@ pub struct Builder {
     suspended: Vec<Frame>,
     problems: Vec<Diagnostic>,
     span: Span,
+    /// Whether passes are at work. The limits of nesting leave room for what they add.
+    in_pass: bool,
 }
 
 #[derive(Default)]
@@ -272,7 +274,7 @@ fn non_finite(what: &str, number: f64) -> Diagnostic {
 impl From<Program> for Builder {
     /// Opens a program for passes.
     fn from(program: Program) -> Self {
-        Self { program, ..Self::default() }
+        Self { program, in_pass: true, ..Self::default() }
     }
 }
 
