@@ -354,3 +354,30 @@ fn a_buffer_that_nothing_uses_changes_no_type() {
     });
     valid(&m.finish().unwrap());
 }
+
+/// Checks that the first word of a uniform reads on every driver, with a `[u32; 4]` last in it.
+fn assert_repacks(members: impl FnOnce(&mut Builder) -> Vec<Member>) {
+    let declare = |b: &mut Builder| {
+        let mut members = members(b);
+        members.push(Member::new("list", b.type_of::<[u32; 4]>()));
+        let ty = b.structure("Outer", members);
+        b.add_resource("outer", ty, Space::Uniform, (0, 0).into())
+    };
+    let module = untyped_kernel(declare, |b, outer, _| {
+        let mut place = b.global(outer);
+        while b.ty(place) != Type::U32 {
+            place = b.part(place, 0);
+        }
+        b.load(place)
+    });
+    assert_everywhere(&module, &Inputs::new().slice("outer", &[7_u32; 2048]), &[7]);
+}
+
+#[test]
+fn the_members_of_a_repacked_uniform_never_clash() {
+    assert_repacks(|b| {
+        let inner = b.structure("Inner", vec![Member::new("b", Type::U32)]);
+        let members = [("a_b_2", Type::U32), ("a_b", Type::U32), ("a", inner), ("c", Type::U32)];
+        members.map(|(name, ty)| Member::new(name, ty)).into()
+    });
+}

@@ -100,8 +100,10 @@ fn flatten(b: &mut Builder, global: Handle<Global>, rules: Rules) -> Vec<Piece> 
 
     let (mut members, mut end) = (Vec::<Member>::new(), 0);
     let add = |members: &mut Vec<Member>, name: &str, ty| {
-        let taken = members.iter().any(|member| *member.name == *name);
-        let unique = if taken { format!("{name}_{}", members.len()) } else { name.into() };
+        let mut unique = name.to_owned();
+        while members.iter().any(|member| *member.name == unique) {
+            unique = format!("{unique}_{}", members.len());
+        }
         members.push(Member::new(&unique, ty));
     };
     for piece in &mut pieces {
