@@ -381,3 +381,12 @@ fn the_members_of_a_repacked_uniform_never_clash() {
         members.map(|(name, ty)| Member::new(name, ty)).into()
     });
 }
+
+#[test]
+fn a_repacked_uniform_may_have_more_members_than_one_struct() {
+    assert_repacks(|b| {
+        let words = (0..600).map(|at| Member::new(&format!("m{at}"), Type::U32));
+        let inner = b.structure("Inner", words.collect());
+        vec![Member::new("a", inner), Member::new("b", inner)]
+    });
+}

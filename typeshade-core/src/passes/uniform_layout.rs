@@ -8,6 +8,7 @@ use super::words::{Address, Rows};
 use crate::analysis::Reach;
 use crate::build::Builder;
 use crate::ir::*;
+use crate::limits;
 
 /// A target's rules, beyond the common one that arrays and structs start and step at 16 bytes.
 #[derive(Clone, Copy)]
@@ -98,6 +99,20 @@ fn flatten(b: &mut Builder, global: Handle<Global>, rules: Rules) -> Vec<Piece> 
         _ => format!("{identifier}_packed"),
     };
 
+    let whole = types.facts(ty).size.next_multiple_of(16);
+    let mut members = declare(b, &mut pieces);
+    if members.len() > limits::MEMBERS as usize {
+        // One struct cannot hold the members of them all, so every byte goes in rows.
+        let holds = Err(Scalar::U32);
+        pieces = vec![Piece { name: String::new(), start: 0, end: whole, holds, member: 0 }];
+        members = declare(b, &mut pieces);
+    }
+    b.program_mut().globals[global].ty = b.structure(&name, members);
+    pieces
+}
+
+/// Gives each piece its member, with padding between them.
+fn declare(b: &mut Builder, pieces: &mut [Piece]) -> Vec<Member> {
     let (mut members, mut end) = (Vec::<Member>::new(), 0);
     let add = |members: &mut Vec<Member>, name: &str, ty| {
         let mut unique = name.to_owned();
@@ -106,7 +121,7 @@ fn flatten(b: &mut Builder, global: Handle<Global>, rules: Rules) -> Vec<Piece> 
         }
         members.push(Member::new(&unique, ty));
     };
-    for piece in &mut pieces {
+    for piece in pieces {
         let ty = piece.holds.unwrap_or_else(|scalar| rows(b, scalar, piece.end - piece.start));
         let (align, size) = footprint(&b.program().types, ty);
         while u32::next_multiple_of(end, align.min(b.program().types.facts(ty).align)) < piece.start
@@ -123,8 +138,7 @@ fn flatten(b: &mut Builder, global: Handle<Global>, rules: Rules) -> Vec<Piece> 
         add(&mut members, if piece.name.is_empty() { "rows" } else { &piece.name }, ty);
         end = piece.start + size;
     }
-    b.program_mut().globals[global].ty = b.structure(&name, members);
-    pieces
+    members
 }
 
 fn rows(b: &mut Builder, scalar: Scalar, bytes: u32) -> Type {
