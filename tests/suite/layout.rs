@@ -390,3 +390,18 @@ fn a_repacked_uniform_may_have_more_members_than_one_struct() {
         vec![Member::new("a", inner), Member::new("b", inner)]
     });
 }
+
+#[test]
+fn a_constant_index_may_lie_far_past_the_end_of_a_buffer() {
+    #[derive(Clone, Copy, GpuType)]
+    struct Triple {
+        rest: [u32; 2],
+        last: u32,
+    }
+    let mut m = kernel_builder();
+    let triples = m.storage::<[Triple]>("triples", (0, 0));
+    valid(&kernel(m, |_| {
+        let triple = triples.at(u32::MAX / 12);
+        field!(triple.last).get()
+    }));
+}

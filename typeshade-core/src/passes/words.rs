@@ -21,7 +21,7 @@ impl Address {
         for step in body.path(place).into_iter().map(|step| &body[step]) {
             let base = body[step.args[0]].ty;
             match step.op {
-                Op::Member(member) => address.bytes += types.offset(base, member),
+                Op::Member(member) => address = address.plus(types.offset(base, member)),
                 _ => {
                     let (index, stride) = (step.args[1], types.offset(base, 1));
                     match &body[index].known {
