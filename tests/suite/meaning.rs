@@ -527,3 +527,19 @@ fn a_raw_statement_has_a_spelling_for_each_target() {
         &[Vec4::splat(3.0)],
     );
 }
+
+#[test]
+fn a_raw_statement_that_comes_last_gets_the_value_from_before_it() {
+    use typeshade::host::Draw;
+    let mut m = ModuleBuilder::new();
+    full_screen(&mut m);
+    let cut = m.function("cut", ["x"], |x: Expr<f32>| {
+        let (level, text) = (var("level", x), "$0 = 1.0; if ($1 > 0.75) { discard; }");
+        raw(&[(Wgsl::ID, text), (GlslEs300::ID, text)], &[level.into(), level.get().into()]);
+    });
+    m.fragment("fs", || {
+        cut.call(builtin::position().x());
+        Expr::from(Vec4::ONE)
+    });
+    assert_draws(&m.finish().unwrap(), Draw::new(UVec2::ONE, 3), &Default::default(), &[Vec4::ONE]);
+}

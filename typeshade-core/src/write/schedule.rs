@@ -66,10 +66,11 @@ impl Schedule {
             next.pass(id, inst, &touch);
             if let Op::Raw(_) = inst.op {
                 // Its text may use an operand twice, and after its own writes.
-                (here.count, here.last) = (2, Id::new((id.index() + 1).min(body.len() - 1)));
+                (here.count, here.last) = (2, Id::new(id.index() + 1));
             }
             for (position, &arg) in inst.args.iter().enumerate() {
-                let (mut last, mut around) = (here.last, loops[here.last.index()]);
+                let mut last = here.last;
+                let mut around = loops.get(last.index()).copied().unwrap_or(never);
                 while around != never && around > arg {
                     (last, around) = (body.end(&closers, around), loops[around.index()]);
                 }
