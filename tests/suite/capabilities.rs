@@ -434,3 +434,19 @@ fn the_default_of_an_override_has_needs_too() {
     assert!(module.required_features().contains(Capability::F16));
     valid_wgsl(&module);
 }
+
+#[test]
+fn webgl2_takes_a_variable_of_at_most_16383_scalars() {
+    fn holding<T: GpuType, const N: usize>() -> Module {
+        kernel(kernel_builder(), |index| {
+            let items = var_zeroed::<[T; N]>("items");
+            items.at(index).set(items.at(0));
+            index
+        })
+    }
+    valid_glsl(&holding::<f32, 16_383>());
+    valid_glsl(&holding::<Vec3, 5461>());
+    let large = holding::<f32, 16_384>();
+    valid_wgsl(&large);
+    assert!(large.glsl().unwrap_err().to_string().contains("more than 16,383 scalars"));
+}

@@ -12,7 +12,7 @@ pub(crate) const STANDARD: Profile = Profile {
 pub(crate) const NAGA: Profile =
     Profile { features: &features(Support::host("subgroups")), ..STANDARD };
 
-const fn features(subgroups: Support) -> [(Feature, Support); 21] {
+const fn features(subgroups: Support) -> [(Feature, Support); 22] {
     use Feature::{Capability as Cap, Construct as Extra};
     [
         (Cap(StorageBuffer), Support::NATIVE),
@@ -37,6 +37,7 @@ const fn features(subgroups: Support) -> [(Feature, Support); 21] {
         (Cap(Packed4x8Dot), Support::NATIVE),
         (Extra(Construct::SampleShading), Support::NATIVE),
         (Extra(Construct::DeepStructs), Support::NATIVE),
+        (Extra(Construct::LargeValues), Support::NATIVE),
         (Extra(Construct::FormatsTier1), Support::host("texture-formats-tier1")),
         (Extra(Construct::FormatsTier2), Support::host("texture-formats-tier2")),
     ]

@@ -8,6 +8,8 @@ use crate::ir::*;
 
 /// How deeply WebGL2 lets structs nest.
 const SHALLOW_STRUCTS: u32 = 4;
+/// How many scalars WebGL2 lets a variable hold.
+const SMALL_VALUE: u32 = 16_383;
 
 impl RequiredFeatures {
     pub(crate) fn derive(program: &Program, reaches: &[Reach], faults: Vec<Diagnostic>) -> Self {
@@ -107,9 +109,12 @@ fn of_inst(
     };
     // A buffer's own type need not be spelled: passes can read its bytes another way.
     let is_spelled = inst.kind == Kind::Value || matches!(inst.op, Op::Var(_) | Op::Param(_));
-    if facts.struct_depth > SHALLOW_STRUCTS && (is_spelled || space.is_some_and(|s| !s.is_buffer()))
-    {
+    let is_spelled = is_spelled || space.is_some_and(|space| !space.is_buffer());
+    if is_spelled && facts.struct_depth > SHALLOW_STRUCTS {
         need(Construct::DeepStructs.into(), None);
+    }
+    if is_spelled && facts.words > SMALL_VALUE {
+        need(Construct::LargeValues.into(), None);
     }
     match (&inst.op, space, inst.ty) {
         (Op::Intrinsic(intrinsic), ..) => {

@@ -123,6 +123,8 @@ named! {
         SampleShading "per-sample shading",
         /// An array inside an array counts as a struct.
         DeepStructs "structs nested more than four deep",
+        /// Buffers do not count.
+        LargeValues "a value or variable of more than 16,383 scalars",
         FormatsTier1 "a tier 1 storage texture format",
         FormatsTier2 "a tier 2 read_write storage texture format",
     }
@@ -144,6 +146,7 @@ impl Feature {
             Self::Capability(capability) => capability.instead(),
             Self::Construct(Construct::SampleShading) => "shade once a pixel, at its centroid",
             Self::Construct(Construct::DeepStructs) => "move the innermost members up a level",
+            Self::Construct(Construct::LargeValues) => "split it, or read it from a storage buffer",
             Self::Construct(_) => "use `r32float`, `r32uint` or `r32sint`",
         }
     }
