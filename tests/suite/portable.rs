@@ -286,3 +286,11 @@ fn the_terrain_example_agrees_on_every_driver() {
         );
     }
 }
+
+#[test]
+fn the_lowering_does_not_take_a_buffer_from_another_entry() {
+    let (mut m, out) = start();
+    m.fragment("fs", || out.at(0).set(7));
+    let error = kernel(m, |index| index).lowered().unwrap_err();
+    assert!(error.to_string().contains("`fs` uses the output of a portable kernel"), "{error}");
+}

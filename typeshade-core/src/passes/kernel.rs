@@ -1,6 +1,8 @@
 //! Portable kernels: the guard that both routes share, and the lowering to a fragment pass.
 
+use crate::analysis::Reach;
 use crate::build::Builder;
+use crate::diagnostic::problem;
 use crate::ir::*;
 
 const UVEC3: Type = Type::Vector(Scalar::U32, 3);
@@ -84,6 +86,17 @@ pub fn to_fragment(b: &mut Builder) {
     }
     let element = b.add_private("element", Type::U32, None);
     let is_output = |global| kernels.iter().any(|(_, _, kernel)| kernel.output == global);
+    for entry in b.program().entries.clone().iter().filter(|entry| entry.kernel.is_none()) {
+        if Reach::of(b.program(), [entry]).globals.into_iter().any(is_output) {
+            let problem = problem!(
+                Unsupported,
+                "`{}` uses the output of a portable kernel, which the lowering takes away",
+                entry.name
+            );
+            let problem = problem.at(b.program().locate(entry.span));
+            b.report(problem.help("`select` the entries to lower"));
+        }
+    }
     b.rewrite_where(
         |_, inst| matches!(inst.op, Op::Global(global) if is_output(global)),
         |b, inst| {
