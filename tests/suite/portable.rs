@@ -294,3 +294,14 @@ fn the_lowering_does_not_take_a_buffer_from_another_entry() {
     let error = kernel(m, |index| index).lowered().unwrap_err();
     assert!(error.to_string().contains("`fs` uses the output of a portable kernel"), "{error}");
 }
+
+#[test]
+fn a_lowered_kernel_pairs_with_its_own_vertex_entry() {
+    let mut m = kernel_builder();
+    m.vertex("nowhere", || Expr::from(Vec4::W));
+    let (lowered, _) = kernel(m, |index| index + 1).lowered().unwrap();
+    let draw = Draw { format: Format::R32Uint, ..Draw::new(uvec2(2, 1), 3) };
+    let inputs = Inputs::new().value("dispatch", &uvec4(2, 2, 0, 0));
+    let target = WGPU.draw(&lowered, "kernel", &draw, &inputs).unwrap();
+    assert_eq!(typeshade::decode_slice::<u32>(&target.levels[0]).unwrap(), [1, 2]);
+}

@@ -108,6 +108,10 @@ impl Module {
     pub fn lowered(&self) -> Result<(Self, passes::Lowered), Error> {
         let mut builder = Builder::from(self.program().clone());
         let lowered = passes::lower(&mut builder);
+        // Kernels go after the full-screen entry, so that they pair with no other vertex entry.
+        let is_kernel =
+            |name: &str| self.entry(name).is_ok_and(|at| self.program().entries[at].portable);
+        builder.program_mut().entries.sort_by_cached_key(|entry| is_kernel(&entry.name));
         Ok((builder.finish()?, lowered))
     }
 
