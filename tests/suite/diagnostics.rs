@@ -83,6 +83,10 @@ mistakes! {
     a_constant_index_past_the_end: IndexOutOfRange "index 4 is outside" |m| m.fragment("fs", || builtin::position().at(4));
     nesting_too_deep: TooLarge "levels of nested blocks" |m| m.fragment("fs", || nest(200));
     a_variable_too_large: TooLarge "scalars in one" |m| m.workgroup::<[Vec4; 100_000]>("huge");
+    a_constant_too_long: TooLarge "2047 listed elements" |m| m.constant("TABLE", [[0; 2048]; 2]);
+    a_first_value_too_long: TooLarge "2047 listed elements" |m| m.private("table", [1; 2048]);
+    a_literal_too_long: TooLarge "2047 listed elements" |m| m.fragment("fs", || _ = var("table", [1; 2048]));
+    an_array_of_too_many_parts: TooLarge "2047 listed elements" |m| m.fragment("fs", || _ = Expr::array([x(); 2048]));
     a_raw_operand_that_is_not_there: BadRawStatement "must number one" |m| m.fragment("fs", || raw(&[("wgsl", "_ = $1;")], &[x().into()]));
     one_variable_for_two_references: Aliased "passed to `both` twice" |m| {
         let both = m.function("both", ["a", "b"], |a: Mut<f32>, b: Ref<f32>| a.set(b));

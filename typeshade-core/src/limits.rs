@@ -6,6 +6,8 @@ use crate::{Diagnostic, diagnostic::problem};
 pub const BYTES: u32 = 1 << 30;
 /// Scalars in one value, or in a variable that is not a storage buffer.
 pub const VALUE_WORDS: u32 = 32_767;
+/// Elements of an array that is written out, as a constant or from its parts.
+pub const LISTED_ELEMENTS: u32 = 2047;
 /// Members of one struct.
 pub const MEMBERS: u32 = 1023;
 /// Levels of nested arrays and structs. WGSL promises 15, and counts a matrix as two more.

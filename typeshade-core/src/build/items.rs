@@ -46,6 +46,7 @@ impl Builder {
     pub fn add_constant(&mut self, name: &str, ty: Type, words: Words) -> Handle<Constant> {
         self.checked(|b| {
             b.constant_value(&format!("constant `{name}`"), ty, &words)?;
+            b.listable(ty)?;
             Ok(b.program.constants.add(Constant { name: name.into(), ty, words }))
         })
     }
@@ -133,6 +134,7 @@ impl Builder {
             }
             if let Some(words) = &init {
                 b.constant_value(&format!("the first value of `{name}`"), ty, words)?;
+                b.listable(ty)?;
             }
             let (name, identifier) = (name.into(), name.into());
             let global = Global { name, identifier, ty, space, slot, init, span: b.span };
@@ -157,6 +159,13 @@ impl Builder {
         result
     }
 
+    /// Checks that a constant of type `ty` can be written out in full.
+    pub(super) fn listable(&self, ty: Type) -> Checked<()> {
+        let (types, mut found) = (&self.program.types, Vec::new());
+        types.collect(ty, &mut Default::default(), &mut found);
+        listed(found.into_iter().filter_map(|ty| types.part_count(ty)).max().unwrap_or(0))
+    }
+
     pub(super) fn extent(&self, extent: Extent) -> Checked<()> {
         if let Extent::Override(handle) = extent {
             let Override { name, scalar, .. } = item(&self.program.overrides, handle, "override")?;
@@ -164,6 +173,12 @@ impl Builder {
         }
         Ok(())
     }
+}
+
+/// Checks the number of parts in a constructor.
+pub(super) fn listed(count: impl TryInto<u32>) -> Checked<()> {
+    let within = limits::check("listed elements of one array", count, limits::LISTED_ELEMENTS);
+    Ok(within.map_err(|problem| problem.help("put the table in a read-only storage buffer"))?)
 }
 
 /// Passes on, in silence, the failure that made a type invalid.

@@ -1,6 +1,6 @@
 //! Values and places: constants, variables, parts and conversions.
 
-use super::items::valid;
+use super::items::{listed, valid};
 use super::*;
 
 /// The most scalars that a named constant or a zero carries to its uses for folding.
@@ -16,10 +16,11 @@ impl Builder {
     }
 
     pub(super) fn push_literal(&mut self, ty: Type, words: Words) -> Checked<Id> {
-        Ok(match ty.lanes().is_none() && words.iter().all(|&word| word == 0) {
-            true => self.zero(ty),
-            false => self.push(Inst { known: Some(words), ..self.inst(Op::Literal, &[], ty) }),
-        })
+        if ty.lanes().is_none() && words.iter().all(|&word| word == 0) {
+            return Ok(self.zero(ty));
+        }
+        self.listable(ty)?;
+        Ok(self.push(Inst { known: Some(words), ..self.inst(Op::Literal, &[], ty) }))
     }
 
     /// A scalar or vector constant with `number` in every lane.
@@ -263,6 +264,7 @@ impl Builder {
                 "`{}` needs {count} parts",
                 b.type_name(ty)
             );
+            listed(count)?;
             for (&part, expected) in parts.iter().zip(b.program.types.parts(ty)) {
                 b.expect(part, expected)?;
             }
