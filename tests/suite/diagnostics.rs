@@ -87,6 +87,7 @@ mistakes! {
     a_first_value_too_long: TooLarge "2047 listed elements" |m| m.private("table", [1; 2048]);
     a_literal_too_long: TooLarge "2047 listed elements" |m| m.fragment("fs", || _ = var("table", [1; 2048]));
     an_array_of_too_many_parts: TooLarge "2047 listed elements" |m| m.fragment("fs", || _ = Expr::array([x(); 2048]));
+    steps_nested_too_deep: TooLarge "levels of nested blocks" |m| m.fragment("fs", || nest_steps(40));
     a_raw_operand_that_is_not_there: BadRawStatement "must number one" |m| m.fragment("fs", || raw(&[("wgsl", "_ = $1;")], &[x().into()]));
     one_variable_for_two_references: Aliased "passed to `both` twice" |m| {
         let both = m.function("both", ["a", "b"], |a: Mut<f32>, b: Ref<f32>| a.set(b));
@@ -126,6 +127,12 @@ mistakes! {
         m.vertex("vs", || out + out);
     };
     discard_in_a_compute_entry: FragmentOnly "`discard`" |m| m.compute("cs", 1, || discard());
+}
+
+fn nest_steps(depth: u32) {
+    if depth > 0 {
+        for_(|| x().gt(0.0), || nest_steps(depth - 1), || if_(x().gt(1.0), continue_));
+    }
 }
 
 fn nest(depth: u32) {
@@ -211,6 +218,7 @@ fn what_is_at_the_limits_compiles() {
     }
     m.fragment("fs", || {
         nest(typeshade::limits::NESTING);
+        nest_steps(typeshade::limits::NESTING / 2);
         deepest.call(x())
     });
     valid(&m.finish().unwrap());

@@ -18,7 +18,7 @@ pub const SLOT: u32 = 65_535;
 pub const PARAMETERS: u32 = 255;
 /// Labels of one `switch`.
 pub const CASE_LABELS: u32 = 1023;
-/// Levels of nested control flow, where a `switch` counts as two.
+/// Levels of nested control flow, where a `switch` or the step of a loop counts as two.
 pub const NESTING: u32 = 60;
 /// Levels of nested calls.
 pub const CALL_DEPTH: u32 = 200;

@@ -203,8 +203,10 @@ impl Builder {
     fn open(&mut self, op: Op, args: &[Id]) {
         self.push_statement(op, args);
         if !self.frame.failed && !self.in_pass {
-            let depth =
-                self.blocks().map(|block| 1 + u32::from(matches!(block, Op::Case(_)))).sum();
+            let depth = self
+                .blocks()
+                .map(|block| 1 + u32::from(matches!(block, Op::Case(_) | Op::Continuing)))
+                .sum();
             let within = limits::check::<u32>("levels of nested blocks", depth, limits::NESTING);
             self.attempt(|_| Ok(within?));
         }
