@@ -485,6 +485,13 @@ fn no_value_of_an_override_fails_a_branch_that_is_not_taken() {
 }
 
 #[test]
+fn a_constant_remainder_compiles_though_its_quotient_overflows() {
+    let mut m = kernel_builder();
+    let huge = m.constant("HUGE", 1e30);
+    check_in(m, &[(1.0, 1.0)], |x: Expr<f32>| x.gt(0.0).select(x, huge % 1e-30));
+}
+
+#[test]
 fn operators_keep_their_grouping() {
     check(&[(ivec3(6, 3, 2), ivec4(1, 4, 5, 12))], |v| {
         let (a, b, c) = (v.x(), v.y(), v.z());

@@ -51,6 +51,7 @@ pub(crate) fn initializer(
             (Op::Override(handle), _) => Words::from_elem(overrides[handle.index()]?, 1),
             (op, _) if is_refused(op, &args) => return None,
             (op, _) => match operation(types, op, &args, inst.ty)? {
+                Outcome::Wrapped(_) if inst.ty.is_float() => return None,
                 Outcome::Exact(words) | Outcome::Wrapped(words) => words,
                 Outcome::NonFinite(_) => return None,
             },
@@ -130,7 +131,10 @@ fn lane_by_lane(op: &Op, args: &[Operand], ty: Type) -> Option<Outcome> {
             return Some(Outcome::NonFinite(to.number(word)));
         } else {
             // It rounds to the largest float from above, which compilers count as an overflow.
-            wrapped |= number.abs() > if to == Scalar::F16 { 65504.0 } else { f32::MAX.into() };
+            let largest = if to == Scalar::F16 { 65504.0 } else { f32::MAX.into() };
+            wrapped |= number.abs() > largest;
+            // They get a remainder from the quotient, which may overflow by itself.
+            wrapped |= *op == Op::Binary(BinaryOp::Remainder) && (a / b).abs() > largest;
         }
         words.push(word);
     }
