@@ -93,6 +93,10 @@ mistakes! {
         let both = m.function("both", ["a", "b"], |a: Mut<f32>, b: Ref<f32>| a.set(b));
         m.fragment("fs", || { let v = var("v", x()); both.call(v, v) });
     };
+    one_element_for_two_references: Aliased "passed to `both` twice" |m| {
+        let both = m.function("both", ["a", "b"], |a: Mut<f32>, b: Ref<f32>| a.set(b));
+        m.fragment("fs", || { let (v, i) = (var("v", [[0.0; 2]; 2]), x().cast::<u32>()); both.call(v.at(1).at(i), v.at(1).at(i)) });
+    };
     a_slot_twice_in_an_entry: BindingClash "`a` and `b` are both at group 0, binding 0" |m| {
         let (a, b) = (m.uniform::<f32>("a", (0, 0)), m.uniform::<Vec4>("b", (0, 0)));
         m.fragment("fs", || a * b);

@@ -86,7 +86,7 @@ impl Builder {
                     let kinds = [param.kind, earlier.kind];
                     !kinds.contains(&Kind::Value)
                         && kinds.contains(&Kind::Mut)
-                        && (b.body().root(arg) == other || b.body().root(other) == arg)
+                        && surely_overlap(b.body(), arg, other)
                 };
                 if args[..index].iter().zip(params).any(overlaps) {
                     let problem = problem!(Aliased, "one variable is passed to `{name}` twice");
@@ -123,4 +123,15 @@ impl Builder {
             Ok(b.push_statement(Op::Raw(Arc::new(Raw { spellings })), operands))
         });
     }
+}
+
+/// Whether one place is part of the other, whatever the indices come to.
+fn surely_overlap(body: &Arena<Inst>, a: Id, b: Id) -> bool {
+    let same_index = |(&a, &b): (&Id, &Id)| {
+        body.unnamed(a) == body.unnamed(b) || body.lane_pairs(a, b).any(|(a, b)| a == b)
+    };
+    let same_step = |(a, b): (Id, Id)| {
+        body[a].op == body[b].op && body[a].args[1..].iter().zip(&body[b].args[1..]).all(same_index)
+    };
+    body.root(a) == body.root(b) && body.path(a).into_iter().zip(body.path(b)).all(same_step)
 }
