@@ -113,6 +113,10 @@ mistakes! {
     a_bool_at_a_location: BadInterface "not `bool`" |m| m.fragment("fs", || _ = input::<bool>("on", 0));
     an_interpolated_integer: BadInterface "must be flat" |m| m.fragment("fs", || input::<u32>("id", Io::Interpolated(0, Interpolation::Linear)));
     one_blend_source: BadInterface "blend sources 0 and 1" |m| m.fragment("fs", || Outputs::new("O").with("a", Io::BlendSource(1), white()));
+    a_location_in_a_kernel: BadInterface "cannot have a location" |m| {
+        let (_, out) = (m.uniform::<UVec4>("dispatch", (0, 0)), m.storage_mut::<[u32]>("out", (0, 1)));
+        m.portable("k", 1, || { let v = input::<u32>("v", 0); out.at(builtin::global_invocation_id().x()).set(v) });
+    };
     an_empty_workgroup: BadInterface "cannot be empty" |m| m.compute("cs", 0, || {});
     an_input_in_a_helper: BadInterface "outside an entry" |m| m.function("helper", [], || input::<f32>("v", 0));
     a_varying_that_nothing_writes: StageMismatch "reads `uv: vec2<f32>` (perspective) at location 1" |m| {

@@ -53,7 +53,11 @@ impl Tier<'_> {
         let (dispatch, output) = (self.dispatch(), self.output());
         self.forbidden();
         self.accesses(inputs, output);
-        Some(Kernel { dispatch: dispatch?, output: output? }).filter(|_| self.faults.is_empty())
+        // An input that is no built-in has an error of its own, and the guard could not be built.
+        let ports = self.program.inputs(self.entry);
+        let is_kernel =
+            self.faults.is_empty() && ports.iter().all(|port| port.built_in().is_some());
+        Some(Kernel { dispatch: dispatch?, output: output? }).filter(|_| is_kernel)
     }
 
     fn fault(&mut self, span: Span, within: Handle<Function>, what: &str, remedy: &str) {
