@@ -296,6 +296,24 @@ fn a_value_is_read_where_it_is_made() {
 }
 
 #[test]
+fn a_reference_sees_what_a_later_argument_wrote() {
+    let mut m = kernel_builder();
+    let bump = m.function("bump", ["n"], |n: Mut<u32>| {
+        n.update(|n| n + 1);
+        n.get()
+    });
+    let sum = m.function("sum", ["a", "b"], |a: Ref<u32>, b: Expr<u32>| a + b);
+    let module = kernel(m, |index| {
+        let n = var("n", index);
+        let total = sum.call(n, bump.call(n));
+        total * total
+    });
+    assert_everywhere(&module, &Default::default(), &[4, 16]);
+    // These drivers read `n` late, but GLSL says from left to right.
+    assert!(!module.glsl().unwrap().fragment.contains("sum(n, bump(n))"));
+}
+
+#[test]
 fn references_reach_parts_of_variables_and_of_buffers() {
     let mut m = kernel_builder();
     let shared = m.private("shared", Pair { first: 0, rest: [10, 20] });

@@ -79,7 +79,7 @@ impl Schedule {
                     count: known.count.saturating_add(here.count),
                     last: known.last.max(last),
                     block: here.block,
-                    lazy: known.lazy || here.lazy || may_skip(inst, position),
+                    lazy: known.lazy || here.lazy || may_skip(body, inst, position),
                     depth: known.depth.max(here.depth.saturating_add(1)),
                 };
             }
@@ -117,9 +117,11 @@ fn surroundings(body: &Arena<Inst>) -> (Vec<Id>, Vec<Id>) {
     each.unzip()
 }
 
-/// Whether a target may not evaluate this operand: `&&`, `||` and `?:` print for these.
-fn may_skip(inst: &Inst, position: usize) -> bool {
+/// Whether a target may not evaluate this operand first: `&&`, `||` and `?:` print for these.
+fn may_skip(body: &Arena<Inst>, inst: &Inst, position: usize) -> bool {
     match inst.op {
+        // GLSL copies a reference in before it evaluates the arguments after it.
+        Op::Call(_) => inst.args[..position].iter().any(|&arg| body[arg].kind != Kind::Value),
         Op::Binary(BinaryOp::And | BinaryOp::Or) => position == 1 && inst.ty == Type::BOOL,
         Op::Intrinsic(Intrinsic::Select) => position < 2,
         _ => false,
