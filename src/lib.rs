@@ -9,14 +9,22 @@
 pub use typeshade_core::capability::{self, CapabilityMatrix};
 pub use typeshade_core::data::{self, GpuType, decode_slice, encode, encode_slice};
 pub use typeshade_core::reflect::{self, Reflection};
-pub use typeshade_core::typed as builder;
 pub use typeshade_core::{
     Backend, Capability, Code, Diagnostic, Enable, Error, Location, Module, Pipeline, Report,
-    RequiredFeatures, build, capability_matrix, glam, half, host_features_for, ir, limits,
+    RequiredFeatures, Target, build, capability_matrix, glam, half, host_features_for, ir, limits,
 };
 pub use typeshade_glsl::{self as glsl, EmitGlsl, Glsl, GlslEs300};
-pub use typeshade_macros::GpuType;
+pub use typeshade_macros::{BindGroup, GpuType, module, shader};
+#[doc(hidden)]
+pub use typeshade_rust as rust;
+pub use typeshade_rust::{BindGroup, intrinsics, raw};
 pub use typeshade_wgsl::{EmitWgsl, Wgsl};
+
+/// The typed builder, for modules whose shape is decided at run time.
+pub mod builder {
+    pub use typeshade_core::typed::*;
+    pub use typeshade_macros::call;
+}
 
 /// Runs modules on real drivers. Needs the feature `wgpu` or `gl`.
 #[cfg(any(feature = "wgpu", feature = "gl"))]
@@ -34,14 +42,16 @@ pub mod prelude {
         ComparisonSampler, Depth, HVec2, HVec3, HVec4, Sampler, Texture1d, Texture2d,
         Texture2dArray, Texture3d, TextureCube, TextureCubeArray,
     };
+    pub use crate::intrinsics::*;
     pub use crate::{
-        Backend, Capability, Code, EmitGlsl, EmitWgsl, Enable, GlslEs300, GpuType, Module, Wgsl,
-        capability_matrix, host_features_for,
+        Backend, BindGroup, Capability, Code, EmitGlsl, EmitWgsl, Enable, GlslEs300, GpuType,
+        Module, Wgsl, capability_matrix, host_features_for, module, raw, shader,
     };
     pub use typeshade_core::glam::{
-        BVec2, BVec3, BVec4, IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, UVec3, UVec4, Vec2,
-        Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, bvec2, bvec3, bvec4, ivec2, ivec3,
-        ivec4, mat2, mat3, mat4, uvec2, uvec3, uvec4, vec2, vec3, vec4,
+        BVec2, BVec3, BVec3A, BVec4, BVec4A, FloatExt, IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, Quat,
+        UVec2, UVec3, UVec4, Vec2, Vec2Swizzles, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles,
+        bvec2, bvec3, bvec4, ivec2, ivec3, ivec4, mat2, mat3, mat4, quat, uvec2, uvec3, uvec4,
+        vec2, vec3, vec3a, vec4,
     };
     pub use typeshade_core::half::f16;
 }

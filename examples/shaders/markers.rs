@@ -1,6 +1,5 @@
 //! Round map markers, drawn as instances from a storage buffer.
 
-use typeshade::builder::*;
 use typeshade::prelude::*;
 
 /// One marker.
@@ -25,6 +24,14 @@ pub struct View {
     pub center: Vec2,
 }
 
+#[derive(BindGroup)]
+struct Layer<'a> {
+    #[uniform(binding = 0)]
+    view: &'a View,
+    #[storage(binding = 1)]
+    markers: &'a [Marker],
+}
+
 #[derive(Clone, Copy, GpuType)]
 struct Varyings {
     #[builtin(position)]
@@ -33,35 +40,37 @@ struct Varyings {
     corner: Vec2,
     #[location(1)]
     #[interpolate(flat, either)]
-    marker: u32,
+    marker: usize,
+}
+
+const CORNERS: [Vec2; 6] = {
+    let (a, b, c, d) = (vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0));
+    [a, b, c, a, c, d]
+};
+
+#[shader(vertex)]
+fn vs(
+    #[builtin(vertex_index)] vertex: usize,
+    #[builtin(instance_index)] marker: usize,
+    #[group(0)] layer: &Layer,
+) -> Varyings {
+    let Marker { position, radius, .. } = layer.markers[marker];
+    let center = layer.view.transform * (position - layer.view.center);
+    let corner = CORNERS[vertex];
+    Varyings { clip: (center + corner * radius).extend(0.0).extend(1.0), corner, marker }
+}
+
+#[shader(fragment)]
+fn fs(v: Varyings, #[group(0)] layer: &Layer, #[overridable(default = 0.75)] rim: f32) -> Vec4 {
+    let distance = v.corner.length();
+    if distance > 1.0 {
+        discard();
+    }
+    let marker = &layer.markers[v.marker];
+    if marker.selected && distance > rim { Vec4::ONE } else { marker.color }
 }
 
 /// The entries `vs` and `fs`. Draw six vertices for each element of `markers`.
 pub fn module() -> Result<Module, typeshade::Error> {
-    let mut m = ModuleBuilder::new();
-    let view = m.uniform::<View>("view", (0, 0));
-    let markers = m.storage::<[Marker]>("markers", (0, 1));
-    let rim = m.override_("rim", Some(0.75_f32));
-    let quad = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
-    let corners = m.constant("CORNERS", quad.map(Vec2::from));
-
-    m.vertex("vs", || {
-        let corner = corners.at(builtin::vertex_index()).named("corner");
-        let index = builtin::instance_index();
-        let marker = markers.at(index).get().named("marker");
-        let center = field!(view.transform) * (field!(marker.position) - field!(view.center));
-        let clip =
-            (center.named("center") + corner * field!(marker.radius)).extend(0.0).extend(1.0);
-        compose!(Varyings { clip, corner, marker: index })
-    });
-
-    m.fragment("fs", || {
-        let v = inputs::<Varyings>("v");
-        let distance = field!(v.corner).length().named("distance");
-        if_(distance.gt(1.0), discard);
-        let marker = markers.at(field!(v.marker));
-        let on_rim = field!(marker.selected).get() & distance.gt(rim);
-        on_rim.select(Vec4::ONE, field!(marker.color))
-    });
-    m.finish()
+    module! { targets: [Wgsl, GlslEs300], entries: [vs, fs] }
 }

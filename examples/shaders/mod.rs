@@ -2,8 +2,9 @@
 
 pub mod graph;
 pub mod markers;
+pub mod pbr;
+pub mod ray_march;
 pub mod reduce;
-pub mod shadow;
 pub mod style_sheet;
 pub mod terrain;
 
@@ -16,7 +17,9 @@ pub type Example = fn() -> Result<Module, Error>;
 pub const ALL: &[(&str, Example)] = &[
     ("terrain", terrain::module),
     ("markers", markers::module),
-    ("shadow", shadow::module),
+    ("pbr", pbr::module),
+    ("pbr_unshadowed", pbr::unshadowed),
+    ("ray_march", ray_march::module),
     ("reduce", reduce::module),
     ("graph", || graph::module(&graph::ripples())),
     ("style_sheet", || style_sheet::module(&style_sheet::roads())),

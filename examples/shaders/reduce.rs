@@ -1,33 +1,36 @@
 //! A sum in workgroup memory. It is outside the portable tier, so it runs on WebGPU alone.
 
-use std::sync::atomic::AtomicU32;
-use typeshade::builder::*;
+use std::sync::atomic::{AtomicU32, Ordering};
 use typeshade::prelude::*;
 
-/// The entry `sum`, which adds every element of `values` to `total`, 64 to a workgroup.
-pub fn module() -> Result<Module, typeshade::Error> {
-    let mut m = ModuleBuilder::new();
-    let values = m.storage::<[u32]>("values", (0, 0));
-    let total = m.storage_mut::<AtomicU32>("total", (0, 1));
-    let partial = m.workgroup::<[u32; 64]>("partial");
+const WIDTH: usize = 64;
 
-    m.compute("sum", 64, || {
-        let (index, lane) =
-            (builtin::global_invocation_id().x(), builtin::local_invocation_index());
-        if_(index.lt(values.len()), || partial.at(lane).set(values.at(index)));
-        let stride = var("stride", 32_u32);
-        let halve = || stride.update(|stride| stride >> 1);
-        for_(
-            || stride.get().gt(0),
-            halve,
-            || {
-                workgroup_barrier();
-                if_(lane.lt(stride), || {
-                    partial.at(lane).update(|sum| sum + partial.at(lane + stride))
-                });
-            },
-        );
-        if_(lane.eq(0), || _ = total.fetch_add(partial.at(0)));
-    });
-    m.finish()
+/// Adds every element of `values` to `total`.
+#[shader(compute, workgroup_size = WIDTH)]
+fn sum(
+    #[builtin(global_invocation_id)] id: UVec3,
+    #[builtin(local_invocation_index)] lane: usize,
+    #[storage(group = 0, binding = 0)] values: &[u32],
+    #[storage(group = 0, binding = 1)] total: &AtomicU32,
+    #[workgroup] partial: &mut [u32; WIDTH],
+) {
+    if (id.x as usize) < values.len() {
+        partial[lane] = values[id.x as usize];
+    }
+    let mut stride = WIDTH / 2;
+    while stride > 0 {
+        workgroup_barrier();
+        if lane < stride {
+            partial[lane] += partial[lane + stride];
+        }
+        stride /= 2;
+    }
+    if lane == 0 {
+        total.fetch_add(partial[0], Ordering::Relaxed);
+    }
+}
+
+/// The entry `sum`.
+pub fn module() -> Result<Module, typeshade::Error> {
+    module! { targets: [Wgsl], entries: [sum] }
 }

@@ -43,12 +43,12 @@ pub fn module(layers: &[Layer]) -> Result<Module, typeshade::Error> {
         let arms = layers.iter().fold(switch(input::<u32>("class", class_io)), |arms, layer| {
             arms.case(layer.classes.iter().copied(), move || {
                 if let Some(dash) = layer.dash {
-                    if_((along % (2.0 * dash)).gt(dash), discard);
+                    if_((along % (2.0 * dash)).gt(dash), discard_);
                 }
                 color.set(style.member(layer.name).downcast::<Vec3>());
             })
         });
-        arms.default(discard);
+        arms.default(discard_);
         color.get().extend(style.member("opacity").downcast::<f32>())
     });
     m.finish()

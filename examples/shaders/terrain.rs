@@ -1,6 +1,5 @@
 //! Hillshade over an elevation grid, as a portable kernel.
 
-use typeshade::builder::*;
 use typeshade::prelude::*;
 
 /// The grid and the light.
@@ -14,45 +13,52 @@ pub struct Scene {
     pub size: UVec2,
 }
 
-/// The kernel `hillshade`: one RGBA pixel for each cell of `heights`.
+const SEA: Vec3 = vec3(0.16, 0.33, 0.52);
+const RAMP: [Vec3; 4] =
+    [vec3(0.22, 0.45, 0.25), vec3(0.62, 0.58, 0.36), vec3(0.52, 0.42, 0.36), Vec3::ONE];
+
+#[shader]
+impl Scene {
+    fn height_at(&self, heights: &[f32], cell: IVec2) -> f32 {
+        let size = self.size.as_ivec2();
+        let inside = cell.clamp(IVec2::ZERO, size - 1);
+        heights[(inside.y * size.x + inside.x) as usize]
+    }
+}
+
+#[shader]
+fn tint(height: f32) -> Vec3 {
+    if height < 0.0 {
+        return SEA;
+    }
+    let along = (height / 600.0).clamp(0.0, 2.999);
+    let stop = along as usize;
+    RAMP[stop].lerp(RAMP[stop + 1], along.fract())
+}
+
+/// One RGBA pixel for each cell of `heights`.
+#[shader(compute, workgroup_size = 64, portable)]
+pub fn hillshade(
+    #[builtin(global_invocation_id)] id: UVec3,
+    #[uniform(group = 0, binding = 0)] dispatch: &UVec4,
+    #[uniform(group = 0, binding = 1)] scene: &Scene,
+    #[storage(group = 0, binding = 2)] heights: &[f32],
+    #[storage(group = 0, binding = 3)] pixels: &mut [u32],
+) {
+    if id.x >= dispatch.x {
+        return;
+    }
+    let cell = uvec2(id.x % scene.size.x, id.x / scene.size.x).as_ivec2();
+    let land = |cell| scene.height_at(heights, cell).max(0.0);
+    let east = land(cell + IVec2::X) - land(cell - IVec2::X);
+    let south = land(cell + IVec2::Y) - land(cell - IVec2::Y);
+    let normal = vec3(-east, -south, scene.cell * 2.0).normalize();
+    let light = 0.3 + 0.8 * normal.dot(scene.sun).max(0.0);
+    let color = tint(scene.height_at(heights, cell)) * light;
+    pixels[id.x as usize] = pack4x8unorm(color.extend(1.0));
+}
+
+/// The kernel [`hillshade()`].
 pub fn module() -> Result<Module, typeshade::Error> {
-    let mut m = ModuleBuilder::new();
-    let dispatch = m.uniform::<UVec4>("dispatch", (0, 0));
-    let scene = m.uniform::<Scene>("scene", (0, 1));
-    let heights = m.storage::<[f32]>("heights", (0, 2));
-    let pixels = m.storage_mut::<[u32]>("pixels", (0, 3));
-    let ramp = m.constant(
-        "RAMP",
-        [vec3(0.22, 0.45, 0.25), vec3(0.62, 0.58, 0.36), vec3(0.52, 0.42, 0.36), Vec3::ONE],
-    );
-
-    let height_at = m.function("height_at", ["cell"], |cell: Expr<IVec2>| {
-        let size = field!(scene.size).get().cast::<i32>().named("size");
-        let inside = cell.max(IVec2::ZERO).min(size - 1).named("inside");
-        heights.at(inside.y() * size.x() + inside.x()).get()
-    });
-
-    let tint = m.function("tint", ["height"], |height: Expr<f32>| {
-        if_(height.lt(0.0), || return_(Expr::from(vec3(0.16, 0.33, 0.52))));
-        let along = (height / 600.0).min(2.999).named("along");
-        let stop = along.cast::<u32>().named("stop");
-        ramp.at(stop).mix(ramp.at(stop + 1), along.fract())
-    });
-
-    m.portable("hillshade", 64, || {
-        let index = builtin::global_invocation_id().x().named("index");
-        if_(index.ge(dispatch.at(0)), || return_(()));
-        let width = field!(scene.size).at(0);
-        let cell = Expr::vec2(index % width, index / width).cast::<i32>().named("cell");
-        let rise = |step: IVec2| {
-            height_at.call(cell + step).max(0.0) - height_at.call(cell - step).max(0.0)
-        };
-        let (east, south) = (rise(IVec2::X).named("east"), rise(IVec2::Y).named("south"));
-        let normal =
-            Expr::vec3(-east, -south, field!(scene.cell) * 2.0).normalize().named("normal");
-        let light = (0.3 + 0.8 * normal.dot(field!(scene.sun)).max(0.0)).named("light");
-        let color = (tint.call(height_at.call(cell)) * light).named("color");
-        pixels.at(index).set(color.extend(1.0).pack4x8unorm());
-    });
-    m.finish()
+    module! { targets: [Wgsl, GlslEs300], entries: [hillshade] }
 }

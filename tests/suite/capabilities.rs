@@ -35,7 +35,7 @@ pub fn needing(capability: Capability) -> Module {
         }
         Capability::TextureCubeArray => {
             let image = m.texture::<typeshade::data::TextureCubeArray>("image", (0, 0));
-            Box::new(move || image.sample(sampler, (Vec3::X, 1)))
+            Box::new(move || image.sample(sampler, Layer(Vec3::X, 1)))
         }
         TextureGather => {
             let image = m.texture::<Texture2d>("image", (0, 0));

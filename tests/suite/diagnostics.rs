@@ -129,12 +129,12 @@ mistakes! {
         let gain = m.uniform::<f32>("gain", (0, 0));
         m.derived_override("twice", || gain * 2.0)
     };
-    a_barrier_in_a_fragment: WrongStage "`workgroupBarrier` is for compute" |m| m.fragment("fs", || workgroup_barrier());
+    a_barrier_in_a_fragment: WrongStage "`workgroupBarrier` is for compute" |m| m.fragment("fs", || barrier(Barrier::Workgroup));
     a_written_buffer_in_a_vertex: WrongStage "`out` is for fragment and compute" |m| {
         let out = m.storage_mut::<Vec4>("out", (0, 0));
         m.vertex("vs", || out + out);
     };
-    discard_in_a_compute_entry: FragmentOnly "`discard`" |m| m.compute("cs", 1, || discard());
+    discard_in_a_compute_entry: FragmentOnly "`discard`" |m| m.compute("cs", 1, || discard_());
 }
 
 fn nest_steps(depth: u32) {

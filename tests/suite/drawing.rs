@@ -79,7 +79,7 @@ fn each_interpolation_matches() {
 fn a_discarded_fragment_still_feeds_its_neighbours_derivatives() {
     let mut m = ModuleBuilder::new();
     full_screen(&mut m);
-    let cut = m.function("cut", ["x"], |x: Expr<f32>| if_(x.lt(1.0), discard));
+    let cut = m.function("cut", ["x"], |x: Expr<f32>| if_(x.lt(1.0), discard_));
     m.fragment("fs", || {
         let x = builtin::position().x();
         cut.call(x);

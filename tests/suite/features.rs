@@ -4,7 +4,7 @@ use crate::rig::*;
 use std::sync::atomic::{AtomicI32, AtomicU32};
 use typeshade::builder::*;
 use typeshade::data::{Storage, access, format};
-use typeshade::host::{Blend, Draw, Format, Inputs, Job, SamplerSettings, TextureData};
+use typeshade::host::{Blend, Draw, Format, Inputs, Job, TextureData};
 use typeshade::prelude::*;
 
 /// Checks the WGSL, runs one workgroup of `cs` on wgpu, and returns the buffer `out`.
@@ -34,7 +34,7 @@ fn subgroups_share_values() {
     m.compute("cs", 64, || {
         let (lane, size) = (builtin::subgroup_invocation_id(), builtin::subgroup_size());
         let odd = (lane & 1).eq(1).subgroup_ballot().x() & 15;
-        let elected = subgroup_elect().cast::<u32>();
+        let elected = Expr::subgroup_elect().cast::<u32>();
         let found = [
             lane,
             size,
@@ -109,8 +109,8 @@ fn atomics_barriers_and_workgroup_memory() {
             let old = out.at(4).load();
             if_(out.at(4).compare_exchange_weak(old, old + 3).1, break_);
         });
-        storage_barrier();
-        texture_barrier();
+        barrier(Barrier::Storage);
+        barrier(Barrier::Texture);
     });
     let found: Vec<i32> = dispatch(m, Inputs::new().slice("out", &[0; 5]).override_("size", 5));
     assert_eq!(found, [-10, 4, 104, 31, 15]);
@@ -134,7 +134,7 @@ fn storage_textures_and_packed_bytes() {
         m.texture::<Texture2d<Storage<format::R32Uint, access::ReadWrite>>>("image", (0, 1));
     m.compute("cs", 1, || {
         image.write(IVec2::ZERO, image.read(IVec2::X) + 1);
-        texture_barrier();
+        barrier(Barrier::Texture);
         out.at(0).set(image.read(IVec2::ZERO).x().dot4_i8_packed(0x0101_0101));
     });
     let levels = vec![typeshade::encode_slice(&[0, 0xff03_0200_u32]).unwrap()];
@@ -229,7 +229,7 @@ fn floats_filter_and_blend() {
     let levels = vec![typeshade::encode_slice(&[1000.0_f32, 3000.0]).unwrap()];
     let inputs = Inputs::new()
         .texture("heights", TextureData { format: Format::R32Float, size: uvec3(2, 1, 1), levels })
-        .sampler("linear", SamplerSettings { linear: true, ..Default::default() });
+        .sampler("linear", Sampler { linear: true, ..Default::default() });
     assert_draws(
         &m.finish().unwrap(),
         Draw { blend: Blend::Add, ..Draw::new(UVec2::ONE, 6) },

@@ -17,5 +17,6 @@ mod names;
 mod portable;
 mod programs;
 mod reflection;
+mod rust;
 mod snapshots;
 mod textures;

@@ -91,7 +91,7 @@ violations! {
     } => "has a raw statement";
     a_barrier: |m, out| {
         m.portable("k", 64, || {
-            workgroup_barrier();
+            barrier(Barrier::Workgroup);
             out.at(gid().x()).set(1);
         });
     } => "calls `workgroupBarrier`";

@@ -3,7 +3,7 @@
 use crate::rig::*;
 use typeshade::builder::*;
 use typeshade::glsl::TextureSource;
-use typeshade::host::{Compare, Draw, Format, Inputs, SamplerSettings, TextureData};
+use typeshade::host::{Draw, Format, Inputs, TextureData};
 use typeshade::prelude::*;
 
 /// A texture whose texel at (x, y, z) of level `l` is `texel(x + 10 y + 40 z + 100 l)`.
@@ -40,11 +40,11 @@ fn number(texel: Expr<Vec4>) -> Expr<f32> {
 }
 
 fn samplers() -> Inputs {
-    let nearest = SamplerSettings::default();
+    let nearest = Sampler::default();
     Inputs::new()
         .sampler("nearest", nearest)
-        .sampler("wrapping", SamplerSettings { repeat: true, ..nearest })
-        .sampler("less", SamplerSettings { compare: Some(Compare::Less), ..nearest })
+        .sampler("wrapping", Sampler { repeat: true, ..nearest })
+        .sampler("less", ComparisonSampler::default())
 }
 
 #[track_caller]
@@ -128,8 +128,8 @@ fn arrays_volumes_and_cubes() {
         .texture("cube", colour(uvec3(2, 2, 6), 1, false));
     assert_reads(m, inputs, &[81.0, 140.0, 3.0, 130.0, 140.0, 4.0, 171.0, 2.0], || {
         vec![
-            number(array.sample(nearest, (vec2(0.9, 0.1), 2))),
-            number(array.load((IVec2::ZERO, 1_u32), 1)),
+            number(array.sample(nearest, Layer(vec2(0.9, 0.1), 2))),
+            number(array.load(Layer(IVec2::ZERO, 1_u32), 1)),
             array.layers().cast::<f32>(),
             number(volume.sample(nearest, vec3(0.1, 0.9, 0.9))),
             number(volume.load(IVec3::Z, 1)),
@@ -161,9 +161,9 @@ fn depth_reads_with_and_without_comparison() {
             flat.sample_level(nearest, vec2(0.9, 0.1), 0) * 255.0,
             flat.sample_compare(less, far, 5.0 / 255.0),
             flat.sample_compare_level(less, near, 5.0 / 255.0),
-            array.sample_compare(less, Offset((near, 1), IVec2::Y), between),
-            array.sample_compare_level(less, (near, 1), between),
-            array.sample_compare_level(less, Offset((near, 1), IVec2::Y), between),
+            array.sample_compare(less, Offset(Layer(near, 1), IVec2::Y), between),
+            array.sample_compare_level(less, Layer(near, 1), between),
+            array.sample_compare_level(less, Offset(Layer(near, 1), IVec2::Y), between),
             cube.sample_compare_level(less, Vec3::Y, between),
             cube.sample_compare(less, Vec3::NEG_X, between),
         ]

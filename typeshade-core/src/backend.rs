@@ -32,6 +32,12 @@ pub trait Backend {
     }
 }
 
+/// A [`Backend`] that `module!` can check against at compile time.
+pub trait Target: Backend {
+    /// Its profile with the default options.
+    const PROFILE: &'static Profile;
+}
+
 /// A module that passed the gate. Only [`Backend::emit`] makes one, so no writer can skip it.
 #[derive(Clone, Copy)]
 pub struct Admitted<'a>(&'a Module);

@@ -23,7 +23,7 @@ pub mod typed;
 mod validate;
 pub mod write;
 
-pub use backend::{Admitted, Backend};
+pub use backend::{Admitted, Backend, Target};
 pub use capability::{Capability, Enable, RequiredFeatures, capability_matrix, host_features_for};
 pub use diagnostic::{Code, Diagnostic, Error, Location, Report};
 pub use module::{Module, Pipeline};

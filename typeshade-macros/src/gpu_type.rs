@@ -1,70 +1,96 @@
 //! `#[derive(GpuType)]`.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Error, Expr, Field, Member, Result, Type, parse_quote};
+use syn::{
+    Data, DeriveInput, Error, Expr, Field, Fields, Ident, Member, Result, Type, parse_quote,
+};
 
-pub fn derive(mut input: DeriveInput) -> Result<TokenStream> {
-    let Data::Struct(data) = &input.data else {
-        return Err(Error::new_spanned(&input.ident, "`GpuType` can be derived only for a struct"));
-    };
-    if data.fields.is_empty() {
-        return Err(Error::new_spanned(&input.ident, "a shader's struct needs at least one field"));
-    }
-    let (ir, data_types) = (quote!(::typeshade::ir), quote!(::typeshade::data));
-    for param in input.generics.type_params_mut() {
-        param.bounds.push(parse_quote!(#data_types::GpuType));
-    }
-    let (generics, arguments, where_clause) = input.generics.split_for_impl();
-    let (ident, name) = (&input.ident, input.ident.unraw().to_string());
-
-    let fields: Vec<Member> = data.fields.members().collect();
-    let members = data.fields.iter().zip(&fields).map(|(field, name)| member(field, name));
-    let members = members.collect::<Result<Vec<_>>>()?;
-    let describe = quote! {
-        #[automatically_derived]
-        impl #generics #data_types::Describe for #ident #arguments #where_clause {
-            fn describe(
-                types: &mut #ir::Types,
-            ) -> ::core::result::Result<#ir::Type, ::typeshade::Diagnostic> {
-                let members = ::std::vec![#(#members),*];
-                types.structure(#name, members)
-            }
+pub fn derive(input: DeriveInput) -> Result<TokenStream> {
+    let variants: Vec<(Option<&Ident>, &Fields)> = match &input.data {
+        Data::Struct(data) => vec![(None, &data.fields)],
+        Data::Enum(data) if !data.variants.is_empty() => {
+            data.variants.iter().map(|variant| (Some(&variant.ident), &variant.fields)).collect()
+        }
+        _ => {
+            return Err(Error::new_spanned(
+                &input.ident,
+                "a shader has no unions and no empty enums",
+            ));
         }
     };
-    if data.fields.iter().any(|field| matches!(field.ty, Type::Slice(_))) {
-        return Ok(describe);
-    }
+    let types: Vec<&Type> =
+        variants.iter().flat_map(|(_, fields)| fields.iter().map(|field| &field.ty)).collect();
+    let (ident, is_enum) = (&input.ident, variants[0].0.is_some());
+    let mut bounded = input.generics.clone();
+    bounded.type_params_mut().for_each(|param| param.bounds.push(parse_quote!(__data::GpuType)));
+    let header = |generics: &syn::Generics, name: TokenStream| {
+        let (parameters, arguments, where_clause) = generics.split_for_impl();
+        quote!(#[automatically_derived] impl #parameters #name for #ident #arguments #where_clause)
+    };
 
-    let traits: Vec<_> = (data.fields.iter().map(|field| &field.ty))
-        .map(|ty| quote_spanned!(ty.span()=> <#ty as #data_types::GpuType>))
-        .collect();
+    let declared =
+        header(if is_enum { &bounded } else { &input.generics }, quote!(__data::Declared));
+    let (name, described) =
+        (ident.unraw().to_string(), variants.iter().map(variant).collect::<Result<Vec<_>>>()?);
+    let of_enum = is_enum.then(|| {
+        quote!(
+            const TYPE: Option<__rust::TypeOf> = Some(<Self as __data::Describe>::describe);
+        )
+    });
+    let mut items = quote! {
+        #declared {
+            const DECLARATION: &'static __data::Declaration = &__data::Declaration { name: #name, variants: &[#(#described),*] };
+            #of_enum
+        }
+    };
+
+    if !types.iter().any(|ty| matches!(ty, Type::Reference(_))) {
+        let (describe, body) =
+            (header(&bounded, quote!(__data::Describe)), describe(&variants, &types)?);
+        items.extend(quote!(#describe { #body }));
+        if !types.iter().any(|ty| matches!(ty, Type::Slice(_))) {
+            let gpu_type = header(&bounded, quote!(__data::GpuType));
+            // `for` puts off the bound, which would otherwise be an error where it does not hold.
+            bounded.make_where_clause().predicates.push(parse_quote!(for<'any> Self: PartialEq));
+            let equals = header(&bounded, quote!(__rust::Equals));
+            let body = match (is_enum, types.is_empty()) {
+                (false, _) => struct_words(variants[0].1),
+                (true, true) => discriminant_words(&variants),
+                (true, false) => enum_words(&variants),
+            };
+            // A `#[shader] impl PartialEq` gives the type a constant that hides the trait's.
+            items.extend(quote!(#gpu_type { #body } #equals { const HOLE: __rust::Hole = __rust::equality::<Self>(Self::EQ_IN_A_SHADER); }));
+        }
+    }
     Ok(quote! {
-        #describe
-
-        #[automatically_derived]
-        impl #generics #data_types::GpuType for #ident #arguments #where_clause {
-            fn write_words(&self, words: &mut #ir::Words) {
-                #(#traits::write_words(&self.#fields, words);)*
-            }
-
-            fn read_words(next: &mut impl ::core::ops::FnMut() -> u32) -> Self {
-                Self { #(#fields: #traits::read_words(next)),* }
-            }
-        }
+        #[allow(irrefutable_let_patterns, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+        const _: () = {
+            use ::typeshade::rust::derived::*;
+            #items
+        };
     })
 }
 
-/// An expression for one field as an `ir::Member`.
-fn member(field: &Field, name: &Member) -> Result<TokenStream> {
-    let name = match name {
+fn variant((name, fields): &(Option<&Ident>, &Fields)) -> Result<TokenStream> {
+    let name = name.map(|name| name.unraw().to_string()).unwrap_or_default();
+    let fields = fields.iter().zip(fields.members()).map(|(field, name)| declare(field, &name));
+    let fields = fields.collect::<Result<Vec<_>>>()?;
+    Ok(quote!(__data::Variant { name: #name, fields: &[#(#fields),*] }))
+}
+
+/// A field's name in the IR.
+pub fn member_name(member: &Member) -> String {
+    match member {
         Member::Named(ident) => ident.unraw().to_string(),
-        Member::Unnamed(index) => index.index.to_string(),
-    };
-    let none = quote!(::core::option::Option::None);
-    let (mut align, mut size) = (none.clone(), none);
+        Member::Unnamed(index) => format!("_{}", index.index),
+    }
+}
+
+fn declare(field: &Field, name: &Member) -> Result<TokenStream> {
+    let (mut align, mut size) = (quote!(None), quote!(None));
     for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("layout")) {
         attribute.parse_nested_meta(|meta| {
             let target = match meta.path.get_ident() {
@@ -73,13 +99,93 @@ fn member(field: &Field, name: &Member) -> Result<TokenStream> {
                 _ => return Err(meta.error("expected `align` or `size`")),
             };
             let bytes: Expr = meta.value()?.parse()?;
-            *target = quote!(::core::option::Option::Some(#bytes));
+            *target = quote!(Some(#bytes));
             Ok(())
         })?;
     }
-    let (ty, io) = (&field.ty, crate::io::role(&field.attrs)?);
-    let describe = quote_spanned!(ty.span()=> <#ty as ::typeshade::data::Describe>::describe);
+    let (name, io) = (member_name(name), crate::io::role(&field.attrs)?);
+    Ok(quote!(__data::Field { name: #name, io: #io, align: #align, size: #size }))
+}
+
+fn describe(variants: &[(Option<&Ident>, &Fields)], types: &[&Type]) -> Result<TokenStream> {
+    let each: Vec<_> =
+        types.iter().map(|ty| quote_spanned!(ty.span()=> <#ty as __data::Describe>)).collect();
+    let roles = variants[0]
+        .1
+        .iter()
+        .map(|field| crate::io::role(&field.attrs))
+        .collect::<Result<Vec<_>>>()?;
+    let ty = match variants[0].0.is_some() && types.is_empty() {
+        true => quote!(::core::result::Result::Ok(__ir::Type::U32)),
+        false => quote! {
+            let fields = [#(#each::describe(_types)?),*];
+            <Self as __data::Declared>::DECLARATION.ty(_types, &fields)
+        },
+    };
     Ok(quote! {
-        ::typeshade::ir::Member { name: #name.into(), ty: #describe(types)?, io: #io, align: #align, size: #size }
+        const NEEDS: __rust::Mask = __rust::Mask::NONE #(.or(#each::NEEDS))*;
+        const INTERFACE_NEEDS: __rust::Mask = __rust::Mask::NONE #(.or(__rust::Mask::of_role(#roles)))*;
+
+        fn describe(_types: &mut __ir::Types) -> __rust::Described {
+            #ty
+        }
     })
+}
+
+fn words(write: TokenStream, read: TokenStream) -> TokenStream {
+    quote! {
+        fn write_words(&self, words: &mut __ir::Words) {
+            #write
+        }
+
+        fn read_words(next: &mut impl FnMut() -> u32) -> Self {
+            #read
+        }
+    }
+}
+
+fn struct_words(fields: &Fields) -> TokenStream {
+    let members: Vec<_> = fields.members().collect();
+    let each: Vec<_> = fields
+        .iter()
+        .map(|Field { ty, .. }| quote_spanned!(ty.span()=> <#ty as __data::GpuType>))
+        .collect();
+    match fields.is_empty() {
+        true => words(quote!(words.push(0);), quote!(next(); Self {})),
+        false => words(
+            quote!(#(#each::write_words(&self.#members, words);)*),
+            quote!(Self { #(#members: #each::read_words(next)),* }),
+        ),
+    }
+}
+
+/// A word that is no discriminant, such as the zero of fresh memory, reads as the first variant.
+fn discriminant_words(variants: &[(Option<&Ident>, &Fields)]) -> TokenStream {
+    let names: Vec<_> = variants.iter().map(|(name, _)| name).collect();
+    let first = names[0];
+    words(
+        quote!(words.push(match self { #(Self::#names {} => Self::#names {} as u32,)* });),
+        quote!(match next() { #(word if word == Self::#names {} as u32 => Self::#names {},)* _ => Self::#first {} }),
+    )
+}
+
+fn enum_words(variants: &[(Option<&Ident>, &Fields)]) -> TokenStream {
+    let (mut numbers, mut writes, mut reads, mut arms) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for (number, (name, fields)) in (0_u32..).zip(variants) {
+        numbers.push(quote!(Self::#name { .. } => #number));
+        let mut values = Vec::new();
+        for member in fields.members() {
+            let value = format_ident!("field_{}", reads.len());
+            writes.push(quote!(__data::write_payload(if let Self::#name { #member: field, .. } = self { Some(field) } else { None }, words);));
+            reads.push(quote!(let #value = __data::GpuType::read_words(next);));
+            values.push(quote!(#member: #value));
+        }
+        let label = if number as usize + 1 == variants.len() { quote!(_) } else { quote!(#number) };
+        arms.push(quote!(#label => Self::#name { #(#values),* }));
+    }
+    words(
+        quote!(words.push(match self { #(#numbers),* }); #(#writes)*),
+        quote!(let variant = next(); #(#reads)* match variant { #(#arms),* }),
+    )
 }

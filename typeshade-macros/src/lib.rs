@@ -1,14 +1,79 @@
 //! The procedural macros of typeshade. They record syntax, and know no types and no target.
 
+mod bind_group;
+mod body;
+mod bridge;
 mod gpu_type;
 mod io;
+mod library;
+mod module;
+mod resource;
+mod shader;
 
 use proc_macro::TokenStream;
+use syn::parse::Parse;
 
-/// Lets a shader hold a struct: in a buffer, in a variable, or as an entry's input or output.
+fn expand<T: Parse>(
+    input: TokenStream,
+    expand: fn(T) -> syn::Result<proc_macro2::TokenStream>,
+) -> TokenStream {
+    syn::parse(input).and_then(expand).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Lets a function, an `impl` block or a trait run on the GPU as well as on the CPU.
 ///
-/// Every field must be a `GpuType`. The last may be a slice instead, which makes a type for storage
-/// buffers only. Fields take these attributes, which mean what they do in WGSL:
+/// On a function, these arguments make it an entry point:
+///
+/// | Argument | Meaning |
+/// | --- | --- |
+/// | `vertex`, `fragment`, `compute` | The stage |
+/// | `workgroup_size = 64`, `= [8, 8]` | For `compute`. A size may name an `overridable` parameter |
+/// | `portable` | For `compute`: it also runs where there is no compute |
+///
+/// Each parameter of an entry says where it comes from, unless it is a struct whose fields do:
+///
+/// | Attribute | Type |
+/// | --- | --- |
+/// | `#[builtin(vertex_index)]`, `#[location(0)]` | A value |
+/// | `#[uniform(group = 0, binding = 0)]` | `&T` or `T` |
+/// | `#[storage(group = 0, binding = 1)]` | `&T`, `&[T]`, `&mut T` or `&mut [T]` |
+/// | `#[texture(group = 0, binding = 2)]`, `#[sampler(group = 0, binding = 3)]` | `&Texture2d`, `&Sampler` and so on |
+/// | `#[group(0)]` | A struct with `#[derive(BindGroup)]`, or a reference to one |
+/// | `#[workgroup]` | `&mut T`, or `&T` if it holds atomics |
+/// | `#[overridable]`, `#[overridable(default = 1.0, id = 7)]` | A scalar that the host may set |
+#[proc_macro_attribute]
+pub fn shader(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    shader::expand(arguments.into(), item.into()).into()
+}
+
+/// Makes a `Result<Module, Error>` of `#[shader]` entries.
+///
+/// | Key | Value |
+/// | --- | --- |
+/// | `entries` | `[vs, fs::<true>]` |
+/// | `enables` | Optional. Declared capabilities, such as `[Float32Blend]` |
+/// | `targets` | Optional. `[Wgsl, GlslEs300]` makes SD0030 an error of `cargo check` |
+/// | `views` | Optional. The view count, for multiview |
+#[proc_macro]
+pub fn module(input: TokenStream) -> TokenStream {
+    expand(input, module::expand)
+}
+
+/// Calls a `#[shader]` function from a builder's body: `call!(ring(p, 0.3))`.
+///
+/// Each argument is an `Expr`, a Rust value or a place. Write `&x` or `&mut x` for a reference, and
+/// call a method by its path: `call!(Sphere::dist(&sphere, p))`.
+#[proc_macro]
+pub fn call(input: TokenStream) -> TokenStream {
+    expand(input, bridge::expand)
+}
+
+/// Lets a shader hold a struct or an enum: in a buffer, in a variable, or as an entry's input or
+/// output.
+///
+/// Every field must be a `GpuType`. A struct's last may be a slice instead, which makes a type for
+/// storage buffers only. A struct with references can be made and passed inside a shader, and never
+/// stored. Fields take these attributes, which mean what they do in WGSL:
 ///
 /// | Attribute | Example |
 /// | --- | --- |
@@ -23,6 +88,21 @@ use proc_macro::TokenStream;
     attributes(builtin, invariant, location, interpolate, blend_src, layout)
 )]
 pub fn derive_gpu_type(input: TokenStream) -> TokenStream {
-    let input = syn::parse_macro_input!(input as syn::DeriveInput);
-    gpu_type::derive(input).unwrap_or_else(syn::Error::into_compile_error).into()
+    expand(input, gpu_type::derive)
+}
+
+/// Gathers the resources of one bind group in a struct, for entries to share and pass to helpers.
+///
+/// Each field has one of `#[uniform(binding = 0)]`, `#[storage(..)]`, `#[texture(..)]` and
+/// `#[sampler(..)]`. An entry takes the struct with `#[group(0)]`.
+#[proc_macro_derive(BindGroup, attributes(uniform, storage, texture, sampler))]
+pub fn derive_bind_group(input: TokenStream) -> TokenStream {
+    expand(input, bind_group::derive)
+}
+
+/// Writes typeshade's own shader versions of the methods of `f32`, glam's types and so on.
+#[doc(hidden)]
+#[proc_macro]
+pub fn library(input: TokenStream) -> TokenStream {
+    expand(input, library::expand)
 }

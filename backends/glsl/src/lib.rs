@@ -11,7 +11,7 @@ pub use plan::*;
 
 use typeshade_core::capability::Profile;
 use typeshade_core::reflect::override_values;
-use typeshade_core::{Admitted, Backend, Diagnostic, Error, Module, Pipeline};
+use typeshade_core::{Admitted, Backend, Diagnostic, Error, Module, Pipeline, Target};
 
 /// Writes GLSL ES 3.00, for WebGL2 and OpenGL ES 3.0.
 ///
@@ -104,6 +104,10 @@ impl Backend for GlslEs300 {
         let GlslProgram { vertex, fragment, bindings, .. } = programs[0].clone();
         Ok(Glsl { vertex, fragment, bindings, programs })
     }
+}
+
+impl Target for GlslEs300 {
+    const PROFILE: &'static Profile = &profile::WEBGL2;
 }
 
 /// Adds `module.glsl()`.

@@ -12,7 +12,7 @@ use typeshade_core::build::Builder;
 use typeshade_core::capability::Profile;
 use typeshade_core::ir::Program;
 use typeshade_core::passes::{bools, uniform_layout};
-use typeshade_core::{Admitted, Backend, Error, Module};
+use typeshade_core::{Admitted, Backend, Error, Module, Target};
 
 const UNIFORM_RULES: uniform_layout::Rules =
     uniform_layout::Rules { wide_columns: false, member_attributes: true, struct_depth: u32::MAX };
@@ -47,6 +47,10 @@ impl Backend for Wgsl {
         runtime_operands::run(&mut b);
         Ok(items::write(&module, &Program::try_from(b)?, self))
     }
+}
+
+impl Target for Wgsl {
+    const PROFILE: &'static Profile = &profile::STANDARD;
 }
 
 /// Adds `module.wgsl()`.

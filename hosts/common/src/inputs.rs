@@ -44,9 +44,9 @@ impl Inputs {
         self
     }
 
-    /// A sampler.
-    pub fn sampler(mut self, name: &str, settings: SamplerSettings) -> Self {
-        self.samplers.insert(name.into(), settings);
+    /// A `Sampler` or a `ComparisonSampler`.
+    pub fn sampler(mut self, name: &str, sampler: impl Into<SamplerSettings>) -> Self {
+        self.samplers.insert(name.into(), sampler.into());
         self
     }
 

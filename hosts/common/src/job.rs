@@ -208,7 +208,8 @@ fn resolve<'a>(binding: &Binding, inputs: &'a Inputs) -> Result<Bound<'a>, Error
         }
         Resource::Sampler { comparison, filtering } => {
             let settings = *given(&inputs.samplers, "sampler", name)?;
-            if settings.compare.is_some() != *comparison || (settings.linear && !filtering) {
+            if settings.compare.is_some() != *comparison || (settings.sampler.linear && !filtering)
+            {
                 return Err(misfit(format!("sampler `{name}` cannot have {settings:?}")).into());
             }
             Bound::Sampler(settings)

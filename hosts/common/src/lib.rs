@@ -8,7 +8,7 @@ mod texture;
 
 pub use inputs::Inputs;
 pub use job::{Bound, Job};
-pub use texture::{Compare, Format, SamplerSettings, TextureData};
+pub use texture::{Format, SamplerSettings, TextureData};
 
 use typeshade_core::glam::UVec2;
 use typeshade_core::{Code, Diagnostic, Error, Module};

@@ -1,5 +1,6 @@
 //! Textures and samplers, as plain data.
 
+use typeshade_core::data::{Compare, ComparisonSampler, Sampler};
 use typeshade_core::glam::UVec3;
 use typeshade_core::ir::Scalar;
 
@@ -79,22 +80,23 @@ impl TextureData {
     }
 }
 
-/// How a sampler reads. The default takes the nearest texel and clamps to the edge.
+/// A sampler of either kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SamplerSettings {
-    /// Whether it blends texels and mip levels.
-    pub linear: bool,
-    /// Whether coordinates wrap around.
-    pub repeat: bool,
+    /// How it reads.
+    pub sampler: Sampler,
     /// For a comparison sampler, when the reference passes.
     pub compare: Option<Compare>,
 }
 
-/// When a reference depth passes against a texel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Compare {
-    /// When it is lower.
-    Less,
-    /// When it is higher.
-    Greater,
+impl From<Sampler> for SamplerSettings {
+    fn from(sampler: Sampler) -> Self {
+        Self { sampler, compare: None }
+    }
+}
+
+impl From<ComparisonSampler> for SamplerSettings {
+    fn from(ComparisonSampler { sampler, compare }: ComparisonSampler) -> Self {
+        Self { sampler, compare: Some(compare) }
+    }
 }

@@ -3,8 +3,9 @@
 use crate::pass::Pass;
 use glow::{HasContext, PixelUnpackData};
 use typeshade_core::Error;
+use typeshade_core::data::Compare;
 use typeshade_core::ir::Dimension;
-use typeshade_host::{Compare, Format, SamplerSettings, TextureData};
+use typeshade_host::{Format, SamplerSettings, TextureData};
 
 /// GL's internal format, pixel layout and channel type.
 pub(crate) fn gl_format(format: Format) -> [u32; 3] {
@@ -86,8 +87,8 @@ impl Pass<'_> {
             }
         }
 
-        let wrap = if settings.repeat { glow::REPEAT } else { glow::CLAMP_TO_EDGE };
-        let (magnify, minify) = match settings.linear {
+        let wrap = if settings.sampler.repeat { glow::REPEAT } else { glow::CLAMP_TO_EDGE };
+        let (magnify, minify) = match settings.sampler.linear {
             true => (glow::LINEAR, glow::LINEAR_MIPMAP_LINEAR),
             false => (glow::NEAREST, glow::NEAREST_MIPMAP_NEAREST),
         };

@@ -3,9 +3,10 @@
 use crate::WgpuDevice;
 use std::collections::BTreeMap;
 use typeshade_core::Error;
+use typeshade_core::data::Compare;
 use typeshade_core::ir::{Access, Dimension, Scalar, Slot, Stage, Texture, TextureClass};
 use typeshade_core::reflect::{Binding, Resource};
-use typeshade_host::{Bound, Compare, Device, Job, SamplerSettings, require_limit};
+use typeshade_host::{Bound, Device, Job, SamplerSettings, require_limit};
 use wgpu::BindingType;
 
 /// A job's resources on the device.
@@ -147,9 +148,12 @@ pub(crate) fn view_dimension(dimension: Dimension) -> wgpu::TextureViewDimension
 }
 
 fn sampler(settings: SamplerSettings) -> wgpu::SamplerDescriptor<'static> {
-    let address =
-        if settings.repeat { wgpu::AddressMode::Repeat } else { wgpu::AddressMode::ClampToEdge };
-    let (filter, mipmap_filter) = match settings.linear {
+    let address = if settings.sampler.repeat {
+        wgpu::AddressMode::Repeat
+    } else {
+        wgpu::AddressMode::ClampToEdge
+    };
+    let (filter, mipmap_filter) = match settings.sampler.linear {
         true => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Linear),
         false => (wgpu::FilterMode::Nearest, wgpu::MipmapFilterMode::Nearest),
     };

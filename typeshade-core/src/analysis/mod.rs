@@ -1,8 +1,10 @@
 //! Questions about IR that change nothing.
 
+mod bounds;
 pub(crate) mod evaluate;
 mod range;
 mod reach;
 
+pub use bounds::float_bounds;
 pub use range::{Range, Ranges};
 pub use reach::Reach;

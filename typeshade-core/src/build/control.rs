@@ -167,6 +167,13 @@ impl Builder {
         });
     }
 
+    /// Returns the zero of the result's type. It is pruned if control cannot get here.
+    pub fn return_zero(&mut self) {
+        let result = self.frame.function.result;
+        let zero = (result != Type::Void).then(|| self.zero(result));
+        self.return_(zero);
+    }
+
     /// Throws the fragment away. Control goes on, so a function still needs its `return`.
     pub fn discard(&mut self) {
         self.push_statement(Op::Discard, &[]);

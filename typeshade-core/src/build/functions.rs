@@ -43,11 +43,22 @@ impl Builder {
         self.frame.result_is_set = true;
     }
 
-    /// Ends the function in progress.
+    /// Adds to the entry in progress what only its front end knows.
+    pub fn promise(&mut self, promises: Promises) {
+        self.frame.promises = promises;
+    }
+
+    /// Ends the function in progress. One with the name and the code of an earlier one is that one.
     pub fn end_function(&mut self) -> Handle<Function> {
         self.checked(|b| {
             let function = b.close_authored()?;
-            Ok(b.program.functions.add(function))
+            let namesakes = b.functions_by_name.entry(function.name.clone()).or_default();
+            let is_same =
+                |&&known: &&Handle<Function>| b.program.functions[known].has_code_of(&function);
+            Ok(namesakes.iter().rev().take(64).find(is_same).copied().unwrap_or_else(|| {
+                namesakes.push(b.program.functions.add(function));
+                namesakes[namesakes.len() - 1]
+            }))
         })
     }
 
@@ -63,6 +74,7 @@ impl Builder {
         portable: bool,
     ) {
         self.span = self.frame.function.span;
+        let promises = mem::take(&mut self.frame.promises);
         if portable && stage != Stage::Compute {
             let name = &self.frame.function.name;
             self.report(
@@ -83,9 +95,17 @@ impl Builder {
             };
             let function = b.program.functions.add(function);
             let (identifier, kernel) = (name.clone(), None);
-            let entry =
-                Entry { name, identifier, stage, function, workgroup_size, portable, kernel, span };
-            b.program.entries.push(entry);
+            b.program.entries.push(Entry {
+                name,
+                identifier,
+                stage,
+                function,
+                workgroup_size,
+                portable,
+                promises,
+                kernel,
+                span,
+            });
             Ok(())
         });
     }

@@ -6,7 +6,15 @@ use crate::{Enable, data::Describe, limits};
 impl Builder {
     /// The type that a Rust type stands for.
     pub fn type_of<T: Describe + ?Sized>(&mut self) -> Type {
-        self.attempt(|b| Ok(T::describe(&mut b.program.types)?)).unwrap_or(Type::Invalid)
+        self.type_with(T::describe)
+    }
+
+    /// The type that `describe` makes.
+    pub fn type_with(
+        &mut self,
+        describe: impl FnOnce(&mut Types) -> Result<Type, Diagnostic>,
+    ) -> Type {
+        self.attempt(|b| Ok(describe(&mut b.program.types)?)).unwrap_or(Type::Invalid)
     }
 
     /// An array type. With no length, it is as long as its buffer.
@@ -42,8 +50,13 @@ impl Builder {
         self.enable(Enable::Multiview);
     }
 
-    /// Declares a named constant.
+    /// Declares a named constant. The same declaration twice is one constant.
     pub fn add_constant(&mut self, name: &str, ty: Type, words: Words) -> Handle<Constant> {
+        let same =
+            |known: &Constant| known.ty == ty && *known.name == *name && known.words == words;
+        if let Some(known) = self.program.constants.items().iter().position(same) {
+            return Handle::new(known);
+        }
         self.checked(|b| {
             b.constant_value(&format!("constant `{name}`"), ty, &words)?;
             b.listable(ty)?;

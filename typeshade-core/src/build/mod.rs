@@ -26,6 +26,7 @@ pub struct Builder {
     frame: Frame,
     /// Functions set aside while a callee is built, outermost first.
     suspended: Vec<Frame>,
+    functions_by_name: rustc_hash::FxHashMap<Name, Vec<Handle<Function>>>,
     problems: Vec<Diagnostic>,
     span: Span,
     /// Whether passes are at work. The limits of nesting leave room for what they add.
@@ -43,6 +44,7 @@ struct Frame {
     closed: Vec<bool>,
     /// Whether a `return` or the signature has fixed the result's type.
     result_is_set: bool,
+    promises: Promises,
     /// Whether an error left a hole in the body.
     failed: bool,
 }
@@ -90,6 +92,17 @@ impl Builder {
             files.len() - 1
         });
         self.span = Span { file: index as u32, line, column };
+        self
+    }
+
+    /// The source location of what is built next.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// Goes back to a location from [`span`](Self::span).
+    pub fn at_span(&mut self, span: Span) -> &mut Self {
+        self.span = span;
         self
     }
 

@@ -99,6 +99,16 @@ impl Builder {
         })
     }
 
+    /// Gives a type to a variable that was declared with `Type::Void`, ahead of its first store.
+    pub fn set_var_type(&mut self, variable: Id, ty: Type) {
+        self.attempt(|b| {
+            b.constructible(ty)?;
+            b.same_type(Type::Void, b.writable(variable)?)?;
+            b.frame.body[variable].ty = ty;
+            Ok(())
+        });
+    }
+
     fn push_var(&mut self, name: &str, first: &[Id], ty: Type) -> Id {
         self.push(Inst { kind: Kind::Mut, ..self.inst(Op::Var(name.into()), first, ty) })
     }
@@ -164,7 +174,15 @@ impl Builder {
                 Type::Struct(handle) => &b.program.types.structs[handle].members,
                 _ => &[],
             };
-            match members.iter().position(|member| *member.name == *name) {
+            // The members of a tuple are `_0`, `_1` and so on.
+            let is_it = |member: &Member| {
+                [
+                    Some(&*member.name),
+                    member.name.strip_prefix('_').filter(|_| name.starts_with(char::is_numeric)),
+                ]
+                .contains(&Some(name))
+            };
+            match members.iter().position(is_it) {
                 Some(index) => Ok(b.part(base, index as u32)),
                 None => {
                     let ty = b.type_name(ty);

@@ -1,7 +1,7 @@
 //! Reads what a module needs off its shape.
 
 use super::gate::{Need, Origin};
-use super::{Capability, Construct, Feature, Lowering, RequiredFeatures};
+use super::{Capability, Construct, Feature, Lowering, Mask, RequiredFeatures};
 use crate::Diagnostic;
 use crate::analysis::Reach;
 use crate::ir::*;
@@ -43,6 +43,18 @@ impl RequiredFeatures {
                 |&handle: &Handle<Override>| program.overrides[handle].scalar == Scalar::F16;
             if reach.overrides.iter().any(is_f16) {
                 this.add(Capability::F16.into(), None, || origin(entry.function, entry.span));
+            }
+        }
+        for entry in &program.entries {
+            for &(capability, culprit) in &entry.promises.needs {
+                this.add(capability.into(), None, || Origin {
+                    location: program.locate(entry.span),
+                    reason: format!(
+                        "needed by `{culprit}`, reached from entry `{}`; a branch is off only if \
+                         its `if` or `match` tests the constant itself",
+                        entry.name
+                    ),
+                });
             }
         }
         for &(enable, span) in &program.enables {
@@ -133,20 +145,11 @@ fn of_inst(
 }
 
 fn of_texture(texture: Texture) -> impl Iterator<Item = Feature> {
-    let storage = match texture.class {
-        TextureClass::Storage(format, access) => Some((format, format.tier(access))),
+    let tier = match texture.class {
+        TextureClass::Storage(format, access) => format.tier(access),
         _ => None,
     };
-    let (format, tier) = (storage.map(|s| s.0), storage.and_then(|s| s.1));
-    [
-        (texture.is_multisampled(), Capability::MsaaTextureLoad.into()),
-        (storage.is_some(), Capability::StorageTexture.into()),
-        (texture.dimension == Dimension::D1, Capability::Texture1d.into()),
-        (texture.dimension == Dimension::CubeArray, Capability::TextureCubeArray.into()),
-        (format == Some(StorageFormat::Bgra8Unorm), Capability::Bgra8UnormStorage.into()),
-        (tier == Some(1), Construct::FormatsTier1.into()),
-        (tier == Some(2), Construct::FormatsTier2.into()),
-    ]
-    .into_iter()
-    .filter_map(|(needed, feature)| needed.then_some(feature))
+    let construct = [None, Some(Construct::FormatsTier1), Some(Construct::FormatsTier2)];
+    let construct = tier.and_then(|tier| construct[usize::from(tier)]).map(Feature::from);
+    Mask::of_texture(texture).iter().map(Feature::from).chain(construct)
 }

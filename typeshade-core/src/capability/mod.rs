@@ -2,10 +2,12 @@
 
 mod derive;
 mod gate;
+mod mask;
 mod matrix;
 mod profile;
 
 pub use gate::{RequiredFeatures, host_features_for};
+pub use mask::Mask;
 pub use matrix::{CapabilityMatrix, Cell, MatrixRow, capability_matrix};
 pub use profile::{Level, Lowering, Profile, Support};
 
@@ -45,7 +47,7 @@ macro_rules! capabilities {
             }
 
             /// What to do on a target that lacks it.
-            const fn instead(self) -> &'static str {
+            pub const fn instead(self) -> &'static str {
                 match self {
                     $(Self::$variant => $instead,)*
                 }

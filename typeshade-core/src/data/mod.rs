@@ -1,35 +1,50 @@
 //! The Rust types that stand for a shader's types, and their bytes in a buffer.
 
 mod bytes;
+mod compound;
+mod declaration;
+mod halves;
 mod numeric;
 mod resources;
+mod sampling;
 
 pub use bytes::{decode_slice, encode, encode_slice};
+pub use compound::{ConstantValue, option_type, tuple_type, write_payload};
+pub use declaration::{Declaration, Declared, Field, TypeOf, Variant};
+pub use halves::*;
 pub use numeric::*;
 pub use resources::*;
+pub use sampling::*;
 
 use crate::Diagnostic;
+use crate::capability::Mask;
 use crate::ir::{Extent, Scalar, Type, Types, Words};
 use std::sync::atomic::{AtomicI32, AtomicU32, Ordering};
 
 /// A Rust type that stands for a shader's type: a [`GpuType`], a slice, a texture or a sampler.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a type that a shader has",
-    note = "for a struct of your own, add `#[derive(GpuType)]`"
+    note = "shaders have `bool`, `i32`, `u32`, `usize`, `f32`, `f16`, and types made of them",
+    note = "for a type of your own add `#[derive(GpuType)]`, and for a type parameter `: GpuType`"
 )]
 pub trait Describe {
+    /// What using it needs, for the gate that runs at compile time.
+    const NEEDS: Mask = Mask::NONE;
+    /// What it needs besides, as an entry's input or output.
+    const INTERFACE_NEEDS: Mask = Mask::NONE;
+
     /// Its type in the IR.
     fn describe(types: &mut Types) -> Result<Type, Diagnostic>;
 }
 
-/// A Rust value that a shader can hold. Derive it for a struct.
+/// A Rust value that a shader can hold. Derive it for a struct or an enum.
 ///
 /// Only its scalars are passed on, never its memory, so it needs no `repr` and no padding fields.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a value that a shader can hold",
-    note = "for a struct of your own, add `#[derive(GpuType)]`"
+    note = "for a type of your own add `#[derive(GpuType)]`, and for a type parameter `: GpuType`"
 )]
-pub trait GpuType: Describe + Sized {
+pub trait GpuType: Describe + Sized + 'static {
     /// Appends its scalars, in the order and form of [`Words`].
     fn write_words(&self, words: &mut Words);
 
@@ -44,7 +59,9 @@ pub trait GpuType: Describe + Sized {
     }
 }
 
-impl<T: GpuType, const N: usize> Describe for [T; N] {
+impl<T: Describe, const N: usize> Describe for [T; N] {
+    const NEEDS: Mask = T::NEEDS;
+
     fn describe(types: &mut Types) -> Result<Type, Diagnostic> {
         let element = T::describe(types)?;
         types.array(element, Some(Extent::Fixed(N.try_into().unwrap_or(u32::MAX))))
@@ -62,6 +79,8 @@ impl<T: GpuType, const N: usize> GpuType for [T; N] {
 }
 
 impl<T: GpuType> Describe for [T] {
+    const NEEDS: Mask = T::NEEDS;
+
     fn describe(types: &mut Types) -> Result<Type, Diagnostic> {
         let element = T::describe(types)?;
         types.array(element, None)
@@ -81,6 +100,8 @@ macro_rules! atomics {
         }
 
         impl Describe for $atomic {
+            const NEEDS: Mask = Mask::ATOMIC;
+
             fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
                 Ok(Type::Atomic(Scalar::$scalar))
             }

@@ -1,7 +1,8 @@
 //! Scalars, vectors and matrices: glam's types, and those that glam lacks.
 
-use super::{Describe, GpuType};
+use super::{Describe, GpuType, HVec2, HVec3, HVec4};
 use crate::Diagnostic;
+use crate::capability::Mask;
 use crate::ir::{Scalar, Type, Types, Words};
 use glam::*;
 use half::f16;
@@ -49,33 +50,12 @@ pub trait ColumnOf<Row> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Matrix<Column, const COLUMNS: usize>(pub [Column; COLUMNS]);
 
-macro_rules! half_vectors {
-    ($($name:ident $count:literal: $($lane:ident)*;)*) => {$(
-        #[doc = concat!("A vector of ", $count, " `f16`s.")]
-        #[derive(Clone, Copy, Debug, Default, PartialEq)]
-        pub struct $name {
-            $(#[doc = concat!("Lane ", stringify!($lane), ".")] pub $lane: f16,)*
-        }
-
-        impl From<[f16; $count]> for $name {
-            fn from([$($lane),*]: [f16; $count]) -> Self {
-                Self { $($lane),* }
-            }
-        }
-
-        impl From<$name> for [f16; $count] {
-            fn from(vector: $name) -> Self {
-                [$(vector.$lane),*]
-            }
-        }
-    )*};
-}
-half_vectors! { HVec2 2: x y; HVec3 3: x y z; HVec4 4: x y z w; }
-
 /// Implements `Describe` and `GpuType` for a type that converts to and from an array of parts.
 macro_rules! by_parts {
     ($type:ty, $ty:expr, $parts:ty, $into:expr, $from:expr) => {
         impl Describe for $type {
+            const NEEDS: Mask = Mask::of_type($ty);
+
             fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
                 Ok($ty)
             }
@@ -113,6 +93,13 @@ by_parts!(bool, Type::BOOL, u32, u32::from, |word| word != 0);
 by_parts!(i32, Type::I32, u32, i32::cast_unsigned, u32::cast_signed);
 by_parts!(f32, Type::F32, u32, f32::to_bits, f32::from_bits);
 by_parts!(f16, Type::Scalar(Scalar::F16), f32, f16::to_f32, f16::from_f32);
+
+// A `usize` has 32 bits in a shader, so `usize::MAX` is `u32::MAX`.
+by_parts!(usize, Type::U32, u32, |n| u32::try_from(n).unwrap_or(u32::MAX), |word| word as usize);
+by_parts!(Quat, Type::Vector(Scalar::F32, 4), Vec4, Vec4::from, Self::from_vec4);
+by_parts!(Vec3A, Type::Vector(Scalar::F32, 3), Vec3, Vec3::from, Self::from);
+by_parts!(BVec3A, Type::Vector(Scalar::Bool, 3), [bool; 3], Into::into, Self::from);
+by_parts!(BVec4A, Type::Vector(Scalar::Bool, 4), [bool; 4], Into::into, Self::from);
 
 macro_rules! lanes {
     ($($scalar:ident $variant:ident: $x2:ident $x3:ident $x4:ident;)*) => {$(

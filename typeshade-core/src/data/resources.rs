@@ -1,15 +1,26 @@
 //! The types of textures and samplers.
 
-use super::{Describe, ScalarType, VectorType};
+use super::{Describe, GpuType, Lanes, ScalarType, VectorType};
 use crate::Diagnostic;
+use crate::capability::Mask;
 use crate::ir::{self, Dimension, TextureClass, Type, Types};
 use glam::{IVec2, IVec3, UVec2, UVec3, Vec2, Vec3};
 use std::marker::PhantomData;
 
 /// A texture with the shape `D` that holds `C`. Its aliases, such as [`Texture2d`], read better.
-pub struct Texture<D, C>(PhantomData<(D, C)>);
+///
+/// On the CPU it holds texels, so that a test can call a shader that reads it.
+pub struct Texture<D, C: Contents> {
+    /// Its width, its height, and its depth or number of layers.
+    pub(super) extent: UVec3,
+    /// The texels of each mip level, or of each sample.
+    pub(super) levels: Vec<Vec<C::Texel>>,
+    pub(super) shape: PhantomData<D>,
+}
 
 impl<D: Shape, C: Contents> Describe for Texture<D, C> {
+    const NEEDS: Mask = Mask::of_texture(ir::Texture { dimension: D::DIMENSION, class: C::CLASS });
+
     fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
         Ok(Type::Texture(ir::Texture { dimension: D::DIMENSION, class: C::CLASS }))
     }
@@ -33,11 +44,13 @@ pub trait Shape {
     /// It, in the IR.
     const DIMENSION: Dimension;
     /// Where to sample.
-    type Coordinates;
+    type Coordinates: Lanes;
+    /// Where to sample, with the layer if it has layers: `(coordinates, layer)`.
+    type Position: GpuType;
     /// A texel's position, or an offset.
-    type Signed;
+    type Signed: Lanes;
     /// The size.
-    type Size;
+    type Size: Lanes;
     /// `true` as a type if it has layers.
     type Layers;
 }
@@ -50,13 +63,14 @@ pub mod shape {
     pub struct Layered<const YES: bool>;
 
     macro_rules! shapes {
-        ($($name:ident $coordinates:ty, $signed:ty, $size:ty, $layers:literal;)*) => {$(
+        ($($name:ident $coordinates:ty, $position:ty, $signed:ty, $size:ty, $layers:literal;)*) => {$(
             #[doc = concat!("[`Dimension::", stringify!($name), "`] as a type.")]
             pub struct $name;
 
             impl Shape for $name {
                 const DIMENSION: Dimension = Dimension::$name;
                 type Coordinates = $coordinates;
+                type Position = $position;
                 type Signed = $signed;
                 type Size = $size;
                 type Layers = Layered<$layers>;
@@ -65,12 +79,12 @@ pub mod shape {
     }
 
     shapes! {
-        D1 f32, i32, u32, false;
-        D2 Vec2, IVec2, UVec2, false;
-        D2Array Vec2, IVec2, UVec2, true;
-        D3 Vec3, IVec3, UVec3, false;
-        Cube Vec3, IVec3, UVec2, false;
-        CubeArray Vec3, IVec3, UVec2, true;
+        D1 f32, f32, i32, u32, false;
+        D2 Vec2, Vec2, IVec2, UVec2, false;
+        D2Array Vec2, (Vec2, u32), IVec2, UVec2, true;
+        D3 Vec3, Vec3, IVec3, UVec3, false;
+        Cube Vec3, Vec3, IVec3, UVec2, false;
+        CubeArray Vec3, (Vec3, u32), IVec3, UVec2, true;
     }
 }
 
@@ -80,7 +94,7 @@ pub trait Contents {
     /// It, in the IR.
     const CLASS: TextureClass;
     /// One texel.
-    type Texel;
+    type Texel: Lanes;
 }
 
 /// Depth.
@@ -165,10 +179,33 @@ pub mod access {
     accesses!(Read Write ReadWrite);
 }
 
-/// A sampler.
-pub struct Sampler;
+/// A sampler. The default takes the nearest texel and clamps to the edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sampler {
+    /// Whether it blends texels and mip levels.
+    pub linear: bool,
+    /// Whether coordinates wrap around.
+    pub repeat: bool,
+}
+
 /// A sampler that compares depths.
-pub struct ComparisonSampler;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ComparisonSampler {
+    /// Which texels it compares, and how it blends the outcomes.
+    pub sampler: Sampler,
+    /// When the reference passes.
+    pub compare: Compare,
+}
+
+/// When a reference depth passes against a texel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Compare {
+    /// When it is lower.
+    #[default]
+    Less,
+    /// When it is higher.
+    Greater,
+}
 
 impl Describe for Sampler {
     fn describe(_: &mut Types) -> Result<Type, Diagnostic> {

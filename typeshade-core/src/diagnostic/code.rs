@@ -39,6 +39,8 @@ codes! {
     11 TooLarge "The module passes a limit of size or nesting."
     12 BadRawStatement "A raw statement has an operand that cannot be written into it."
     13 Aliased "One variable is passed by reference twice, and the callee may write it."
+    14 NotAShader "Rust that compiles has no meaning in a shader."
+    15 Diverges "The CPU and the GPU would run different functions."
     20 BindingClash "Two resources of one pipeline share a group and binding."
     21 BadInterface "An entry has an input, an output or a workgroup size that its stage does not allow."
     22 StageMismatch "No vertex entry supplies what a fragment entry reads."

@@ -63,12 +63,14 @@ impl Diagnostic {
 }
 
 /// Shorthand for a [`Diagnostic`] with a formatted message.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! problem {
     ($code:ident, $($message:tt)*) => {
         $crate::Diagnostic::new($crate::Code::$code, format!($($message)*))
     };
 }
-pub(crate) use problem;
+pub(crate) use crate::problem;
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

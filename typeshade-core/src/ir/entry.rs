@@ -51,9 +51,11 @@ pub struct BuiltInRow {
 
 impl BuiltIn {
     /// Its row in the table of built-in values.
-    pub fn row(self) -> BuiltInRow {
+    pub const fn row(self) -> BuiltInRow {
         use {Capability as Cap, Stage::*};
-        let needs = |capability| Some(Feature::Capability(capability));
+        const fn needs(capability: Capability) -> Option<Feature> {
+            Some(Feature::Capability(capability))
+        }
         let per_sample = Some(Feature::Construct(Construct::SampleShading));
         let (u32, id) = (Type::U32, Type::Vector(Scalar::U32, 3));
         let (ty, input_of, output_of, feature): (_, &[Stage], _, _) = match self {
@@ -169,6 +171,16 @@ pub struct Kernel {
     pub output: Handle<Global>,
 }
 
+/// What a front end knows of an entry beyond its code.
+#[derive(Clone, Debug, Default)]
+pub struct Promises {
+    /// The resources that it declares, in order, used or not. Empty if the module declares them.
+    pub resources: Vec<Handle<Global>>,
+    /// What a check at compile time found it to need, each with the function that does. They count
+    /// even if pruning takes that code away, so that the two checks agree.
+    pub needs: Vec<(Capability, &'static str)>,
+}
+
 /// An entry point.
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -184,6 +196,8 @@ pub struct Entry {
     pub workgroup_size: [Extent; 3],
     /// Whether it was declared portable.
     pub portable: bool,
+    /// What its front end added.
+    pub promises: Promises,
     /// Present if it is portable and within the tier.
     pub kernel: Option<Kernel>,
     /// Where it was declared.

@@ -4,7 +4,7 @@ use super::{Arena, Global, Handle, Id, Inst, Io, Kind, Name, Op, Program, Span, 
 use std::{ops, sync::Arc};
 
 /// A parameter of a function.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Param {
     /// Its name.
     pub name: Name,
@@ -58,6 +58,14 @@ pub struct Function {
     pub call_depth: u32,
     /// Where it was declared.
     pub span: Span,
+}
+
+impl Function {
+    /// Whether it has the same signature and instructions, written in the same place.
+    pub(crate) fn has_code_of(&self, other: &Self) -> bool {
+        (self.span, self.result, &self.params, self.body.items())
+            == (other.span, other.result, &other.params, other.body.items())
+    }
 }
 
 impl ops::Index<Id> for Function {

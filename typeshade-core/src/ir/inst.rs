@@ -10,7 +10,7 @@ pub type Id = Handle<Inst>;
 pub type Args = smallvec::SmallVec<[Id; 4]>;
 
 /// One step of a function.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Inst {
     /// What it does.
     pub op: Op,

@@ -162,7 +162,7 @@ impl Texture {
     }
 
     /// Whether it has several samples a texel.
-    pub fn is_multisampled(self) -> bool {
+    pub const fn is_multisampled(self) -> bool {
         matches!(self.class, TextureClass::Multisampled(_) | TextureClass::DepthMultisampled)
     }
 

@@ -75,24 +75,32 @@ impl<A: AtomicType> Mut<A> {
     }
 }
 
-/// Whether this is the lowest active invocation of its subgroup.
+impl Expr<bool> {
+    /// Whether this is the lowest active invocation of its subgroup.
+    #[track_caller]
+    pub fn subgroup_elect() -> Self {
+        Self::intrinsic(Intrinsic::SubgroupElect, &[])
+    }
+}
+
+/// The memory whose writes a [`barrier`] waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Barrier {
+    /// Workgroup memory.
+    Workgroup,
+    /// Storage buffers.
+    Storage,
+    /// Storage textures.
+    Texture,
+}
+
+/// Waits for the whole workgroup, and for its writes to one kind of memory.
 #[track_caller]
-pub fn subgroup_elect() -> Expr<bool> {
-    Expr::intrinsic(Intrinsic::SubgroupElect, &[])
-}
-
-macro_rules! barriers {
-    ($($name:ident $intrinsic:ident $memory:literal;)*) => {$(
-        #[doc = concat!("Waits for the whole workgroup, and for its writes to ", $memory, ".")]
-        #[track_caller]
-        pub fn $name() {
-            Expr::<()>::intrinsic(Intrinsic::$intrinsic, &[]);
-        }
-    )*};
-}
-
-barriers! {
-    workgroup_barrier WorkgroupBarrier "workgroup memory";
-    storage_barrier StorageBarrier "storage buffers";
-    texture_barrier TextureBarrier "storage textures";
+pub fn barrier(memory: Barrier) {
+    let intrinsic = match memory {
+        Barrier::Workgroup => Intrinsic::WorkgroupBarrier,
+        Barrier::Storage => Intrinsic::StorageBarrier,
+        Barrier::Texture => Intrinsic::TextureBarrier,
+    };
+    Expr::<()>::intrinsic(intrinsic, &[]);
 }

@@ -1,6 +1,8 @@
 //! Values.
 
+use super::RawOperand;
 use super::session::{self, Node};
+use crate::build::Builder;
 use crate::data::{Describe, GpuType};
 use crate::diagnostic::problem;
 use crate::ir::{Id, Intrinsic, Type};
@@ -69,6 +71,13 @@ impl<T> Expr<T> {
     #[track_caller]
     pub(super) fn intrinsic(intrinsic: Intrinsic, args: &[Node]) -> Self {
         Self::new(session::variadic(args, |b, args| b.intrinsic(intrinsic, args)))
+    }
+
+    /// Builds a value through the untyped builder, for a front end that builder modules can call.
+    #[track_caller]
+    pub fn build(operands: &[RawOperand], build: impl FnOnce(&mut Builder, &[Id]) -> Id) -> Self {
+        let operands: Vec<Node> = operands.iter().map(|operand| operand.0).collect();
+        Self::new(session::variadic(&operands, build))
     }
 
     /// The same value, written as a `let` with this name.

@@ -1,7 +1,7 @@
 //! Control flow on the GPU. Each closure runs once, to build its block.
 
 use super::session::{self, Node};
-use super::{Expr, Integer, IntoExpr, Mut, Returns};
+use super::{Expr, Integer, IntoExpr, Mut, Place, Returns};
 use crate::ir::{Id, Labels, Type, UnaryOp};
 
 #[track_caller]
@@ -168,13 +168,13 @@ pub fn return_(result: impl Returns) {
 
 /// Throws the fragment away.
 #[track_caller]
-pub fn discard() {
+pub fn discard_() {
     session::statement([], |b, []| b.discard());
 }
 
-/// A value or a whole local variable, as an operand of [`raw`].
+/// Any value or place. [`raw`] takes values and whole local variables.
 #[derive(Clone, Copy, Debug)]
-pub struct RawOperand(Node);
+pub struct RawOperand(pub(super) Node);
 
 impl<T> From<Expr<T>> for RawOperand {
     fn from(value: Expr<T>) -> Self {
@@ -182,9 +182,9 @@ impl<T> From<Expr<T>> for RawOperand {
     }
 }
 
-impl<T> From<Mut<T>> for RawOperand {
-    fn from(variable: Mut<T>) -> Self {
-        Self(variable.0)
+impl<T: ?Sized, const WRITABLE: bool> From<Place<T, WRITABLE>> for RawOperand {
+    fn from(place: Place<T, WRITABLE>) -> Self {
+        Self(place.0)
     }
 }
 
@@ -194,8 +194,7 @@ impl<T> From<Mut<T>> for RawOperand {
 /// refuses the module with SD0030.
 #[track_caller]
 pub fn raw(spellings: &[(&str, &str)], operands: &[RawOperand]) {
-    let operands: Vec<Node> = operands.iter().map(|operand| operand.0).collect();
-    session::variadic(&operands, |b, operands| {
+    Expr::<()>::build(operands, |b, operands| {
         b.raw(spellings, operands);
         Id::INVALID
     });

@@ -109,10 +109,10 @@ impl<const WRITABLE: bool> Place<Dynamic, WRITABLE> {
 #[derive(Clone, Debug)]
 pub struct Record {
     name: String,
-    members: Vec<(String, TypeOf)>,
+    members: Vec<(String, MakeType)>,
 }
 
-type TypeOf = fn(&mut Builder) -> Type;
+type MakeType = fn(&mut Builder) -> Type;
 
 impl Record {
     /// A struct with no members yet.

@@ -11,7 +11,7 @@ use glam::Vec4;
 
 /// Where to sample a texture of the shape `D`.
 ///
-/// That is its coordinates, or `(coordinates, layer)` if it has layers, or either in [`Offset`].
+/// That is its coordinates, or a [`Layer`] if it has layers, or either in [`Offset`].
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a position in a `{D}` texture")]
 pub trait At<D> {
     /// The coordinates and layer, and the offset.
@@ -26,7 +26,7 @@ impl<D: Shape<Layers = Layered<false>>, V: IntoExpr<Type = D::Coordinates>> At<D
     }
 }
 
-impl<D, V, L> At<D> for (V, L)
+impl<D, V, L> At<D> for Layer<V, L>
 where
     D: Shape<Layers = Layered<true>>,
     V: IntoExpr<Type = D::Coordinates>,
@@ -37,6 +37,10 @@ where
         (vec![self.0.node(), self.1.node()], None)
     }
 }
+
+/// Coordinates, and a layer of an array texture.
+#[derive(Clone, Copy, Debug)]
+pub struct Layer<V, L>(pub V, pub L);
 
 /// A position moved by a constant number of texels, from -8 to 7 in each direction.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +53,7 @@ impl<D: Shape<Signed = V>, P: At<D>, V: GpuType> At<D> for Offset<P, V> {
     }
 }
 
-/// One texel of a texture of the shape `D`: its integer coordinates, or `(coordinates, layer)`.
+/// One texel of a texture of the shape `D`: its integer coordinates, or a [`Layer`].
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a texel of a `{D}` texture")]
 pub trait TexelAt<D> {
     #[doc(hidden)]
@@ -67,7 +71,7 @@ impl<
     }
 }
 
-impl<D, V, L> TexelAt<D> for (V, L)
+impl<D, V, L> TexelAt<D> for Layer<V, L>
 where
     D: Shape<Layers = Layered<true>>,
     V: IntoExpr<Type: Lanes<With<i32> = D::Signed, Scalar: Integer>>,

@@ -112,12 +112,16 @@ impl Tier<'_> {
     fn dispatch(&mut self) -> Option<Handle<Global>> {
         let program = self.program;
         let used = Reach::of(program, &program.entries).globals;
+        let declared = &self.entry.promises.resources;
+        let mut own =
+            declared.iter().filter_map(|&handle| Some((handle, program.globals.get(handle)?)));
+        let own = own.find(|(_, global)| global.space == Space::Uniform);
         let first = program.globals.iter().find(|(handle, global)| {
             let is_spare = global.ty == DISPATCH && !used.contains(handle);
             let is_ours = self.reach.globals.contains(handle) || is_spare;
             global.space == Space::Uniform && is_ours
         });
-        let (span, what) = match first {
+        let (span, what) = match if declared.is_empty() { first } else { own } {
             Some((handle, global)) if global.ty == DISPATCH => return Some(handle),
             Some((_, Global { name, ty, span, .. })) => {
                 (*span, format!("has `{name}: {}` as its first uniform", program.types.name(*ty)))

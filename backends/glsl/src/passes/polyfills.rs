@@ -3,7 +3,7 @@
 //! A guard that a constant or a known range makes needless is left out.
 
 use super::helpers::*;
-use typeshade_core::analysis::Range;
+use typeshade_core::analysis::{Range, float_bounds};
 use typeshade_core::build::Builder;
 use typeshade_core::ir::*;
 
@@ -86,6 +86,10 @@ fn saturate(b: &mut Builder, inst: &Inst) -> Option<Id> {
         return None;
     }
     let (low, high) = to.float_bounds();
+    let bounds = float_bounds(b.body(), value);
+    if low <= *bounds.start() && *bounds.end() <= high {
+        return None;
+    }
     let clamped = clamp_between(b, value, low, high);
     Some(b.convert(clamped, to))
 }

@@ -154,7 +154,7 @@ macro_rules! intrinsics {
 
         impl Intrinsic {
             /// Its row in the table.
-            pub fn row(self) -> &'static IntrinsicRow {
+            pub const fn row(self) -> &'static IntrinsicRow {
                 static ROWS: &[IntrinsicRow] = &[$($row),*];
                 &ROWS[self as usize]
             }

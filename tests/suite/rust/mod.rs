@@ -1,0 +1,14 @@
+//! `#[shader]` code. Each test runs the Rust itself, and holds the drivers to what it computes.
+
+#[macro_use]
+mod probe;
+
+mod bodies;
+mod coverage;
+mod entries;
+mod examples;
+mod hazards;
+mod items;
+mod library;
+mod resources;
+mod types;

@@ -1,0 +1,118 @@
+//! Structs and enums as their author declared them, and the IR type that each becomes.
+
+use super::{Describe, HVec2, HVec3, HVec4};
+use crate::Diagnostic;
+use crate::ir::{Io, Member, Type, Types};
+use glam::*;
+
+/// Makes an IR type, as [`Describe::describe`](super::Describe::describe) does.
+pub type TypeOf = fn(&mut Types) -> Result<Type, Diagnostic>;
+
+/// A struct or an enum, without the types of its fields. `#[derive(GpuType)]` writes one.
+///
+/// A struct is the struct of its fields. An enum with no fields is its discriminant, as a `u32`.
+/// Any other enum is a struct of the variant's number and then the fields of every variant, all but
+/// one variant's being zero.
+#[derive(Debug)]
+pub struct Declaration {
+    /// Its name.
+    pub name: &'static str,
+    /// An enum's variants, or the one of a struct, which has no name.
+    pub variants: &'static [Variant],
+}
+
+/// One variant of an enum, or the fields of a struct.
+#[derive(Debug)]
+pub struct Variant {
+    /// Its name.
+    pub name: &'static str,
+    /// Its fields. Those of a tuple are named `_0`, `_1` and so on.
+    pub fields: &'static [Field],
+}
+
+/// One field.
+#[derive(Debug)]
+pub struct Field {
+    /// Its name.
+    pub name: &'static str,
+    /// See [`Member::io`].
+    pub io: Option<Io>,
+    /// See [`Member::align`].
+    pub align: Option<u32>,
+    /// See [`Member::size`].
+    pub size: Option<u32>,
+}
+
+impl Field {
+    /// A field with no attributes.
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, io: None, align: None, size: None }
+    }
+}
+
+/// A type that a `#[shader]` function can construct and take apart by its fields.
+#[diagnostic::on_unimplemented(
+    message = "a shader cannot construct or match `{Self}`",
+    note = "add `#[derive(GpuType)]` to it, and for an enum `: GpuType` to its type arguments"
+)]
+pub trait Declared {
+    /// Its fields.
+    const DECLARATION: &'static Declaration;
+
+    /// The IR type of an enum or a vector. A struct's follows from the values of its fields, so a struct may
+    /// hold closures and references as long as it is never stored.
+    const TYPE: Option<TypeOf> = None;
+}
+
+impl Declaration {
+    /// Whether it is an enum.
+    pub fn is_enum(&self) -> bool {
+        !self.variants[0].name.is_empty()
+    }
+
+    /// The number of the IR member that holds a variant's first field.
+    pub fn first_member(&self, variant: usize) -> u32 {
+        let before = self.variants[..variant].iter().map(|variant| variant.fields.len() as u32);
+        u32::from(self.is_enum()) + before.sum::<u32>()
+    }
+
+    /// The IR struct, given the type of each field of each variant in order.
+    pub fn ty(&self, types: &mut Types, fields: &[Type]) -> Result<Type, Diagnostic> {
+        let declared =
+            self.variants.iter().flat_map(|v| v.fields.iter().map(move |field| (v.name, field)));
+        let members =
+            declared.zip(fields).map(|((variant, &Field { name, io, align, size }), &ty)| {
+                let name = match variant {
+                    "" => name.into(),
+                    _ => format!("{variant}_{}", name.trim_start_matches('_')).into(),
+                };
+                Member { name, ty, io, align, size }
+            });
+        // No target has an empty struct.
+        let first =
+            if self.is_enum() { Some("variant") } else { fields.is_empty().then_some("unused") };
+        let first = first.map(|name| Member::new(name, Type::U32));
+        types.structure(self.name, first.into_iter().chain(members).collect())
+    }
+}
+
+macro_rules! with_lanes {
+    ($($($type:ty)*: $($lane:ident)*;)*) => {$(
+        with_lanes!(@each [$($type)*] &[$(Field::new(stringify!($lane))),*]);
+    )*};
+    (@each [$($type:ty)*] $fields:expr) => {$(
+        impl Declared for $type {
+            const DECLARATION: &Declaration =
+                &Declaration { name: stringify!($type), variants: &[Variant { name: "", fields: $fields }] };
+            const TYPE: Option<TypeOf> = Some(Self::describe);
+        }
+    )*};
+}
+
+with_lanes! {
+    Vec2 IVec2 UVec2 BVec2 HVec2: x y;
+    Vec3 IVec3 UVec3 BVec3 HVec3: x y z;
+    IVec4 UVec4 BVec4 HVec4: x y z w;
+    Mat3: x_axis y_axis z_axis;
+    Mat4: x_axis y_axis z_axis w_axis;
+}

@@ -1,0 +1,41 @@
+//! `#[derive(BindGroup)]`.
+
+use crate::gpu_type::member_name;
+use crate::resource;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Data, DeriveInput, Error, Result};
+
+pub fn derive(input: DeriveInput) -> Result<TokenStream> {
+    let Data::Struct(data) = &input.data else {
+        return Err(Error::new_spanned(&input.ident, "a bind group is a struct"));
+    };
+    let resources = data.fields.iter().zip(data.fields.members()).map(|(field, member)| {
+        let is_kind = |attribute: &&syn::Attribute| {
+            resource::KINDS.iter().any(|kind| attribute.path().is_ident(kind))
+        };
+        let Some(attribute) = field.attrs.iter().find(is_kind) else {
+            let message =
+                "add `#[uniform(binding = 0)]`, or `storage`, `texture` or `sampler` alike";
+            return Err(Error::new_spanned(field, message));
+        };
+        resource::declare(attribute, &member_name(&member), &field.ty, true)
+    });
+    let (ident, resources) = (&input.ident, resources.collect::<Result<Vec<_>>>()?);
+    let names = data.fields.members().map(|member| member_name(&member));
+    let (parameters, arguments, where_clause) = input.generics.split_for_impl();
+    Ok(quote! {
+        #[automatically_derived]
+        impl #parameters ::typeshade::rust::BindGroup for #ident #arguments #where_clause {
+            const RESOURCES: &'static [::typeshade::rust::Resource] = &[#(#resources),*];
+        }
+
+        #[automatically_derived]
+        impl #parameters ::typeshade::data::Declared for #ident #arguments #where_clause {
+            const DECLARATION: &'static ::typeshade::data::Declaration = &::typeshade::data::Declaration {
+                name: stringify!(#ident),
+                variants: &[::typeshade::data::Variant { name: "", fields: &[#(::typeshade::data::Field::new(#names)),*] }],
+            };
+        }
+    })
+}

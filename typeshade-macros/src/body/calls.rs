@@ -1,0 +1,166 @@
+//! Calls of functions, methods, closures and constructors.
+
+use super::paths::{is_associated, is_capitalized, is_glam_function, last, parent};
+use super::*;
+use quote::quote_spanned;
+use syn::{Expr, ExprCall, ExprMethodCall, ExprPath};
+
+impl Recorder {
+    /// An expression in a position where a function may be passed as a value.
+    pub(super) fn argument(&mut self, expr: &Expr) -> Result<Out> {
+        match expr {
+            Expr::Path(path) if self.is_function(path) => self.function_item(path),
+            _ => self.expr(expr),
+        }
+    }
+
+    fn is_function(&self, path: &ExprPath) -> bool {
+        !is_capitalized(last(&path.path))
+            && path.path.get_ident().is_none_or(|name| self.local(name).is_none())
+    }
+
+    /// A function, whether it is called here or passed on.
+    pub(super) fn function_item(&mut self, path: &ExprPath) -> Result<Out> {
+        let (name, span) = (last(&path.path), last(&path.path).span());
+        let (text, owner) =
+            (name.to_string(), parent(&path.path).map(Ident::to_string).unwrap_or_default());
+        if self.name.is_some() && path.path.segments.len() == 1 && self.name.as_ref() == Some(name)
+        {
+            return refuse(path, "recursion", "write it as a loop");
+        }
+        if is_glam_function(&text) && !is_associated(path) {
+            return Ok(node("glam", span)
+                .text(text)
+                .leaf(quote_spanned!(span=> __same(#path, ::typeshade::glam::#name))));
+        }
+        if self.untyped {
+            return Ok(node("library", span).text(format_args!("{owner}.{text}")).leaf(quote!()));
+        }
+        let slot = self.slot(span);
+        let (kind, hole, twin) = match (&*owner, &*text) {
+            ("mem", "swap") => {
+                ("swap", None, quote_spanned!(span=> #slot.is(__same(#path, ::core::mem::swap))))
+            }
+            ("array", "from_fn") => {
+                let twin =
+                    quote_spanned!(span=> #slot.maker(__same(#path, ::core::array::from_fn)));
+                ("from_fn", self.hole(quote_spanned!(span=> #slot.length())), twin)
+            }
+            (_, "from") if is_associated(path) => (
+                "item",
+                self.hole(quote_spanned!(span=> #slot.converted_from())),
+                quote_spanned!(span=> #slot.converter(#path)),
+            ),
+            (_, "into") if is_associated(path) => (
+                "item",
+                self.hole(quote_spanned!(span=> #slot.converted_into())),
+                quote_spanned!(span=> #slot.converter(#path)),
+            ),
+            _ => (
+                "item",
+                self.hole(quote_spanned!(span=> #slot.function())),
+                with_companion(path, &slot.to_token_stream()),
+            ),
+        };
+        Ok(node(kind, span).number(hole).leaf(twin))
+    }
+
+    pub(super) fn call(&mut self, call: &ExprCall) -> Result<Out> {
+        let args = self.each(&call.args, Self::argument)?;
+        let arguments =
+            delimited(Delimiter::Parenthesis, call.paren_token.span.join(), quote!(#(#args),*));
+        let mut function = &*call.func;
+        while let Expr::Group(group) = function {
+            function = &group.expr;
+        }
+        let callee = match function {
+            Expr::Path(path)
+                if path.path.get_ident().is_none_or(|name| self.local(name).is_none()) =>
+            {
+                let name = last(&path.path);
+                if name == "default" && is_associated(path) && args.is_empty() {
+                    return Ok(self.constant(call, name.span(), String::new()));
+                }
+                // `D_GGX(x)` is a call.
+                if is_capitalized(name) && !name.to_string().contains('_') {
+                    return Ok(self.constructor(path, &args, arguments));
+                }
+                self.function_item(path)?
+            }
+            _ => self.expr(&call.func)?,
+        };
+        Ok(node("call", callee.ends().0)
+            .of([&callee].into_iter().chain(&args), quote!(#callee #arguments)))
+    }
+
+    fn constructor(&mut self, path: &ExprPath, args: &[Out], arguments: TokenStream) -> Out {
+        let (name, bare) = (last(&path.path), Out::bare(quote!(#path #arguments)));
+        let span = name.span();
+        if name == "Some" && parent(&path.path).is_none_or(|parent| parent == "Option") {
+            return node("some", span).of(args, bare.twin);
+        }
+        if self.untyped && name != "Self" {
+            self.holes.push(quote!(Hole::intrinsic(Intrinsic::#name)));
+            return node("intrinsic", span).number(self.holes.len() - 1).of(args, quote!());
+        }
+        let slot = self.slot(span);
+        let hole = self.declaration(&slot);
+        node(if self.untyped { "self" } else { "construct" }, span)
+            .text(name)
+            .number(hole)
+            .of(args, tie(&slot, "is", &bare))
+    }
+
+    /// The twin calls the method itself, which gives the types and any error. Then it calls the
+    /// companion, on a receiver that is an error if that call was one, so that rustc says no more.
+    pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> Result<Out> {
+        let (receiver, args) = (self.expr(&call.receiver)?, self.each(&call.args, Self::argument)?);
+        let ExprMethodCall { dot_token: dot, method, turbofish, .. } = call;
+        let (span, parentheses) = (method.span(), call.paren_token.span.join());
+        let with_arguments = |inner| delimited(Delimiter::Parenthesis, parentheses, inner);
+        if args.is_empty() && (method == "clone" || method == "into") {
+            let none = with_arguments(quote!());
+            if method == "clone" {
+                return Ok(
+                    node("clone", span).of([&receiver], quote!(#receiver #dot #method #none))
+                );
+            }
+            let slot = self.slot(span);
+            let (hole, source) = (
+                self.hole(quote_spanned!(span=> #slot.converted_into())),
+                tie(&slot, "left", &receiver),
+            );
+            let whole = Out::bare(quote!(#source #dot #method #none));
+            return Ok(node("method", span)
+                .number(hole)
+                .of([&receiver], tie(&slot, "right", &whole)));
+        }
+
+        // What is named again for the companion must be a variable, or else come out of a slot.
+        let is_variable = |out: &Out| out.node.starts_with("local ");
+        let (mut first, mut again) = (Vec::new(), Vec::new());
+        for arg in &args {
+            let slot = (!is_variable(arg)).then(|| self.slot(span));
+            first.push(slot.as_ref().map_or_else(|| arg.twin.clone(), |slot| tie(slot, "is", arg)));
+            again.push(slot.map_or_else(|| arg.twin.clone(), |slot| quote!(#slot.get())));
+        }
+        let (slot, companion, first) =
+            (self.slot(span), companion_name(method), with_arguments(quote!(#(#first),*)));
+        let (start, held) = (
+            receiver.ends().0,
+            delimited(Delimiter::Parenthesis, receiver.ends().0, quote!(*__receiver)),
+        );
+        let this = if is_variable(&receiver) { &receiver.twin } else { &held };
+        let result = quote!(__result);
+        let again =
+            quote_spanned!(span=> (*__after(&#this, &#result)).#companion #turbofish (#(#again),*));
+        let mut twin = quote!(match #this #dot #method #turbofish #first { __result => { #slot.call(&__result, #again); __result } });
+        if !is_variable(&receiver) {
+            twin = quote!(match &#receiver { __receiver => #twin });
+        }
+        let head = node("method", span)
+            .text(method)
+            .number(self.hole(quote_spanned!(span=> #slot.method())));
+        Ok(head.of([&receiver].into_iter().chain(&args), spanning(start, parentheses, twin)))
+    }
+}

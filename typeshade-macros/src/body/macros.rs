@@ -1,0 +1,74 @@
+//! The macros that a shader can call. No other can be seen into.
+
+use super::paths::last;
+use super::*;
+use syn::parse::ParseStream;
+use syn::{Expr, ExprMatch, LitStr, Macro, Pat, parse_quote_spanned};
+
+/// `matches!(value, pattern if guard)` as the `match` that it stands for.
+pub(super) fn matches_as_match(call: &Macro) -> Result<ExprMatch> {
+    call.parse_body_with(|input: ParseStream| {
+        let (value, _, pattern): (Expr, Token![,], _) = (input.parse()?, input.parse()?, Pat::parse_multi_with_leading_vert(input)?);
+        let keyword: Option<Token![if]> = input.parse()?;
+        let guard: Option<Expr> = keyword.map(|_| input.parse()).transpose()?;
+        input.parse::<Option<Token![,]>>()?;
+        Ok(parse_quote_spanned!(last(&call.path).span()=> match (#value) { #pattern #keyword #guard => true, _ => false }))
+    })
+}
+
+impl Recorder {
+    pub(super) fn macro_call(&mut self, call: &Macro) -> Result<Out> {
+        let name = last(&call.path);
+        let span = name.span();
+        match name.to_string().as_str() {
+            "matches" => {
+                let whole = self.arms(&matches_as_match(call)?)?;
+                Ok(Out {
+                    twin: delimited(Delimiter::Parenthesis, span, whole.twin),
+                    node: whole.node.replacen("match", "matches", 1),
+                })
+            }
+            "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => {
+                Ok(node("tuple", span).leaf(quote!({})))
+            }
+            "unreachable" => Ok(node("unreachable", span).leaf(quote!(loop {}))),
+            "cfg" => Ok(self.constant(call, span, String::new())),
+            "raw" => self.raw(call, span),
+            "assert" | "assert_eq" | "assert_ne" => refuse(
+                call,
+                "an assertion",
+                &format!("use `debug_{name}!`, which runs only on the CPU"),
+            ),
+            "panic" | "todo" | "unimplemented" => {
+                refuse(call, "a panic", "return a value, or use `unreachable!()`")
+            }
+            "print" | "println" | "eprint" | "eprintln" | "dbg" => {
+                refuse(call, "printing", "call the function from a test, and print there")
+            }
+            "vec" => refuse(call, "a `Vec`", "use an array"),
+            _ => refuse(
+                call,
+                "a call of this macro",
+                "make it a `#[shader]` function, or have the macro write the whole function",
+            ),
+        }
+    }
+
+    /// `raw!("wgsl" => "…", "glsl-es300" => "…"; a, &mut b)`.
+    fn raw(&mut self, call: &Macro, span: Span) -> Result<Out> {
+        let (spellings, operands) = call.parse_body_with(|input: ParseStream| {
+            let mut spellings = Vec::new();
+            while input.peek(LitStr) {
+                let (target, _, text): (LitStr, Token![=>], LitStr) =
+                    (input.parse()?, input.parse()?, input.parse()?);
+                spellings.push(quote!((#target, #text)));
+                input.parse::<Option<Token![,]>>()?;
+            }
+            input.parse::<Option<Token![;]>>()?;
+            Ok((spellings, Punctuated::<Expr, Token![,]>::parse_terminated(input)?))
+        })?;
+        let operands = self.each(&operands, Self::expr)?;
+        let hole = self.hole(quote!(::typeshade::rust::Hole::raw(&[#(#spellings),*])));
+        Ok(node("raw", span).number(hole).of(&operands, quote!({ let _ = (#(#operands,)*); })))
+    }
+}

@@ -1,0 +1,319 @@
+//! Records a function's body as flat syntax, and writes the twin from which rustc fills its holes.
+//!
+//! The twin is the body again, in a closure that is type-checked and never run. Wherever the syntax
+//! cannot tell something, such as a call's target or a literal's type, the twin passes the value
+//! through a zero-sized slot. Inference gives the slot its types, and the slot makes the hole.
+
+mod calls;
+mod expr;
+mod flow;
+mod liveness;
+mod macros;
+mod paths;
+mod pattern;
+
+pub use paths::{companion_name, take_generics, with_companion};
+
+use pattern::Pattern;
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::punctuated::Punctuated;
+use syn::{Block, Error, FnArg, Ident, Receiver, Result, Signature, Token, Type};
+
+/// A piece of the body: its twin, and its syntax.
+pub struct Out {
+    twin: TokenStream,
+    node: String,
+}
+
+/// The head of a syntax node, which `typeshade-rust` reads back.
+struct Node {
+    kind: &'static str,
+    text: String,
+    number: Option<usize>,
+    span: Span,
+}
+
+fn node(kind: &'static str, span: Span) -> Node {
+    Node { kind, text: String::new(), number: None, span }
+}
+
+impl Node {
+    fn text(self, text: impl ToString) -> Self {
+        Self { text: text.to_string(), ..self }
+    }
+
+    /// The number of its hole, or of its local variable.
+    fn number(self, number: impl Into<Option<usize>>) -> Self {
+        Self { number: number.into(), ..self }
+    }
+
+    fn of<'a>(self, children: impl IntoIterator<Item = &'a Out>, twin: TokenStream) -> Out {
+        let children: String = children.into_iter().map(|child| child.node.as_str()).collect();
+        let (Self { kind, text, .. }, span) = (&self, self.span.unwrap());
+        let number = self.number.map(|number| number.to_string()).unwrap_or_default();
+        let node = format!(
+            "{kind} {text} {number} {} {} {} {children}",
+            span.line(),
+            span.column(),
+            children.len()
+        );
+        Out { twin, node }
+    }
+
+    fn leaf(self, twin: impl ToTokens) -> Out {
+        self.of([], twin.into_token_stream())
+    }
+}
+
+impl Out {
+    /// Part of a twin that has no syntax of its own.
+    fn bare(twin: TokenStream) -> Self {
+        Self { twin, node: String::new() }
+    }
+
+    /// The spans of its first and last tokens.
+    fn ends(&self) -> (Span, Span) {
+        let mut spans = self.twin.clone().into_iter().map(|token| token.span());
+        let first = spans.next().unwrap_or_else(Span::call_site);
+        (first, spans.last().unwrap_or(first))
+    }
+}
+
+impl ToTokens for Out {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.twin.to_tokens(tokens);
+    }
+}
+
+/// `inner` in brackets that have a span, so that rustc sees the twin where the author's code is.
+fn delimited(delimiter: Delimiter, span: Span, inner: TokenStream) -> TokenStream {
+    let mut group = Group::new(delimiter, inner);
+    group.set_span(span);
+    TokenTree::from(group).into()
+}
+
+/// A local variable. Its position among all of the function's is its number.
+struct Local {
+    name: String,
+    /// Tells apart the namesakes that `macro_rules!` keeps apart.
+    hygiene: String,
+}
+
+/// What a mention of an entry's parameter needs, given the field that it is mentioned for.
+pub type Mention = Box<dyn Fn(Option<&str>) -> Option<TokenStream>>;
+
+#[derive(Default)]
+pub struct Recorder {
+    /// Whether this is a body of `library!`, which has no twin.
+    untyped: bool,
+    /// The function's own name, if it is a free one.
+    name: Option<Ident>,
+    const_params: Vec<Ident>,
+    locals: Vec<Local>,
+    /// The numbers of the locals in scope, innermost last.
+    scope: Vec<usize>,
+    mentions: Vec<Option<Mention>>,
+    slots: Vec<Ident>,
+    holes: Vec<TokenStream>,
+    constants: Vec<TokenStream>,
+    /// Constant conditions that hold wherever the code being recorded runs.
+    live: Vec<TokenStream>,
+    /// The items of the body, moved to where the holes can see them.
+    items: Vec<TokenStream>,
+}
+
+impl Recorder {
+    /// An expression for the `Def` of a function. `mentions` goes with the parameters of an entry.
+    pub fn function(
+        name: &str,
+        signature: &Signature,
+        is_free: bool,
+        const_params: Vec<Ident>,
+        mentions: Vec<Option<Mention>>,
+        block: &Block,
+    ) -> Result<TokenStream> {
+        let mut this = Self {
+            name: is_free.then(|| signature.ident.clone()),
+            const_params,
+            ..Self::default()
+        };
+        let (mut params, mut mentions) = (Vec::new(), mentions.into_iter());
+        for input in &signature.inputs {
+            let (pattern, ty) = match input {
+                FnArg::Receiver(receiver) => {
+                    (Pattern::leaf(this.receiver(receiver)), &*receiver.ty)
+                }
+                FnArg::Typed(typed) => (this.pattern(&typed.pat)?, &*typed.ty),
+            };
+            let (value, pattern) =
+                (pattern.subject(&Out::bare(quote!(__any::<#ty>())), &[]), pattern.out);
+            this.mentions.resize_with(this.locals.len(), || None);
+            this.mentions
+                .last_mut()
+                .zip(mentions.next())
+                .into_iter()
+                .for_each(|(last, mention)| *last = mention);
+            params.push(
+                node("param", pattern.ends().0)
+                    .text(passing(ty))
+                    .of([&pattern], quote!(let #pattern = #value;)),
+            );
+        }
+        let body = this.block(block, None)?;
+        // A reference that can be written through has no value to return, so the caller needs the body.
+        let result = &signature.output;
+        let is_inline = matches!(result, syn::ReturnType::Type(_, ty) if passing(ty) == "mut");
+        let root = node(if is_inline { "inline" } else { "fn" }, signature.ident.span());
+        let syntax = root.number(this.locals.len()).of(params.iter().chain([&body]), quote!()).node;
+
+        let (Self { slots, holes, constants, items, .. }, file) =
+            (&this, block.brace_token.span.open().unwrap().file());
+        Ok(quote!({
+            use ::typeshade::rust::twin::*;
+            #(#items)*
+            #(let #slots = __Slot::NEW;)*
+            // Code after `loop {}` is type-checked and not borrow-checked.
+            let _ = move || #result { loop {} #(#params)* #body };
+            &::typeshade::rust::Def { name: #name, file: #file, syntax: #syntax, holes: &[#(#holes),*], constants: &[#(#constants),*] }
+        }))
+    }
+
+    /// The syntax and the holes of a method of `library!`.
+    pub fn library(
+        receiver: Option<&Receiver>,
+        names: &Punctuated<Ident, Token![,]>,
+        block: &Block,
+    ) -> Result<(String, Vec<TokenStream>)> {
+        let mut this = Self { untyped: true, ..Self::default() };
+        let receiver = receiver.map(|receiver| (this.receiver(receiver), passing(&receiver.ty)));
+        let others: Vec<_> =
+            names.iter().map(|name| (this.bind(name, "bind", quote!()), "value")).collect();
+        let params: Vec<_> = (receiver.into_iter().chain(others))
+            .map(|(pattern, passing)| {
+                node("param", Span::call_site()).text(passing).of([&pattern], quote!())
+            })
+            .collect();
+        let (kind, body) =
+            (if block.stmts.len() > 1 { "fn" } else { "inline" }, this.block(block, None)?);
+        let root = node(kind, Span::call_site())
+            .number(this.locals.len())
+            .of(params.iter().chain([&body]), quote!());
+        Ok((root.node, this.holes))
+    }
+
+    fn receiver(&mut self, receiver: &Receiver) -> Out {
+        let is_mut = receiver.mutability.is_some() && receiver.reference.is_none();
+        let name = Ident::from(receiver.self_token);
+        self.bind(
+            &name,
+            if is_mut { "bind_mut" } else { "bind" },
+            twin_name(&name).into_token_stream(),
+        )
+    }
+
+    /// Brings a new local into scope.
+    fn bind(&mut self, name: &Ident, kind: &'static str, twin: TokenStream) -> Out {
+        self.scope.push(self.locals.len());
+        self.locals.push(Local { name: name.to_string(), hygiene: hygiene(name) });
+        binding(name, kind, self.locals.len() - 1).leaf(twin)
+    }
+
+    /// The number of the local that a name means here.
+    fn local(&self, name: &Ident) -> Option<usize> {
+        let text = name.to_string();
+        let namesakes: Vec<usize> =
+            self.scope.iter().rev().copied().filter(|&at| self.locals[at].name == text).collect();
+        let own = (namesakes.len() > 1).then(|| hygiene(name));
+        namesakes
+            .iter()
+            .find(|&&at| Some(&self.locals[at].hygiene) == own.as_ref())
+            .or(namesakes.first())
+            .copied()
+    }
+
+    /// Runs `record`, and then forgets the locals and the conditions that it brought.
+    fn scoped<T>(&mut self, record: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (scope, live) = (self.scope.len(), self.live.len());
+        let result = record(self);
+        self.scope.truncate(scope);
+        self.live.truncate(live);
+        result
+    }
+
+    /// A new slot. It takes the span of its use, or a `macro_rules!` would hide it from that use.
+    fn slot(&mut self, span: Span) -> Ident {
+        self.slots.push(format_ident!("__s{}", self.slots.len(), span = span));
+        self.slots[self.slots.len() - 1].clone()
+    }
+
+    /// Adds a hole, which needs nothing where a constant turns its code off. Returns its number.
+    fn hole(&mut self, hole: TokenStream) -> Option<usize> {
+        let live = &self.live;
+        (!self.untyped).then(|| {
+            self.holes.push(if live.is_empty() { hole } else { quote!(#hole.when(#((#live))&&*)) });
+            self.holes.len() - 1
+        })
+    }
+
+    /// Adds the code that reads a constant into the given table of types. Returns its number.
+    fn computed(&mut self, read: impl FnOnce(&Ident) -> TokenStream) -> usize {
+        let types = Ident::new("__types", Span::call_site());
+        let read = read(&types);
+        self.constants.push(quote!(&move |#types| #read));
+        self.constants.len() - 1
+    }
+
+    fn each<'a, T: 'a>(
+        &mut self,
+        items: impl IntoIterator<Item = &'a T>,
+        record: fn(&mut Self, &T) -> Result<Out>,
+    ) -> Result<Vec<Out>> {
+        items.into_iter().map(|item| record(self, item)).collect()
+    }
+}
+
+fn binding(name: &Ident, kind: &'static str, local: usize) -> Node {
+    node(kind, name.span()).text(syn::ext::IdentExt::unraw(name)).number(local)
+}
+
+/// The syntax context of a name. A span shows it only in its debug form, as `#7 bytes(1..2)`.
+fn hygiene(name: &Ident) -> String {
+    format!("{:?}", name.span()).split(' ').next().unwrap_or_default().into()
+}
+
+/// The twin is a closure, so it has no `self`.
+fn twin_name(name: &Ident) -> Ident {
+    if name == "self" { Ident::new("__self", name.span()) } else { name.clone() }
+}
+
+fn passing(ty: &Type) -> &'static str {
+    match ty {
+        Type::Group(group) => passing(&group.elem),
+        Type::Reference(reference) if reference.mutability.is_some() => "mut",
+        Type::Reference(_) => "ref",
+        _ => "value",
+    }
+}
+
+/// `slot.method(inner)`, with the first and last span of `inner`, so that rustc reports a mistake in
+/// it just as it does for the function itself, and prints the two as one.
+fn tie(slot: &Ident, method: &str, inner: &Out) -> TokenStream {
+    let (first, last) = inner.ends();
+    let (mut slot, method) = (slot.clone(), Ident::new(method, first));
+    slot.set_span(slot.span().located_at(first));
+    let argument = delimited(Delimiter::Parenthesis, last, inner.twin.clone());
+    quote!(#slot.#method #argument)
+}
+
+/// An expression that runs from one span to another, whatever the spans of its own tokens.
+fn spanning(first: Span, last: Span, inner: TokenStream) -> TokenStream {
+    let (identity, argument) =
+        (Ident::new("__itself", first), delimited(Delimiter::Parenthesis, last, inner));
+    quote!(#identity #argument)
+}
+
+/// The error for syntax that no GPU can run.
+fn refuse<T>(syntax: impl ToTokens, what: &str, instead: &str) -> Result<T> {
+    Err(Error::new_spanned(syntax, format!("a shader cannot have {what}; {instead}")))
+}

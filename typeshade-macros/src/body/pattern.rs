@@ -1,0 +1,243 @@
+//! Patterns.
+
+use super::paths::{constant_name, is_capitalized, last, parent};
+use super::*;
+use crate::gpu_type::member_name;
+use syn::spanned::Spanned;
+use syn::{Expr, Pat, PatIdent, Path, RangeLimits};
+
+pub(super) struct Pattern {
+    pub out: Out,
+    /// For each path in it, a pattern that binds only `__part` there, and what ties that to a slot.
+    pub ties: Vec<(TokenStream, TokenStream)>,
+}
+
+impl Pattern {
+    /// The twin of the value that this and the `others` are matched against, tying all their slots.
+    pub fn subject(&self, value: &Out, others: &[Self]) -> TokenStream {
+        let ties = [self].into_iter().chain(others).flat_map(|pattern| &pattern.ties);
+        let arms: Vec<_> = ties.map(|(only, tie)| quote!(#only => { #tie; loop {} })).collect();
+        let (first, last) = value.ends();
+        if arms.is_empty() {
+            value.twin.clone()
+        } else {
+            spanning(first, last, quote!(match #value { #(#arms)* __whole => __whole }))
+        }
+    }
+
+    pub fn leaf(out: Out) -> Self {
+        Self { out, ties: Vec::new() }
+    }
+
+    /// A pattern of `parts`. `around` puts the patterns of its parts into its own brackets.
+    fn of(head: Node, parts: Vec<Self>, around: impl Fn(&[TokenStream]) -> TokenStream) -> Self {
+        let twins: Vec<_> = parts.iter().map(|part| part.out.twin.clone()).collect();
+        let blank =
+            |part: &Self| if part.out.node.starts_with("rest ") { quote!(..) } else { quote!(_) };
+        let mut ties = Vec::new();
+        for (at, part) in parts.iter().enumerate() {
+            for (only, tie) in &part.ties {
+                let mut blanks: Vec<_> = parts.iter().map(blank).collect();
+                blanks[at] = only.clone();
+                ties.push((around(&blanks), tie.clone()));
+            }
+        }
+        Self { out: head.of(parts.iter().map(|part| &part.out), around(&twins)), ties }
+    }
+}
+
+fn is_option(path: &Path, variant: &str) -> bool {
+    last(path) == variant && parent(path).is_none_or(|parent| parent == "Option")
+}
+
+impl Recorder {
+    pub(super) fn pattern(&mut self, pattern: &Pat) -> Result<Pattern> {
+        let first = self.scope.len();
+        self.subpattern(pattern, first)
+    }
+
+    /// `first` is where the whole pattern's bindings start in the scope: alternatives share them.
+    fn subpattern(&mut self, pattern: &Pat, first: usize) -> Result<Pattern> {
+        let mut each = |parts: &mut dyn Iterator<Item = &Pat>| {
+            parts.map(|part| self.subpattern(part, first)).collect::<Result<Vec<_>>>()
+        };
+        Ok(match pattern {
+            Pat::Wild(wild) => Pattern::leaf(node("wild", wild.span()).leaf(wild)),
+            Pat::Rest(rest) => Pattern::leaf(node("rest", rest.span()).leaf(rest)),
+            Pat::Paren(syn::PatParen { pat, .. }) | Pat::Type(syn::PatType { pat, .. }) => {
+                let inner = self.subpattern(pat, first)?;
+                let out = &inner.out;
+                let twin = if let Pat::Type(syn::PatType { ty, .. }) = pattern {
+                    quote!(#out: #ty)
+                } else {
+                    quote!((#out))
+                };
+                Pattern { out: Out { twin, ..inner.out }, ties: inner.ties }
+            }
+            Pat::Ident(ident)
+                if is_capitalized(&ident.ident)
+                    && ident.subpat.is_none()
+                    && ident.mutability.is_none() =>
+            {
+                self.named_pattern(&ident.ident.clone().into(), pattern)
+            }
+            Pat::Path(path) => self.named_pattern(&path.path, pattern),
+            Pat::Ident(ident) => self.binding_pattern(ident, first)?,
+            Pat::Lit(literal) => Pattern::leaf(Out {
+                twin: quote!(#literal),
+                ..self.bound(Some(&Expr::Lit(literal.clone())))?
+            }),
+            Pat::Range(range) => {
+                let (start, end) =
+                    (self.bound(range.start.as_deref())?, self.bound(range.end.as_deref())?);
+                let text =
+                    if matches!(range.limits, RangeLimits::Closed(_)) { "closed" } else { "" };
+                Pattern::leaf(
+                    node("range", range.limits.span())
+                        .text(text)
+                        .of([&start, &end], quote!(#range)),
+                )
+            }
+            Pat::Reference(syn::PatReference { and_token, mutability, pat, .. }) => {
+                let inner = each(&mut [&**pat].into_iter())?;
+                Pattern::of(
+                    node("deref", and_token.span),
+                    inner,
+                    |parts| quote!(#and_token #mutability #(#parts)*),
+                )
+            }
+            Pat::Or(or) => {
+                let cases = each(&mut or.cases.iter())?;
+                let (outs, ties) = (
+                    cases.iter().map(|case| &case.out),
+                    cases.iter().flat_map(|case| case.ties.clone()),
+                );
+                let twins = outs.clone();
+                Pattern {
+                    out: node("or", Span::call_site()).of(outs, quote!(#(#twins)|*)),
+                    ties: ties.collect(),
+                }
+            }
+            Pat::Tuple(tuple) => {
+                let (parts, span) = (each(&mut tuple.elems.iter())?, tuple.paren_token.span.join());
+                Pattern::of(node("tuple", span), parts, |parts| {
+                    delimited(Delimiter::Parenthesis, span, quote!(#(#parts,)*))
+                })
+            }
+            Pat::Slice(slice) => {
+                let (parts, span) =
+                    (each(&mut slice.elems.iter())?, slice.bracket_token.span.join());
+                Pattern::of(node("tuple", span), parts, |parts| {
+                    delimited(Delimiter::Bracket, span, quote!(#(#parts),*))
+                })
+            }
+            Pat::TupleStruct(syn::PatTupleStruct { path, elems, .. }) => {
+                let parts = each(&mut elems.iter())?;
+                self.variant_pattern(path, "", parts, |parts| quote!(#path(#(#parts),*)))
+            }
+            Pat::Struct(syn::PatStruct { path, fields, .. }) => {
+                let (parts, members) = (
+                    each(&mut fields.iter().map(|field| &*field.pat))?,
+                    fields.iter().map(|field| &field.member),
+                );
+                let names: Vec<_> = members.clone().map(member_name).collect();
+                self.variant_pattern(path, &format!(":{}", names.join(",")), parts, |parts| {
+                    let members = members.clone();
+                    quote!(#path { #(#members: #parts,)* .. })
+                })
+            }
+            _ => {
+                return refuse(
+                    pattern,
+                    "this kind of pattern",
+                    "match a literal, a constant or a variant",
+                );
+            }
+        })
+    }
+
+    /// A literal, or one end of a range. It has the type of what it is matched against.
+    fn bound(&mut self, bound: Option<&Expr>) -> Result<Out> {
+        let untyped = std::mem::replace(&mut self.untyped, true);
+        let slots = self.slots.len();
+        let literal =
+            bound.filter(|bound| super::expr::is_literal(bound)).map(|literal| self.expr(literal));
+        self.untyped = untyped;
+        self.slots.truncate(slots);
+        match (literal, bound) {
+            (Some(literal), _) => literal,
+            (_, Some(Expr::Path(path))) => {
+                let number = self.computed(|types| quote!(__read(&#path, #types)));
+                let hole = self.hole(quote!(::typeshade::rust::Hole::constant(#number)));
+                Ok(node("constant", path.span())
+                    .text(constant_name(&path.path))
+                    .number(hole)
+                    .leaf(quote!()))
+            }
+            _ => self.optional(bound),
+        }
+    }
+
+    /// A constant, or a variant with no fields.
+    fn named_pattern(&mut self, path: &Path, pattern: &Pat) -> Pattern {
+        let span = last(path).span();
+        if is_option(path, "None") {
+            return Pattern::leaf(node("none", span).leaf(pattern));
+        }
+        let constant = self.constant(pattern, span, constant_name(path));
+        let slot = &self.slots[self.slots.len() - 1];
+        let tie = (quote!(__part @ #pattern), quote!(__part.is_constant_in_a_shader(#slot)));
+        Pattern { out: Out { twin: quote!(#pattern), ..constant }, ties: vec![tie] }
+    }
+
+    /// `fields` is empty for a tuple, and otherwise a colon and the name of each part.
+    fn variant_pattern(
+        &mut self,
+        path: &Path,
+        fields: &str,
+        parts: Vec<Pattern>,
+        around: impl Fn(&[TokenStream]) -> TokenStream,
+    ) -> Pattern {
+        let span = last(path).span();
+        if is_option(path, "Some") {
+            return Pattern::of(node("some", span), parts, around);
+        }
+        let slot = self.slot(span);
+        let mut pattern = Pattern::of(
+            node("variant", span)
+                .text(format_args!("{}{fields}", last(path)))
+                .number(self.declaration(&slot)),
+            parts,
+            around,
+        );
+        pattern
+            .ties
+            .push((quote!(__part @ #path { .. }), quote!(__part.is_declared_in_a_shader(#slot))));
+        pattern
+    }
+
+    fn binding_pattern(
+        &mut self,
+        PatIdent { by_ref, mutability, ident, subpat, .. }: &PatIdent,
+        first: usize,
+    ) -> Result<Pattern> {
+        let kind = match (by_ref, mutability) {
+            (None, None) => "bind",
+            (None, Some(_)) => "bind_mut",
+            (Some(_), None) => "bind_ref",
+            (Some(_), Some(_)) => "bind_ref_mut",
+        };
+        if matches!(subpat, Some((_, inner)) if matches!(**inner, Pat::Rest(_))) {
+            return refuse(ident, "a name for the rest of an array", "index the array instead");
+        }
+        let shared = self.local(ident).filter(|local| self.scope[first..].contains(local));
+        let local = shared.unwrap_or(self.locals.len());
+        if shared.is_none() {
+            self.bind(ident, kind, quote!());
+        }
+        let (head, name) = (binding(ident, kind, local), quote!(#by_ref #mutability #ident));
+        let Some((at, inner)) = subpat else { return Ok(Pattern::leaf(head.leaf(name))) };
+        let Pattern { out, ties } = self.subpattern(inner, first)?;
+        Ok(Pattern { out: head.of([&out], quote!(#name #at #out)), ties })
+    }
+}

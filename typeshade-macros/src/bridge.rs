@@ -1,0 +1,39 @@
+//! `call!`.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Error, Expr, ExprCall, Result};
+
+pub fn expand(call: ExprCall) -> Result<TokenStream> {
+    let Expr::Path(function) = &*call.func else {
+        return Err(Error::new_spanned(call.func, "expected the path of a `#[shader]` function"));
+    };
+    let (mut names, mut values, mut witnesses) = (Vec::new(), Vec::new(), Vec::new());
+    for (at, argument) in call.args.iter().enumerate() {
+        let (name, span) = (format_ident!("__argument{at}"), argument.span());
+        let (value, witness) = match argument {
+            Expr::Reference(reference) => {
+                let (operand, witness) = (
+                    &reference.expr,
+                    if reference.mutability.is_some() { "exclusive" } else { "shared" },
+                );
+                (quote!(#operand), format_ident!("{witness}", span = span))
+            }
+            _ => (
+                quote_spanned!(span=> ::typeshade::builder::IntoExpr::into_expr(#argument)),
+                format_ident!("owned", span = span),
+            ),
+        };
+        witnesses.push(quote_spanned!(span=> ::typeshade::rust::witness::#witness(#name)));
+        names.push(name);
+        values.push(value);
+    }
+    let item = crate::body::with_companion(function, &quote!(__slot));
+    Ok(quote!(match (#(#values,)* ::typeshade::rust::twin::__Slot::NEW,) {
+        (#(#names,)* __slot,) => {
+            use ::typeshade::rust::twin::*;
+            ::typeshade::rust::call_from_builder(|| #item(#(#witnesses),*), __slot.function(), &[#(#names.into()),*])
+        }
+    }))
+}

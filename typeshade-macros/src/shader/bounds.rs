@@ -1,0 +1,70 @@
+//! Operators, `From` and `PartialEq` are other crates' traits, which cannot take a hidden method.
+//! Each has a parallel trait instead, and a bound on one brings a bound on the other.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::punctuated::Punctuated;
+use syn::{
+    GenericArgument, Generics, Path, PathArguments, Token, TypeParamBound, WherePredicate,
+    parse_quote,
+};
+
+/// Each binary operator's trait, and its symbol.
+pub const OPERATORS: [(&str, &str); 10] = [
+    ("Add", "+"),
+    ("Sub", "-"),
+    ("Mul", "*"),
+    ("Div", "/"),
+    ("Rem", "%"),
+    ("BitAnd", "&"),
+    ("BitOr", "|"),
+    ("BitXor", "^"),
+    ("Shl", "<<"),
+    ("Shr", ">>"),
+];
+
+/// The parallel trait of the trait at `path`, if it has one.
+pub fn parallel(path: &Path) -> Option<TokenStream> {
+    let segment = path.segments.last()?;
+    let (ident, name, rust) =
+        (&segment.ident, segment.ident.to_string(), quote!(::typeshade::rust));
+    let argument = match &segment.arguments {
+        PathArguments::AngleBracketed(list) => {
+            list.args.iter().find(|argument| matches!(argument, GenericArgument::Type(_)))
+        }
+        _ => None,
+    };
+    let is_operator =
+        OPERATORS.iter().any(|operator| operator.0 == name.strip_suffix("Assign").unwrap_or(&name));
+    Some(match &*name {
+        _ if is_operator => quote!(#rust::Operator<#rust::op::#ident, #argument>),
+        "Neg" | "Not" | "Index" | "IndexMut" | "From" => {
+            quote!(#rust::Operator<#rust::op::#ident, #argument>)
+        }
+        "Into" => quote!(#rust::ConvertsInto<#argument>),
+        "PartialEq" | "Eq" => quote!(#rust::Equals),
+        "PartialOrd" | "Ord" => quote!(#rust::Orders),
+        _ => return None,
+    })
+}
+
+/// Adds the parallel of each bound in a list.
+pub fn add_parallels(bounds: &mut Punctuated<TypeParamBound, Token![+]>) {
+    let traits = bounds.iter().filter_map(|bound| {
+        if let TypeParamBound::Trait(bound) = bound { parallel(&bound.path) } else { None }
+    });
+    let added: Vec<TypeParamBound> = traits.map(|parallel| parse_quote!(#parallel)).collect();
+    bounds.extend(added);
+}
+
+/// The same generics, with the parallel of each bound.
+pub fn with_parallels(generics: &Generics) -> Generics {
+    let mut generics = generics.clone();
+    generics.type_params_mut().for_each(|param| add_parallels(&mut param.bounds));
+    for predicate in generics.where_clause.iter_mut().flat_map(|clause| &mut clause.predicates) {
+        if let WherePredicate::Type(predicate) = predicate {
+            add_parallels(&mut predicate.bounds);
+        }
+    }
+    generics
+}

@@ -1,0 +1,239 @@
+//! The type that stands for one instance of a function, and holds its definition as a constant.
+
+use super::bounds::{add_parallels, with_parallels};
+use crate::body::{Mention, Recorder};
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::{
+    Block, Error, FnArg, GenericParam, Generics, Ident, Result, ReturnType, Signature, Type,
+    parse_quote,
+};
+
+/// The `impl` or trait that a method is in.
+pub struct Owner {
+    /// Its generics, with their parallel bounds.
+    pub generics: Generics,
+    /// What `Self` is, in terms of those generics.
+    pub self_type: Type,
+    /// For the `impl` of a trait, that trait and the associated types that the `impl` sets.
+    pub associated: Option<(TokenStream, Vec<Ident>)>,
+    /// What goes before the method's name in the shader's text.
+    pub prefix: String,
+}
+
+/// The pieces of one function's companion.
+pub struct Definition {
+    /// The signature of the companion, from its generics on.
+    pub signature: TokenStream,
+    /// The names of its parameters, `self` included.
+    pub arguments: Vec<TokenStream>,
+    /// The type `__Instance`, and the start of an `impl` for it: `impl<..> TRAIT for …`.
+    item: TokenStream,
+    parameters: TokenStream,
+    target: TokenStream,
+    /// An expression, in the companion, that yields the `Call`.
+    pub call: TokenStream,
+    /// `__Instance` with its arguments, where the function has no `impl Trait` parameter.
+    pub instance: TokenStream,
+    /// Whether the function has type or const parameters, named or not.
+    pub has_own_generics: bool,
+    /// The function's signature with a name for each `impl Trait`.
+    named: Signature,
+    const_params: Vec<Ident>,
+}
+
+impl Definition {
+    pub fn new(signature: &Signature, owner: Option<&Owner>) -> Result<Self> {
+        if let Some(keyword) =
+            signature.asyncness.map(|k| k.span).or(signature.unsafety.map(|k| k.span))
+        {
+            return Err(Error::new(keyword, "a shader cannot be `async` or `unsafe`"));
+        }
+        let result: Type = match &signature.output {
+            ReturnType::Default => parse_quote!(()),
+            ReturnType::Type(_, ty) if matches!(**ty, Type::ImplTrait(_) | Type::Never(_)) => {
+                return Err(Error::new_spanned(
+                    ty,
+                    "a shader cannot return this; return a value of a named type",
+                ));
+            }
+            ReturnType::Type(_, ty) => (**ty).clone(),
+        };
+        let (own, mut named) = (with_parallels(&signature.generics), signature.clone());
+        let mut all = owner.map(|owner| owner.generics.clone()).unwrap_or_default();
+        all.params.extend(own.params.clone());
+        all.make_where_clause()
+            .predicates
+            .extend(own.where_clause.iter().flat_map(|clause| clause.predicates.clone()));
+        let key_of = |generics: &Generics, self_name: TokenStream| -> Vec<TokenStream> {
+            let name =
+                |ident: &Ident| if ident == "__Self" { self_name.clone() } else { quote!(#ident) };
+            generics.type_params().map(|param| name(&param.ident)).collect()
+        };
+        let (declared, at_call) = (key_of(&all, quote!(__Self)), key_of(&all, quote!(Self)));
+
+        // The instance's type holds the type of each parameter that has an `impl Trait` in it.
+        let (mut inputs, mut arguments, mut opaque_types, mut opaque_values) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (at, input) in named.inputs.iter_mut().enumerate() {
+            let (FnArg::Typed(typed), name) = (&mut *input, format_ident!("__{at}")) else {
+                let Some(receiver) = signature.receiver() else { continue };
+                let (keyword, ty) = (receiver.self_token, &receiver.ty);
+                inputs.push(quote!(#keyword: #ty));
+                arguments.push(quote!(#keyword));
+                continue;
+            };
+            typed.attrs.clear();
+            let (mut ty, before) = ((*typed.ty).clone(), all.params.len());
+            each_opaque(&mut ty, &mut |opaque| {
+                if let Type::ImplTrait(opaque) = opaque {
+                    add_parallels(&mut opaque.bounds)
+                }
+            });
+            *typed.ty = ty.clone();
+            each_opaque(&mut typed.ty, &mut |opaque| {
+                let (Type::ImplTrait(syn::TypeImplTrait { bounds, .. }), param) =
+                    (&*opaque, format_ident!("__Opaque{}", all.params.len()))
+                else {
+                    return;
+                };
+                all.params.push(parse_quote!(#param: #bounds));
+                *opaque = parse_quote!(#param);
+            });
+            if all.params.len() > before {
+                opaque_types.push(typed.ty.clone());
+                opaque_values.push(name.clone());
+            }
+            inputs.push(quote!(#name: #ty));
+            arguments.push(quote!(#name));
+        }
+
+        let consts: Vec<_> =
+            all.const_params().map(|param| (param.ident.clone(), param.ty.clone())).collect();
+        let (const_params, const_types): (Vec<_>, Vec<_>) = consts.into_iter().unzip();
+        let marker = quote!(::core::marker::PhantomData);
+        let instance = quote!(__Instance::<(#(#marker<#at_call>,)*), _, #(#const_params),*>);
+        let (lifetimes, others): (Vec<_>, Vec<_>) =
+            all.params.iter().cloned().partition(|p| matches!(p, GenericParam::Lifetime(_)));
+        all.params = lifetimes.into_iter().chain(others).collect();
+        let (parameters, _, where_clause) = all.split_for_impl();
+        let (own_parameters, _, own_where) = own.split_for_impl();
+        let predicates = own_where.map(|clause| &clause.predicates);
+        let sized = owner.map(|_| quote!(Self: ::core::marker::Sized,));
+        Ok(Self {
+            signature: quote! {
+                #own_parameters (#(#inputs),*) -> ::typeshade::rust::Call<#result, impl ::typeshade::rust::Function> where #sized #predicates
+            },
+            item: quote!(pub struct __Instance<Named, Opaque, #(const #const_params: #const_types),*>(#marker<Named>, Opaque);),
+            parameters: quote!(#parameters),
+            target: quote!(__Instance<(#(#marker<#declared>,)*), (#(#opaque_types,)*), #(#const_params),*> #where_clause),
+            call: quote!(::typeshade::rust::Call::new(#instance(#marker, (#(#opaque_values,)*)))),
+            instance: quote!(__Instance<(#(#marker<#at_call>,)*), (), #(#const_params),*>),
+            has_own_generics: !opaque_types.is_empty()
+                || own.params.len() > own.lifetimes().count(),
+            arguments,
+            named,
+            const_params,
+        })
+    }
+
+    /// An `impl` of a trait for `__Instance`.
+    pub fn implement(&self, name: TokenStream, items: TokenStream) -> TokenStream {
+        let Self { parameters, target, .. } = self;
+        quote!(impl #parameters ::typeshade::rust::#name for #target { #items })
+    }
+
+    /// `__Instance` and its definition.
+    pub fn items(
+        &self,
+        block: &Block,
+        owner: Option<&Owner>,
+        mentions: Vec<Option<Mention>>,
+    ) -> Result<TokenStream> {
+        let name = format!(
+            "{}{}",
+            owner.map_or("", |owner| &owner.prefix),
+            syn::ext::IdentExt::unraw(&self.named.ident)
+        );
+        let def = Recorder::function(
+            &name,
+            &self.named,
+            owner.is_none(),
+            self.const_params.clone(),
+            mentions,
+            block,
+        )?;
+        let (item, function) = (
+            &self.item,
+            self.implement(
+                quote!(Function),
+                quote!(const DEF: &'static ::typeshade::rust::Def = #def;),
+            ),
+        );
+        let function =
+            if let Some(owner) = owner { owner.without_self(function) } else { function };
+        Ok(quote!(#item #function))
+    }
+}
+
+/// Calls `visit` on each `impl Trait` that a type is, or refers to, or holds.
+fn each_opaque(ty: &mut Type, visit: &mut impl FnMut(&mut Type)) {
+    match ty {
+        Type::ImplTrait(_) => visit(ty),
+        Type::Reference(syn::TypeReference { elem, .. })
+        | Type::Paren(syn::TypeParen { elem, .. })
+        | Type::Group(syn::TypeGroup { elem, .. })
+        | Type::Slice(syn::TypeSlice { elem, .. })
+        | Type::Array(syn::TypeArray { elem, .. }) => each_opaque(elem, visit),
+        Type::Tuple(tuple) => {
+            tuple.elems.iter_mut().for_each(|element| each_opaque(element, visit))
+        }
+        _ => {}
+    }
+}
+
+impl Owner {
+    /// Spells out each `Self`, for code that moves into an `impl` of another type.
+    pub fn without_self(&self, tokens: TokenStream) -> TokenStream {
+        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        let each = tokens.iter().enumerate().map(|(at, token)| match token {
+            TokenTree::Ident(name) if name == "Self" => self.spell_self(name, &tokens[at + 1..]),
+            TokenTree::Group(group) => {
+                let mut changed = Group::new(group.delimiter(), self.without_self(group.stream()));
+                changed.set_span(group.span());
+                TokenTree::from(changed).into()
+            }
+            _ => token.clone().into(),
+        });
+        each.collect()
+    }
+
+    fn spell_self(&self, keyword: &Ident, following: &[TokenTree]) -> TokenStream {
+        let item = match following {
+            [TokenTree::Punct(a), TokenTree::Punct(b), TokenTree::Ident(item), ..]
+                if a.as_char() == ':' && b.as_char() == ':' =>
+            {
+                Some(item)
+            }
+            _ => None,
+        };
+        let mut ty = self.self_type.clone();
+        match (&mut ty, item, &self.associated) {
+            (_, Some(item), Some((implemented, types))) if types.contains(item) => {
+                quote!(<#ty as #implemented>)
+            }
+            (Type::Path(path), ..) if path.qself.is_none() => {
+                // With a turbofish, the same tokens serve as a type, an expression and a pattern.
+                for segment in &mut path.path.segments {
+                    segment.ident.set_span(segment.ident.span().located_at(keyword.span()));
+                    if let syn::PathArguments::AngleBracketed(arguments) = &mut segment.arguments {
+                        arguments.colon2_token = Some(Default::default());
+                    }
+                }
+                ty.into_token_stream()
+            }
+            (_, Some(_), _) => quote!(<#ty>),
+            _ => ty.into_token_stream(),
+        }
+    }
+}

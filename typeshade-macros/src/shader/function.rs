@@ -1,0 +1,49 @@
+//! A free function. Its companion is a type of the same name, so that one `use` brings both.
+
+use super::definition::Definition;
+use super::entry::Entry;
+use super::quiet;
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{FnArg, ItemFn, Result};
+
+pub fn expand(arguments: TokenStream, function: &mut ItemFn, checked: Result<()>) -> TokenStream {
+    let companion = checked.and_then(|()| companion(arguments, function));
+    for input in &mut function.sig.inputs {
+        if let FnArg::Typed(typed) = input {
+            typed.attrs.retain(|attribute| !super::entry::is_ours(attribute));
+        }
+    }
+    let (ItemFn { vis, sig, .. }, quiet) = (&*function, quiet());
+    let name = &sig.ident;
+    match companion {
+        Ok(companion) => quote! {
+            #function
+            #[doc(hidden)] #quiet #vis enum #name {}
+            #quiet const _: () = { #companion };
+        },
+        // With an alias that is itself an error, callers and `module!` add no errors of their own.
+        Err(error) => {
+            let error = error.into_compile_error();
+            quote!(#function #[doc(hidden)] #quiet #vis type #name = (fn() -> [(); { #error }],);)
+        }
+    }
+}
+
+fn companion(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
+    let (name, definition) = (&function.sig.ident, Definition::new(&function.sig, None)?);
+    let (mentions, entry) = match Entry::parse(arguments, &function.sig)? {
+        Some(entry) => entry.expand(&function.sig, &definition)?,
+        None => Default::default(),
+    };
+    let (items, Definition { signature, call, .. }) =
+        (definition.items(&function.block, None, mentions)?, &definition);
+    Ok(quote! {
+        #items
+        #entry
+        impl #name {
+            #[doc(hidden)]
+            pub fn in_a_shader #signature { #call }
+        }
+    })
+}

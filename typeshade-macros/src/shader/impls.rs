@@ -1,0 +1,144 @@
+//! An `impl` block: inherent, of a `#[shader]` trait, or of an operator.
+
+use super::bounds::{parallel, with_parallels};
+use super::definition::{Definition, Owner};
+use super::quiet;
+use super::traits::unshadowed;
+use crate::body::{companion_name, take_generics};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Error, GenericParam, ImplItem, ImplItemFn, ItemImpl, Path, Result, Type};
+
+pub fn expand(block: &mut ItemImpl) -> Result<TokenStream> {
+    let implemented = block.trait_.clone().map(|(_, path, _)| path);
+    let types = block.items.iter().filter_map(|item| {
+        if let ImplItem::Type(ty) = item { Some(ty.ident.clone()) } else { None }
+    });
+    let mut self_type = &*block.self_ty;
+    while let Type::Group(group) = self_type {
+        self_type = &group.elem;
+    }
+    let name = if let Type::Path(path) = self_type {
+        path.path.segments.last().map(|last| format!("{}_", last.ident))
+    } else {
+        None
+    };
+    let owner = Owner {
+        generics: with_parallels(&block.generics),
+        self_type: self_type.clone(),
+        associated: implemented.as_ref().map(|path| (quote!(#path), types.collect())),
+        prefix: name.unwrap_or_default(),
+    };
+    let Some(path) = implemented else { return inherent(block, &owner) };
+    match path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default().as_str() {
+        // The CPU computes a default as the module is built, and a clone is a copy.
+        "Default" | "Clone" | "Copy" | "Eq" => Ok(block.to_token_stream()),
+        "Into" => Err(Error::new_spanned(path, "implement `From` instead, which gives `Into` too")),
+        "Deref" | "DerefMut" | "Drop" | "Iterator" | "IntoIterator" | "PartialOrd" | "Ord" => {
+            Err(Error::new_spanned(
+                path,
+                "a shader cannot use an `impl` of this trait; write a method instead",
+            ))
+        }
+        _ if parallel(&path).is_some() => operator(block, &owner, &path),
+        _ => of_trait(block, &owner, &path),
+    }
+}
+
+fn methods(block: &ItemImpl) -> impl Iterator<Item = &ImplItemFn> {
+    block
+        .items
+        .iter()
+        .filter_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None })
+}
+
+/// The hidden method beside `method`. `check` writes statements for it, given its definition.
+fn companion(
+    method: &ImplItemFn,
+    owner: &Owner,
+    check: impl FnOnce(&Definition) -> TokenStream,
+) -> Result<TokenStream> {
+    let definition = Definition::new(&method.sig, Some(owner))?;
+    let (items, check) =
+        (definition.items(&method.block, Some(owner), Vec::new())?, check(&definition));
+    let conditions = method.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+    let (Definition { signature, call, .. }, vis, name, quiet) =
+        (&definition, &method.vis, companion_name(&method.sig.ident), quiet());
+    Ok(
+        quote!(#(#conditions)* #[doc(hidden)] #quiet #vis fn #name #signature { #items #check #call }),
+    )
+}
+
+fn inherent(block: &ItemImpl, owner: &Owner) -> Result<TokenStream> {
+    let companions = methods(block)
+        .map(|method| companion(method, owner, |_| quote!()))
+        .collect::<Result<Vec<_>>>()?;
+    let ((parameters, _, where_clause), ty, quiet) =
+        (owner.generics.split_for_impl(), &block.self_ty, quiet());
+    Ok(quote!(#block #quiet impl #parameters #ty #where_clause { #(#companions)* }))
+}
+
+fn of_trait(block: &mut ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream> {
+    let mut name = path.clone();
+    take_generics(&mut name);
+    let companions = methods(block).map(|method| {
+        companion(method, owner, |definition| {
+            let given = method.sig.generics.params.iter().filter_map(|param| match param {
+                GenericParam::Type(syn::TypeParam { ident, .. })
+                | GenericParam::Const(syn::ConstParam { ident, .. }) => Some(ident),
+                GenericParam::Lifetime(_) => None,
+            });
+            let check = unshadowed(
+                &method.sig.ident,
+                &quote!(Self),
+                &quote!(#path),
+                &quote!(::<#(#given),*>),
+                definition.has_own_generics.then_some(&definition.arguments),
+            );
+            quote!(if false { use #name as _; loop {} #check })
+        })
+    });
+    let companions = companions.collect::<Result<Vec<_>>>()?;
+    block.generics = owner.generics.clone();
+    block.items.extend(companions.into_iter().map(ImplItem::Verbatim));
+    block.items.push(ImplItem::Verbatim(quote!(
+        fn this_impl_needs_the_shader_attribute()
+        where
+            Self: ::core::marker::Sized,
+        {
+        }
+    )));
+    let ((parameters, _, where_clause), ty, quiet) =
+        (owner.generics.split_for_impl(), &block.self_ty, quiet());
+    Ok(quote! {
+        #block
+        #quiet
+        const _: () = {
+            fn check_default_methods #parameters () #where_clause {
+                use #name as _;
+                #name!(#ty, #path);
+            }
+        };
+    })
+}
+
+fn operator(block: &ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream> {
+    let Some(method) = methods(block).next() else { return Ok(block.to_token_stream()) };
+    let definition = Definition::new(&method.sig, Some(owner))?;
+    let (items, instance) =
+        (definition.items(&method.block, Some(owner), Vec::new())?, &definition.instance);
+    let ((parameters, _, where_clause), ty, quiet) =
+        (owner.generics.split_for_impl(), &block.self_ty, quiet());
+    let (rust, parallel) = (quote!(::typeshade::rust), parallel(path));
+    let hole = quote!(#rust::Hole::function::<#instance>());
+    let link = match method.sig.ident == "eq" {
+        true => quote!(impl #parameters #ty #where_clause {
+            #[doc(hidden)]
+            pub const EQ_IN_A_SHADER: ::core::option::Option<#rust::Hole> = ::core::option::Option::Some(#hole);
+        }),
+        false => {
+            quote!(impl #parameters #parallel for #ty #where_clause { const HOLE: #rust::Hole = #hole; })
+        }
+    };
+    Ok(quote!(#block #quiet const _: () = { #items #link };))
+}

@@ -1,0 +1,72 @@
+//! `#[shader]`: the item as it is, for the CPU, and beside it the companions that carry each
+//! function's definition to its callers.
+
+mod bounds;
+mod definition;
+mod entry;
+mod function;
+mod grouping;
+mod impls;
+mod traits;
+
+pub use bounds::OPERATORS;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+use syn::{Error, Item, Result};
+
+/// Keeps generated code from adding to, or changing, the author's warnings.
+fn quiet() -> TokenStream {
+    quote! {
+        #[allow(unused, unreachable_patterns, irrefutable_let_patterns, non_camel_case_types, non_snake_case, non_local_definitions)]
+        #[allow(non_shorthand_field_patterns, unused_qualifications, trivial_casts, trivial_numeric_casts)]
+        #[allow(deprecated, unreachable_pub, missing_docs, missing_debug_implementations, private_interfaces, private_bounds)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+    }
+}
+
+pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
+    let tokens = grouping::parenthesized(tokens);
+    // The item is written out whatever goes wrong, so that an editor still understands it.
+    let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else { return tokens };
+    let checked = no_cfg(tokens.clone(), 0).and_then(|()| {
+        match arguments.is_empty() || matches!(item, Item::Fn(_)) {
+            true => Ok(()),
+            false => {
+                Err(Error::new_spanned(&arguments, "only a free function can be an entry point"))
+            }
+        }
+    });
+    let expanded = match &mut item {
+        Item::Fn(function) => return function::expand(arguments, function, checked),
+        Item::Impl(block) => checked.and_then(|()| impls::expand(block)),
+        Item::Trait(definition) => checked.and_then(|()| traits::expand(definition)),
+        _ => Err(Error::new_spanned(
+            &item,
+            "`#[shader]` goes on a function, an `impl` block or a trait",
+        )),
+    };
+    expanded.unwrap_or_else(|error| tokens.into_iter().chain(error.into_compile_error()).collect())
+}
+
+/// A macro sees code before `#[cfg]` removes it, so the GPU would run what the CPU does not.
+fn no_cfg(tokens: TokenStream, bodies: u32) -> Result<()> {
+    let (mut after_pound, mut after_fn) = (false, false);
+    for token in tokens {
+        if let TokenTree::Group(group) = &token {
+            let first = group.stream().into_iter().next().filter(|_| after_pound && bodies > 0);
+            if matches!(first, Some(TokenTree::Ident(name)) if name == "cfg") {
+                return Err(Error::new(
+                    group.span(),
+                    "a shader cannot have `#[cfg]` in its body; use `if cfg!(..)`",
+                ));
+            }
+            let is_body =
+                group.delimiter() == proc_macro2::Delimiter::Brace && std::mem::take(&mut after_fn);
+            no_cfg(group.stream(), bodies + u32::from(is_body))?;
+        }
+        after_fn |= matches!(&token, TokenTree::Ident(name) if name == "fn");
+        after_pound = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '#');
+    }
+    Ok(())
+}

@@ -1,0 +1,135 @@
+//! `f32` and `f16`, and what `f32` shares with glam's vectors.
+
+use super::support::*;
+use typeshade_core::half::f16;
+
+implement! {
+    Numbers: f32, f16, i32, u32, usize, Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4;
+    Floats: f32, Vec2, Vec3, Vec3A, Vec4;
+    FloatScalar: f32;
+    Half: f16;
+}
+
+library! {
+    /// Every number and vector of numbers.
+    trait Numbers: Describe {
+        fn min(self, other) { Min(self, other) }
+        fn max(self, other) { Max(self, other) }
+        fn clamp(self, low, high) { Clamp(self, low, high) }
+    }
+
+    /// `f32` and its vectors.
+    trait Floats: Describe {
+        fn abs(self) { Abs(self) }
+        fn floor(self) { Floor(self) }
+        fn ceil(self) { Ceil(self) }
+        fn trunc(self) { Trunc(self) }
+        fn fract(self) { if at_least(self, 0.0) { Fract(self) } else { self - Trunc(self) } }
+        fn fract_gl(self) { Fract(self) }
+        fn saturate(self) { Saturate(self) }
+        fn signum(self) { Select(1.0, -1.0, sign_bit(self)) }
+        fn copysign(self, sign) { from_bits(to_bits(self) & 0x7fff_ffff | to_bits(sign) & 0x8000_0000) }
+        fn round(self) {
+            // Adding a half first would take 0.49999997 up to 1.
+            let whole = Trunc(self);
+            Select(whole, whole + Sign(self), Abs(self - whole) >= 0.5)
+        }
+
+        fn recip(self) { 1.0 / self }
+        fn sqrt(self) { Sqrt(self) }
+        fn exp(self) { Exp(self) }
+        fn exp2(self) { Exp2(self) }
+        fn ln(self) { Log(self) }
+        fn log2(self) { Log2(self) }
+        fn sin(self) { Sin(self) }
+        fn cos(self) { Cos(self) }
+        fn sin_cos(self) { (Sin(self), Cos(self)) }
+        fn powf(self, exponent) {
+            if at_least(self, 1e-37) || at_least(self, 0.0) && at_least(exponent, 1e-37) {
+                Pow(self, exponent)
+            } else {
+                power(self, exponent)
+            }
+        }
+
+        fn mul_add(self, times, plus) { Fma(self, times, plus) }
+        fn div_euclid(self, divisor) {
+            let quotient = Trunc(self / divisor);
+            Select(quotient, quotient - Sign(divisor), self % divisor < 0.0)
+        }
+        fn rem_euclid(self, divisor) {
+            let remainder = self % divisor;
+            Select(remainder, remainder + Abs(divisor), remainder < 0.0)
+        }
+
+        fn lerp(self, other, amount) { Mix(self, other, amount) }
+        fn lerp_monotonic(self, other, amount) { self + (other - self) * amount }
+        fn step(self, value) { Step(self, value) }
+        fn smoothstep(self, from, to) { Smoothstep(from, to, self) }
+        fn midpoint(self, other) { 0.5 * self + 0.5 * other }
+        fn is_finite(self) { All(to_bits(self) & 0x7fff_ffff < 0x7f80_0000) }
+        fn is_nan(self) { Any(to_bits(self) & 0x7fff_ffff > 0x7f80_0000) }
+    }
+
+    /// `f32` alone.
+    trait FloatScalar: Describe {
+        fn round_ties_even(self) { Round(self) }
+        fn tan(self) { Tan(self) }
+        fn asin(self) { Asin(self) }
+        fn acos(self) { Acos(self) }
+        fn atan(self) { Atan(self) }
+        fn atan2(self, x) {
+            // WGSL says nothing of an `x` of zero, and drivers lose the sign of a `y` of zero.
+            let on_axis = if self != 0.0 { 1.5707964 } else if sign_bit(x) { 3.1415927 } else { 0.0 };
+            if self == 0.0 || x == 0.0 { on_axis.copysign(self) } else { Atan2(self, x) }
+        }
+        fn sinh(self) { Sinh(self) }
+        fn cosh(self) { Cosh(self) }
+        // Drivers compute it from `exp`, which overflows long after the result has reached 1.
+        fn tanh(self) { Tanh(Clamp(self, -15.0, 15.0)) }
+        // For a negative number, the usual formula cancels.
+        fn asinh(self) { Sign(self) * Asinh(Abs(self)) }
+        fn acosh(self) { Acosh(self) }
+        fn atanh(self) { Atanh(self) }
+        fn to_degrees(self) { Degrees(self) }
+        fn to_radians(self) { Radians(self) }
+
+        fn log10(self) { Log2(self) * 0.30103 }
+        fn log(self, base) { Log2(self) / Log2(base) }
+        // Near zero, where the plain forms lose every digit, these take the start of their series.
+        fn exp_m1(self) { Select(Exp(self) - 1.0, self * (1.0 + self * (0.5 + self / 6.0)), Abs(self) < 0.02) }
+        fn ln_1p(self) { Select(Log(1.0 + self), self * (1.0 - self * (0.5 - self / 3.0)), Abs(self) < 0.01) }
+        fn powi(self, exponent) {
+            if is_constant(exponent) && exponent >= 1 && exponent <= 8 { unrolled_power(self, exponent) } else { signed_power(self, exponent) }
+        }
+        fn cbrt(self) {
+            // One step of Newton's method makes up for the error of `pow`.
+            let root = Sign(self) * Pow(Select(Abs(self), 1.0, self == 0.0), 0.33333334);
+            if self == 0.0 { self } else { root - (root - self / (root * root)) / 3.0 }
+        }
+        fn hypot(self, other) {
+            // Scaled, so that the squares do not overflow.
+            let longest = Max(Abs(self), Abs(other));
+            if longest > 0.0 { longest * Length(vec2(self, other) / longest) } else { 0.0 }
+        }
+
+        fn to_bits(self) { to_bits(self) }
+        fn from_bits(bits) { from_bits(bits) }
+        fn is_sign_negative(self) { sign_bit(self) }
+        fn is_sign_positive(self) { !sign_bit(self) }
+        fn is_infinite(self) { to_bits(self) & 0x7fff_ffff == 0x7f80_0000 }
+
+        fn inverse_lerp(from, to, value) { (value - from) / (to - from) }
+        fn remap(self, from, to, new_from, new_to) { Mix(new_from, new_to, (self - from) / (to - from)) }
+        fn move_towards(self, target, distance) {
+            Select(self + (target - self).signum() * distance, target, Abs(target - self) <= distance)
+        }
+    }
+
+    /// `f16`.
+    trait Half: Describe {
+        fn from_f32(value) { value as f16 }
+        fn to_f32(self) { self as f32 }
+    }
+
+}

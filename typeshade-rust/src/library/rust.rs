@@ -1,0 +1,150 @@
+//! Rust's own types, and the helpers of the whole library.
+
+use super::support::*;
+use std::ops;
+
+impl Booleans for bool {}
+impl<T> Options for Option<T> {}
+impl<T, E> Results for Result<T, E> {}
+impl<T> Slices for [T] {}
+impl<T, const N: usize> Arrays for [T; N] {}
+impl<I: Iterator> Iterators for I {}
+impl<T> Ranges for ops::Range<T> {}
+impl<T> Ranges for ops::RangeInclusive<T> {}
+
+library! {
+    /// Called by their names alone, and only from the library.
+    trait Helpers {
+        // Constants, which tell what is known as the module is built.
+        fn is_constant(value);
+        fn is_float(value);
+        fn at_least(value, bound);
+        fn at_most(value, bound);
+
+        fn to_bits(value);
+        fn from_bits(bits);
+        fn scalars(value);
+        fn columns(matrix);
+        fn across(value, combine);
+        fn across_reversed(value, combine);
+        fn unrolled_power(base, exponent);
+        fn outcome(old, exchanged);
+
+        fn sign_bit(value) { to_bits(value) >= 0x8000_0000 }
+        fn has_direction(v) { Dot(v, v) > 0.0 && Dot(v, v) <= 3.4e38 }
+        // WGSL stops at the last float that the integer can hold, and Rust at the last integer.
+        fn to_u32(value) {
+            if !is_float(value) || at_most(value, 4294967040.0) { value as u32 } else { saturate_to_u32(value) }
+        }
+        fn to_i32(value) {
+            if !is_float(value) || at_most(value, 2147483520.0) { value as i32 } else { saturate_to_i32(value) }
+        }
+        fn saturate_to_u32(value) {
+            let is_past = value > 4294967040.0;
+            Select(value as u32, 0xffff_ffff, is_past)
+        }
+        fn saturate_to_i32(value) {
+            let is_past = value > 2147483520.0;
+            Select(value as i32, 0x7fff_ffff, is_past)
+        }
+
+        // `pow` says nothing of a base that is not positive.
+        fn power(base, exponent) {
+            let size = Select(Pow(Abs(base), exponent), (exponent == 0.0) as f32, base == 0.0);
+            Select(size, -size, (base < 0.0) & (Abs(exponent % 2.0) == 1.0))
+        }
+        fn signed_power(base, exponent) {
+            let whole = whole_power(base, Abs(exponent) as u32, 1.0);
+            Select(whole, 1.0 / whole, exponent < 0)
+        }
+        fn whole_power(base, exponent, one) {
+            let (mut product, mut square, mut rest) = (one, base, exponent);
+            while rest > 0 {
+                product = Select(product, product * square, rest & 1 == 1);
+                square *= square;
+                rest >>= 1;
+            }
+            product
+        }
+    }
+
+    /// `bool`.
+    trait Booleans {
+        fn then_some(self, value);
+        fn then(self, make) { if self { Some(make()) } }
+    }
+
+    /// `Option`.
+    trait Options {
+        fn is_some(&self) { self.is_some }
+        fn is_none(&self) { !self.is_some }
+        fn is_some_and(self, test) { self.is_some && test(self.value) }
+        fn is_none_or(self, test) { !self.is_some || test(self.value) }
+        fn unwrap(self) { self.value }
+        fn unwrap_or(self, fallback) { Select(fallback, self.value, self.is_some) }
+        fn unwrap_or_else(self, make) { if self.is_some { self.value } else { make() } }
+        fn map(self, change) { if self.is_some { Some(change(self.value)) } }
+        fn map_or(self, fallback, change) { if self.is_some { change(self.value) } else { fallback } }
+        fn map_or_else(self, make, change) { if self.is_some { change(self.value) } else { make() } }
+        fn and_then(self, next) { if self.is_some { next(self.value) } }
+        fn filter(self, test) { if self.is_some && test(self.value) { self } }
+        fn or(self, other) { Select(other, self, self.is_some) }
+        fn or_else(self, make) { if self.is_some { self } else { make() } }
+        fn zip(self, other) { (self.is_some & other.is_some).then_some((self.value, other.value)) }
+        fn copied(self) { self }
+        fn as_ref(&self) { self }
+    }
+
+    /// `Result`.
+    trait Results {
+        fn is_ok(&self) { self.variant == 0 }
+        fn is_err(&self) { self.variant == 1 }
+        fn ok(self) { (self.variant == 0).then_some(self.Ok_0) }
+        fn err(self) { (self.variant == 1).then_some(self.Err_0) }
+        fn unwrap_or(self, fallback) { Select(fallback, self.Ok_0, self.variant == 0) }
+    }
+
+    /// Slices, and arrays through them.
+    trait Slices {
+        fn len(&self);
+        fn is_empty(&self) { self.len() == 0 }
+        fn iter(&self);
+        fn iter_mut(&mut self);
+        fn get(&self, index) { (index < self.len()).then_some(self[Min(index, self.len() - 1)]) }
+        fn first(&self) { self.get(0u32) }
+        fn last(&self) { self.get(self.len() - 1) }
+        fn swap(&mut self, a, b) { (self[a], self[b]) = (self[b], self[a]) }
+        fn fill(&mut self, value) { for element in self.iter_mut() { *element = value } }
+    }
+
+    /// Arrays.
+    trait Arrays {
+        fn map(self, change);
+        fn as_slice(&self) { self }
+        fn into_iter(self);
+    }
+
+    /// Iterators whose length is known before they start.
+    trait Iterators {
+        fn rev(self);
+        fn step_by(self, step);
+        fn enumerate(self);
+        fn zip(self, other);
+        fn skip(self, count);
+        fn take(self, count);
+        fn map(self, change);
+        fn copied(self);
+        fn cloned(self);
+        fn sum<S>(self) -> S;
+        fn product<S>(self) -> S;
+        fn fold(self, first, combine);
+        fn any(&mut self, test);
+        fn all(&mut self, test);
+        fn for_each(self, visit);
+    }
+
+    /// Ranges.
+    trait Ranges {
+        fn contains(&self, value);
+    }
+}

@@ -1,0 +1,162 @@
+//! glam's vectors and masks.
+
+use super::support::*;
+
+implement! {
+    Vectors: Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, HVec2, HVec3, HVec4, BVec2, BVec3, BVec3A, BVec4, BVec4A;
+    Swizzles: Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4;
+    Vector2: Vec2, IVec2, UVec2, HVec2, BVec2;
+    Vector3: Vec3, Vec3A, IVec3, UVec3, HVec3, BVec3, BVec3A;
+    Vector4: Vec4, IVec4, UVec4, HVec4, BVec4, BVec4A;
+    Masks: BVec2, BVec3, BVec3A, BVec4, BVec4A;
+    FloatVector: Vec2, Vec3, Vec3A, Vec4;
+    Plane: Vec2;
+    Space: Vec3, Vec3A;
+}
+
+library! {
+    /// Every vector.
+    trait Vectors: Describe {
+        fn splat(lane) { Self(lane) }
+        fn from_array(lanes) { Self(lanes) }
+        fn to_array(&self) { scalars(self) }
+        fn map(self, change) { Self(scalars(self).map(change)) }
+        fn select(mask, then, otherwise) { Select(otherwise, then, mask) }
+        fn with_x(self, x);
+        fn with_y(self, y);
+        fn with_z(self, z);
+        fn with_w(self, w);
+
+        fn cmpeq(self, other) { self == other }
+        fn cmpne(self, other) { self != other }
+        fn cmplt(self, other) { self < other }
+        fn cmple(self, other) { self <= other }
+        fn cmpgt(self, other) { self > other }
+        fn cmpge(self, other) { self >= other }
+
+        fn dot(self, other) { Dot(self, other) }
+        fn dot_into_vec(self, other) { Self(Dot(self, other)) }
+        fn length_squared(self) { Dot(self, self) }
+        fn distance_squared(self, other) { (self - other).length_squared() }
+        fn element_sum(self) { across(self, |a, b| a + b) }
+        fn element_product(self) { across(self, |a, b| a * b) }
+        fn min_element(self) { across(self, |a, b| Min(a, b)) }
+        fn max_element(self) { across(self, |a, b| Max(a, b)) }
+        fn min_position(self) { CountTrailingZeros((self == self.min_element()).bitmask()) }
+        fn max_position(self) { CountTrailingZeros((self == self.max_element()).bitmask()) }
+    }
+
+    /// Vectors of two lanes.
+    trait Vector2: Describe {
+        fn new(x, y) { Self(x, y) }
+        fn extend(self, z) { vec3(self, z) }
+        fn perp(self) { vec2(-self.y, self.x) }
+        fn perp_dot(self, other) { self.x * other.y - self.y * other.x }
+        fn rotate(self, other) { self.x * other + self.y * other.perp() }
+        fn as_vec2(self) { self as f32 }
+        fn as_ivec2(self) { to_i32(self) }
+        fn as_uvec2(self) { to_u32(self) }
+    }
+
+    /// Vectors of three lanes.
+    trait Vector3: Describe {
+        fn new(x, y, z) { Self(x, y, z) }
+        fn extend(self, w) { vec4(self, w) }
+        fn truncate(self) { self.xy() }
+        fn cross(self, other) { if is_float(self) { Cross(self, other) } else { (self * other.yzx() - self.yzx() * other).yzx() } }
+        fn as_vec3(self) { self as f32 }
+        fn as_vec3a(self) { self as f32 }
+        fn as_ivec3(self) { to_i32(self) }
+        fn as_uvec3(self) { to_u32(self) }
+    }
+
+    /// Vectors of four lanes.
+    trait Vector4: Describe {
+        fn new(x, y, z, w) { Self(x, y, z, w) }
+        fn truncate(self) { self.xyz() }
+        fn project(self) { self.xyz() / self.w }
+        fn as_vec4(self) { self as f32 }
+        fn as_ivec4(self) { to_i32(self) }
+        fn as_uvec4(self) { to_u32(self) }
+    }
+
+    /// `xy`, `zyx`, `with_xy` and so on.
+    trait Swizzles: Describe {}
+
+    /// Vectors of `bool`.
+    trait Masks: Describe {
+        fn all(self) { All(self) }
+        fn any(self) { Any(self) }
+        fn bitmask(self) { across_reversed(self as u32, |higher, lane| higher << 1 | lane) }
+        fn test(&self, index) { self[index] }
+        fn set(&mut self, index, value) { self[index] = value }
+    }
+
+    /// Vectors of `f32`.
+    trait FloatVector: Describe {
+        fn length(self) { Length(self) }
+        fn length_recip(self) { InverseSqrt(Dot(self, self)) }
+        fn distance(self, other) { Distance(self, other) }
+        fn normalize(self) { Normalize(self) }
+        fn is_normalized(self) { Abs(Dot(self, self) - 1.0) <= 2e-4 }
+        fn try_normalize(self) { has_direction(self).then_some(Normalize(self)) }
+        fn normalize_or(self, fallback) { Select(fallback, Normalize(self), has_direction(self)) }
+        fn normalize_or_zero(self) { Select(0.0, Normalize(self), has_direction(self)) }
+        fn normalize_and_length(self) {
+            (self.normalize_or(Self(0.0).with_x(1.0)), Select(0.0, Length(self), has_direction(self)))
+        }
+        fn clamp_length(self, shortest, longest) { self.clamp_length_min(shortest).clamp_length_max(longest) }
+        fn clamp_length_min(self, shortest) { Select(self, shortest * Normalize(self), Length(self) < shortest) }
+        fn clamp_length_max(self, longest) { Select(self, longest * Normalize(self), Length(self) > longest) }
+        fn move_towards(self, target, distance) {
+            let gap = Distance(self, target);
+            Select(Mix(self, target, distance / gap), target, gap <= Max(distance, 1e-4))
+        }
+
+        fn project_onto(self, other) { other * (Dot(self, other) / Dot(other, other)) }
+        fn reject_from(self, other) { self - self.project_onto(other) }
+        fn project_onto_normalized(self, other) { other * Dot(self, other) }
+        fn reject_from_normalized(self, other) { self - other * Dot(self, other) }
+        fn reflect(self, normal) { Reflect(self, normal) }
+        fn refract(self, normal, ratio) { Refract(self, normal, ratio) }
+
+        fn abs_diff_eq(self, other, tolerance) { All(Abs(self - other) <= tolerance) }
+        fn is_negative_mask(self) { sign_bit(self) }
+        fn is_negative_bitmask(self) { sign_bit(self).bitmask() }
+    }
+
+    /// `Vec2`.
+    trait Plane: Describe {
+        fn from_angle(angle) { vec2(Cos(angle), Sin(angle)) }
+        fn to_angle(self) { self.y.atan2(self.x) }
+        fn angle_to(self, other) { self.perp_dot(other).atan2(Dot(self, other)) }
+        fn rotate_angle(self, angle) { Self::from_angle(angle).rotate(self) }
+        fn rotate_towards(self, other, most) {
+            let angle = self.angle_to(other);
+            self.rotate_angle(angle.signum() * Clamp(most, Abs(angle) - 3.1415927, Abs(angle)))
+        }
+    }
+
+    /// `Vec3` and `Vec3A`.
+    trait Space: Describe {
+        fn to_vec3(self) { self }
+        fn to_vec3a(self) { self }
+        fn from_homogeneous(point) { point.project() }
+        fn to_homogeneous(self) { vec4(self, 1.0) }
+        fn angle_between(self, other) { Length(Cross(self, other)).atan2(Dot(self, other)) }
+        fn angle_to(self, other, axis) { Dot(Cross(self, other), axis).atan2(Dot(self, other)) }
+        fn rotate_x(self, angle) { vec3(self.x, self.yz().rotate_angle(angle)) }
+        fn rotate_y(self, angle) { vec3(self.y, self.zx().rotate_angle(angle)).zxy() }
+        fn rotate_z(self, angle) { vec3(self.xy().rotate_angle(angle), self.z) }
+        fn rotate_axis(self, axis, angle) { Quat::mul_vec3(Quat::from_axis_angle(axis, angle), self) }
+        fn any_orthogonal_vector(self) { Cross(self, Select(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), Abs(self.x) > Abs(self.y))) }
+        fn any_orthonormal_vector(self) { self.any_orthonormal_pair().1 }
+        fn any_orthonormal_pair(self) {
+            // The x and y axes, carried along by the reflection that takes the z axis to `self`.
+            let side = self.z.signum();
+            let mirror = self + vec3(0.0, 0.0, side);
+            let scaled = mirror / mirror.z;
+            (vec3(1.0, 0.0, 0.0) - side * self.x * scaled, vec3(0.0, side, 0.0) - self.y * scaled)
+        }
+    }
+}

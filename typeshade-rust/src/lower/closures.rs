@@ -1,0 +1,88 @@
+//! Closures. What one captures travels with it, as arguments of each function that it is passed to.
+
+use super::calls::Code;
+use super::*;
+
+/// The number and name of each local that a closure uses and does not declare, in order of use.
+pub(super) fn captures(def: &Def, closure: Node) -> Vec<(usize, &'static str)> {
+    let mut numbers = Vec::new();
+    closure.any(&mut |node| {
+        if node.kind == "local" && node.number < closure.number && !numbers.contains(&node.number) {
+            numbers.push(node.number);
+        }
+        false
+    });
+    let name = |number| {
+        let mut name = "";
+        Node::first(def.syntax)?.0.any(&mut |node| {
+            name = node.text;
+            node.kind.starts_with("bind") && node.number == number
+        });
+        Some((number?, name))
+    };
+    if closure.kind == "closure" {
+        numbers.into_iter().filter_map(name).collect()
+    } else {
+        Vec::new()
+    }
+}
+
+/// The local that a place is part of.
+fn root(place: Node) -> Option<usize> {
+    match place.kind {
+        "local" => place.number,
+        "field" | "index" | "deref" | "method" => root(place.children().next()?),
+        _ => None,
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn closure(&mut self, node: Node) -> Flow {
+        let mut parts = Vec::new();
+        for (number, name) in captures(self.frame.def, node) {
+            parts.push(match self.frame.locals[number].1.clone() {
+                Val::Place(mut variable) if self.may_write(node, number) => {
+                    if node.text == "move" {
+                        let value = self.b.load(variable);
+                        variable = self.b.var(name, value);
+                    }
+                    Val::Parts(Form::Captured, vec![Val::Ref(variable, true)])
+                }
+                other => self.pass(other, "value", false)?,
+            });
+        }
+        Ok(Val::Parts(Form::Code(self.frame.def, node, self.frame.self_type), parts))
+    }
+
+    fn may_write(&self, closure: Node, local: usize) -> bool {
+        closure.any(&mut |node| {
+            let is_target = |place: Node| place.any(&mut |part| root(part) == Some(local));
+            match node.kind {
+                "assign" if matches!(node.parts::<1>()[0].kind, "tuple" | "array") => {
+                    is_target(node.parts::<1>()[0])
+                }
+                "assign" | "update" | "ref_mut" => root(node.parts::<1>()[0]) == Some(local),
+                "method" => root(node) == Some(local) && self.receiver_mode(node) == "mut",
+                kind => kind == "bind_ref_mut",
+            }
+        })
+    }
+
+    pub(super) fn call_closure(
+        &mut self,
+        def: &'static Def,
+        node: Node,
+        self_type: Type,
+        captured: Vec<Val>,
+        args: Vec<Val>,
+    ) -> Flow {
+        // One expression reads best where it is used. More becomes a function, as `return` needs.
+        let is_inline =
+            !node.any(&mut |node| matches!(node.kind, "return" | "try" | "let" | "semi"));
+        let captures = captures(def, node)
+            .into_iter()
+            .zip(captured)
+            .map(|((number, name), val)| (number, name, val));
+        self.invoke(Code { def, node, self_type, is_inline }, args, captures.collect())
+    }
+}

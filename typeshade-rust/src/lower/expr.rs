@@ -1,0 +1,303 @@
+//! Expressions that are neither calls, operators nor control flow.
+
+use super::flow::Dest;
+use super::*;
+use typeshade_core::data::Declaration;
+
+/// The longest `[x; N]` that is written out in full.
+const LISTED: u32 = 8;
+
+impl Lowerer<'_> {
+    /// Lowers an expression. A variable or a field of one is left as a place.
+    pub(super) fn expr(&mut self, node: Node) -> Flow {
+        self.at(node);
+        let data = |id| Ok(Val::Data(id));
+        match node.kind {
+            "local" => Ok(self.frame.locals[node.number.unwrap_or(0)].1.clone()),
+            "bool" | "int" | "u32" | "float" => self.literal(node, None).map(Val::Data),
+            "constant" => self.constant(node).map(Val::Data),
+            "zero" => {
+                let ty = self.hole_type(node)?;
+                data(self.b.zero(ty))
+            }
+            "absent" => Ok(Val::UNIT),
+            "tuple" => Ok(Val::Parts(Form::Tuple, self.values(node.children())?)),
+            "range" => {
+                Ok(Val::Parts(Form::Range(node.text == "closed"), self.values(node.children())?))
+            }
+            "array" => {
+                let elements =
+                    self.values(node.children())?.into_iter().map(|element| self.stored(element));
+                let elements = elements.collect::<Flow<Vec<_>>>()?;
+                self.array(&elements)
+            }
+            "repeat" => self.repeat(node),
+            "some" => {
+                let (value, yes) = (self.value(node.parts::<1>()[0])?, self.boolean(true));
+                self.option(yes, value)
+            }
+            "construct" => self.construct(node),
+            "self" => {
+                let values = self.values(node.children())?;
+                self.regroup(self.frame.self_type, values).map(Val::Data)
+            }
+            "field" => {
+                let base = self.only_child(node)?;
+                self.field(base, node.text)
+            }
+            "deref" => Ok(self.only_child(node)?.dereferenced()),
+            "ref" | "ref_mut" => {
+                let place = self.only_child(node)?;
+                self.borrow(place, node.kind == "ref_mut")
+            }
+            "clone" => {
+                let original = self.only_child(node)?;
+                Ok(self.settled(original.dereferenced()))
+            }
+            "index" => self.index(node),
+            "assign" => {
+                let [place, value] = node.parts();
+                let value = self.value(value)?;
+                self.assign(place, value).map(|()| Val::UNIT)
+            }
+            "unary" | "binary" | "update" | "cast" | "and" | "or" => self.operator(node),
+            "call" | "method" | "intrinsic" | "raw" => self.call(node),
+            "closure" => self.closure(node),
+            "item" | "glam" | "library" | "swap" | "from_fn" => {
+                Ok(Val::Parts(Form::Code(self.frame.def, node, self.frame.self_type), Vec::new()))
+            }
+            "unknown" => self.refuse(
+                &format!("use `{}` here", node.text),
+                "pass a function as an argument, or name a constant in capitals",
+            ),
+            _ => self.flow(node, Dest::Value("chosen")),
+        }
+    }
+
+    /// Lowers an expression, and reads it if it is a place.
+    pub(super) fn value(&mut self, node: Node) -> Flow {
+        let val = self.expr(node)?;
+        Ok(self.settled(val))
+    }
+
+    pub(super) fn values(&mut self, nodes: impl Iterator<Item = Node>) -> Flow<Vec<Val>> {
+        nodes.map(|node| self.value(node)).collect()
+    }
+
+    /// Lowers an expression to one IR value, through any reference.
+    pub(super) fn operand(&mut self, node: Node) -> Flow<Id> {
+        let val = self.expr(node)?;
+        self.read(val)
+    }
+
+    fn only_child(&mut self, node: Node) -> Flow {
+        let val = self.expr(node.parts::<1>()[0])?;
+        self.at(node);
+        Ok(val)
+    }
+
+    pub(super) fn hole_type(&mut self, node: Node) -> Flow<Type> {
+        let Target::Type(describe) = self.target(node) else { return Err(Stop) };
+        self.type_of(describe)
+    }
+
+    /// A literal. One with no hole, in a pattern or in the library, has the type `beside` it.
+    pub(super) fn literal(&mut self, node: Node, beside: Option<Scalar>) -> Flow<Id> {
+        let scalar = match node.kind {
+            "bool" => return Ok(self.boolean(node.text == "true")),
+            "float" => beside.filter(|scalar| scalar.is_float()).unwrap_or(Scalar::F32),
+            "u32" => Scalar::U32,
+            _ if node.number.is_some() => self.hole_type(node)?.scalar().unwrap_or(Scalar::I32),
+            _ => beside.unwrap_or(Scalar::I32),
+        };
+        let number = match scalar.is_float() {
+            true => node.text.parse::<f32>().map(f64::from).ok(),
+            // With its lint allowed, `0xffff_ffff` is an `i32` too.
+            false => node
+                .text
+                .parse::<i64>()
+                .ok()
+                .filter(|n| (i32::MIN.into()..=u32::MAX.into()).contains(n))
+                .map(|n| scalar.number(n as u32)),
+        };
+        match number {
+            Some(number) => Ok(self.b.number(Type::Scalar(scalar), number)),
+            None => {
+                self.refuse(&format!("hold {}", node.text), "use a number that fits in 32 bits")
+            }
+        }
+    }
+
+    pub(super) fn constant(&mut self, node: Node) -> Flow<Id> {
+        let Target::Constant(number) = self.target(node) else { return Err(Stop) };
+        let (compute, mut words) = (self.frame.def.constants[number], Words::new());
+        let ty = self.b.type_with(|types| {
+            let ty;
+            (ty, words) = compute(types)?;
+            Ok(ty)
+        });
+        // A `bool` mostly turns code off, and then leaves nothing to name.
+        if node.text.is_empty() || ty == Type::BOOL {
+            return Ok(self.b.literal(ty, words));
+        }
+        let constant = self.b.add_constant(node.text, ty, words);
+        Ok(self.b.constant(constant))
+    }
+
+    fn repeat(&mut self, node: Node) -> Flow {
+        let element = self.only_child(node)?;
+        let (element, length) = (self.stored(element)?, self.length(node));
+        if self
+            .inst(element)
+            .and_then(|inst| inst.known.as_ref())
+            .is_some_and(|words| words.iter().all(|&word| word == 0))
+        {
+            let ty = self.b.array(self.b.ty(element), Some(Extent::Fixed(length)));
+            return Ok(Val::Data(self.b.zero(ty)));
+        }
+        self.tabulate(length, &mut |_, _| Ok(Val::Data(element)))
+    }
+
+    pub(super) fn length(&self, node: Node) -> u32 {
+        if let Target::Length(length) = self.target(node) {
+            length.try_into().unwrap_or(u32::MAX)
+        } else {
+            0
+        }
+    }
+
+    /// An array with what `make` yields for each index, in order.
+    pub(super) fn tabulate(
+        &mut self,
+        length: u32,
+        make: &mut dyn FnMut(&mut Self, Id) -> Flow,
+    ) -> Flow {
+        let mut element =
+            |this: &mut Self, index| make(this, index).and_then(|element| this.stored(element));
+        if length <= LISTED {
+            let each = (0..length).map(|index| {
+                let index = self.b.number(Type::U32, index);
+                element(self, index)
+            });
+            let elements = each.collect::<Flow<Vec<_>>>()?;
+            return self.array(&elements);
+        }
+        let (items, end) =
+            (self.b.var_zeroed("items", Type::Void), self.b.number(Type::U32, length));
+        self.count(end, "i", "", &mut |this, index| {
+            let value = element(this, index)?;
+            let ty = this.b.array(this.b.ty(value), Some(Extent::Fixed(length)));
+            this.b.set_var_type(items, ty);
+            let place = this.b.index(items, index);
+            this.b.store(place, value);
+            Ok(())
+        });
+        Ok(Val::Data(self.b.load(items)))
+    }
+
+    /// The declaration in a node's hole, and the number of the variant that the node names.
+    pub(super) fn variant(
+        &mut self,
+        node: Node,
+    ) -> Flow<(&'static Declaration, usize, Option<TypeOf>)> {
+        let Target::Declared(declaration, ty) = self.target(node) else { return Err(Stop) };
+        let name = node.text.split(':').next().unwrap_or_default().trim_start_matches("r#");
+        match declaration
+            .variants
+            .iter()
+            .position(|variant| variant.name == name || variant.name.is_empty())
+        {
+            Some(variant) => Ok((declaration, variant, ty)),
+            None => self.refuse(
+                &format!("tell which variant of `{}` `{name}` is", declaration.name),
+                "write the variant's own name",
+            ),
+        }
+    }
+
+    fn construct(&mut self, node: Node) -> Flow {
+        let (declaration, variant, ty) = self.variant(node)?;
+        let fields = declaration.variants[variant].fields;
+        let mut given = vec![None; fields.len()];
+        for (at, child) in node.children().enumerate() {
+            match child.kind {
+                "named" => {
+                    let at =
+                        fields.iter().position(|field| field.name == child.text).ok_or(Stop)?;
+                    given[at] = Some(self.value(child.parts::<1>()[0])?);
+                }
+                "rest" => {
+                    let rest = self.only_child(child)?;
+                    for (field, value) in
+                        fields.iter().zip(&mut given).filter(|(_, value)| value.is_none())
+                    {
+                        let kept = self.field(rest.clone(), field.name)?;
+                        *value = Some(self.settled(kept));
+                    }
+                }
+                _ => given[at] = Some(self.value(child)?),
+            }
+        }
+        self.at(node);
+        let given: Vec<Val> = given.into_iter().flatten().collect();
+        let Some(ty) = ty else { return Ok(Val::Parts(Form::Struct(declaration), given)) };
+        let (ty, given) = (
+            self.type_of(ty)?,
+            given.into_iter().map(|value| self.stored(value)).collect::<Flow<Vec<_>>>()?,
+        );
+        if !declaration.is_enum() {
+            return Ok(Val::Data(self.b.construct(ty, &given)));
+        }
+        Ok(Val::Data(self.enumerated(ty, variant, declaration.first_member(variant), &given)))
+    }
+
+    /// A variant of an enum whose fields start at the member `first`. The other members are zero.
+    pub(super) fn enumerated(&mut self, ty: Type, variant: usize, first: u32, fields: &[Id]) -> Id {
+        let types: Vec<Type> = self.b.program().types.parts(ty).collect();
+        let members = (0_u32..).zip(types).map(|(at, ty)| {
+            match at.checked_sub(first).and_then(|at| fields.get(at as usize)) {
+                Some(&field) => field,
+                None if at == 0 => self.b.number(ty, variant as u32),
+                None => self.b.zero(ty),
+            }
+        });
+        let members: Vec<Id> = members.collect();
+        self.b.construct(ty, &members)
+    }
+
+    fn index(&mut self, node: Node) -> Flow {
+        let [base, index] = node.parts();
+        let (base, index) = (self.expr(base)?, self.value(index)?);
+        self.at(node);
+        match self.hole(node).filter(|hole| matches!(hole.target, Target::Function(_))) {
+            Some(own) => Ok(self.call_hole(own, vec![base, index], true)?.dereferenced()),
+            None => Ok(self.element(base, index)?.dereferenced()),
+        }
+    }
+
+    fn assign(&mut self, place: Node, value: Val) -> Flow<()> {
+        if matches!(place.kind, "tuple" | "array") {
+            for (at, part) in (0..).zip(place.children()).filter(|(_, part)| part.kind != "wild") {
+                let value = self.part(value.clone(), at)?;
+                self.assign(part, value)?;
+            }
+        } else if place.kind != "wild" {
+            let target = self.expr(place)?;
+            self.at(place);
+            self.store(target, value)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn store(&mut self, target: Val, value: Val) -> Flow<()> {
+        let Val::Place(place) = target else {
+            return self.refuse(
+                "assign to a `&mut`, a closure, or a struct that holds one",
+                "declare a new variable instead",
+            );
+        };
+        let value = self.stored(value)?;
+        self.b.store(place, value);
+        Ok(())
+    }
+}

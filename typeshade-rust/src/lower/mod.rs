@@ -1,0 +1,140 @@
+//! Lowers recorded Rust through the builder, adding what Rust means beyond WGSL.
+//!
+//! This is an interpreter whose values are partly known. Numbers become IR. Closures, references,
+//! ranges and iterators exist only here, and a function is made once for each shape of them that it
+//! is called with.
+
+mod calls;
+mod closures;
+mod entry;
+mod expr;
+mod flow;
+mod iterate;
+mod jumps;
+mod matching;
+mod natives;
+mod operators;
+mod pattern;
+mod value;
+
+pub use entry::module;
+
+use crate::TypeOf;
+use crate::definition::{Def, Hole, Target};
+use crate::syntax::Node;
+use rustc_hash::FxHashMap;
+use typeshade_core::build::Builder;
+use typeshade_core::ir::*;
+use typeshade_core::{Diagnostic, problem};
+use value::{Form, Val};
+
+/// Control does not get past here: it jumped, or an error was reported.
+struct Stop;
+
+type Flow<T = Val> = Result<T, Stop>;
+
+struct Lowerer<'b> {
+    b: &'b mut Builder,
+    frame: Frame,
+    instances: FxHashMap<calls::Instance, Handle<Function>>,
+}
+
+/// One run of one body.
+struct Frame {
+    def: &'static Def,
+    /// What `Self` is, in the library.
+    self_type: Type,
+    /// The name and the value of each local, by number.
+    locals: Vec<(&'static str, Val)>,
+    /// What `break` and `continue` can go to, innermost last.
+    targets: Vec<jumps::Target>,
+    /// Whether the body is part of its caller, so that it cannot `return`.
+    is_inline: bool,
+    /// A value that was just read from a variable of its own name, and so needs no `let`.
+    already_named: Option<Id>,
+}
+
+const NO_FUNCTION: Def = Def { name: "", file: "", syntax: "", holes: &[], constants: &[] };
+
+impl Frame {
+    fn new(def: &'static Def, self_type: Type, is_inline: bool) -> Self {
+        let count = Node::first(def.syntax).and_then(|(root, _)| root.number).unwrap_or(0);
+        Self {
+            def,
+            self_type,
+            locals: vec![("", Val::UNIT); count],
+            targets: Vec::new(),
+            is_inline,
+            already_named: None,
+        }
+    }
+}
+
+/// Builds a call of a `#[shader]` function in the builder's function in progress.
+pub(crate) fn call(b: &mut Builder, callee: &Hole, arguments: &[Id]) -> Id {
+    let mut lowerer = Lowerer::new(b);
+    let arguments = arguments.iter().map(|&id| match lowerer.inst(id).map(|inst| inst.kind) {
+        Some(Kind::Ref) => Val::Ref(id, false),
+        Some(Kind::Mut) => Val::Ref(id, true),
+        _ => Val::Data(id),
+    });
+    let result = lowerer.call_hole(callee, arguments.collect(), false);
+    result.and_then(|result| lowerer.read(result)).unwrap_or(Id::INVALID)
+}
+
+impl<'b> Lowerer<'b> {
+    fn new(b: &'b mut Builder) -> Self {
+        Self {
+            b,
+            frame: Frame::new(&NO_FUNCTION, Type::Void, true),
+            instances: FxHashMap::default(),
+        }
+    }
+
+    /// Points what is built next at a node. The library leaves that at its caller.
+    fn at(&mut self, node: Node) {
+        if !self.frame.def.file.is_empty() {
+            self.b.at(self.frame.def.file, node.line, node.column);
+        }
+    }
+
+    fn fail<T>(&mut self, problem: Diagnostic) -> Flow<T> {
+        self.b.report(problem);
+        Err(Stop)
+    }
+
+    /// Reports Rust that compiles, and that a shader cannot have.
+    fn refuse<T>(&mut self, what: &str, instead: &str) -> Flow<T> {
+        self.fail(problem!(NotAShader, "a shader cannot {what}").help(instead))
+    }
+
+    /// A node's hole. The library's nodes have none, but for its intrinsics.
+    fn hole(&self, node: Node) -> Option<&'static Hole> {
+        self.frame.def.holes.get(node.number?)
+    }
+
+    fn target(&self, node: Node) -> Target {
+        self.hole(node).map_or(Target::Nothing, |hole| hole.target)
+    }
+
+    fn type_of(&mut self, describe: TypeOf) -> Flow<Type> {
+        Some(self.b.type_with(describe)).filter(|&ty| ty != Type::Invalid).ok_or(Stop)
+    }
+
+    fn inst(&self, id: Id) -> Option<&Inst> {
+        self.b.body().get(id)
+    }
+
+    /// The first lane of a value, if that is known now.
+    fn known(&self, id: Id) -> Option<f64> {
+        self.inst(id)?.numbers()?.next()
+    }
+
+    fn truth(&self, condition: Id) -> Option<bool> {
+        self.known(condition).map(|number| number != 0.0)
+    }
+
+    fn boolean(&mut self, value: bool) -> Id {
+        self.b.number(Type::BOOL, u8::from(value))
+    }
+}

@@ -1,0 +1,279 @@
+//! Operators, `as` and `From`.
+
+use super::*;
+use crate::library;
+use crate::operators::Kind as Operand;
+
+fn is_bare_literal(node: Node) -> bool {
+    matches!(node.kind, "int" | "float") && node.number.is_none()
+}
+
+impl Lowerer<'_> {
+    pub(super) fn operator(&mut self, node: Node) -> Flow {
+        match node.kind {
+            "unary" => self.unary(node),
+            "binary" => self.binary(node),
+            "update" => self.update(node).map(|()| Val::UNIT),
+            "cast" => self.cast(node),
+            _ => {
+                let [left, right] = node.parts();
+                let left = self.operand(left)?;
+                self.short_circuit(node.kind == "and", left, right).map(Val::Data)
+            }
+        }
+    }
+
+    /// The hole of an operator that the author defined.
+    fn own(&self, node: Node) -> Option<&'static Hole> {
+        self.hole(node).filter(|hole| matches!(hole.target, Target::Function(_)))
+    }
+
+    /// The kinds of a built-in operator's operands. Fails if they are `f64`s.
+    fn kinds(&mut self, target: Target) -> Flow<[Operand; 2]> {
+        let Target::Builtin(kinds, describe) = target else { return Ok([Operand::Other; 2]) };
+        self.type_of(describe).map(|_| kinds)
+    }
+
+    fn unary(&mut self, node: Node) -> Flow {
+        let operand = self.value(node.parts::<1>()[0])?;
+        self.at(node);
+        if let Some(own) = self.own(node) {
+            return self.call_hole(own, vec![operand], false);
+        }
+        self.kinds(self.target(node))?;
+        let operand = self.read(operand)?;
+        Ok(Val::Data(match (node.text, self.b.ty(operand)) {
+            ("Neg", Type::Matrix { .. }) => self.b.binary_with(BinaryOp::Multiply, operand, -1),
+            ("Neg", _) => self.b.unary(UnaryOp::Negate, operand),
+            (_, ty) => self
+                .b
+                .unary(if ty.is_integer() { UnaryOp::Complement } else { UnaryOp::Not }, operand),
+        }))
+    }
+
+    /// The operand on the other side of `first`, whose type a literal of the library takes.
+    fn beside(&mut self, first: &Val, node: Node) -> Flow {
+        if is_bare_literal(node) {
+            self.literal(node, self.ty(first).scalar()).map(Val::Data)
+        } else {
+            self.value(node)
+        }
+    }
+
+    fn binary(&mut self, node: Node) -> Flow {
+        let [left, right] = node.parts();
+        let (left, right) = if is_bare_literal(left) {
+            let right = self.value(right)?;
+            (self.beside(&right, left)?, right)
+        } else {
+            let left = self.value(left)?;
+            let right = self.beside(&left, right)?;
+            (left, right)
+        };
+        self.at(node);
+        let op = BinaryOp::from_name(node.text).ok_or(Stop)?;
+        let is_whole = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && node.number.is_some();
+        let result = match (self.own(node), self.target(node)) {
+            (Some(own), _) if !is_whole => return self.call_hole(own, vec![left, right], false),
+            (Some(own), _) => {
+                let equal = self.call_hole(own, vec![left, right], false)?;
+                let equal = self.read(equal)?;
+                if op == BinaryOp::Equal { equal } else { self.b.unary(UnaryOp::Not, equal) }
+            }
+            (_, Target::Equality(compares_every_part)) if !compares_every_part() => {
+                let problem = problem!(
+                    Diverges,
+                    "this `==` is not the derived one, and has no shader version"
+                );
+                return self.fail(problem.help("add `#[shader]` to the `impl PartialEq`, and compare a value of that type itself"));
+            }
+            (_, target) => {
+                let (kinds, left, right) =
+                    (self.kinds(target)?, self.read(left)?, self.read(right)?);
+                if is_whole {
+                    self.compare_whole(op, left, right)
+                } else {
+                    self.arithmetic(op, kinds, left, right)?
+                }
+            }
+        };
+        Ok(Val::Data(result))
+    }
+
+    fn arithmetic(
+        &mut self,
+        op: BinaryOp,
+        kinds: [Operand; 2],
+        mut left: Id,
+        mut right: Id,
+    ) -> Flow<Id> {
+        match (op, self.b.ty(left), self.b.ty(right)) {
+            (BinaryOp::Multiply, _, Type::Vector(_, lanes)) if kinds[0] == Operand::Quat => {
+                let product = library::quaternion(if lanes == 4 { "mul_quat" } else { "mul_vec3" })
+                    .ok_or(Stop)?;
+                let product = self.call_def(
+                    product,
+                    self.b.ty(left),
+                    vec![Val::Data(left), Val::Data(right)],
+                    false,
+                )?;
+                return self.read(product);
+            }
+            (BinaryOp::Divide, Type::Matrix { .. }, _) => {
+                return self.library_method("div_scalar", &[left, right]);
+            }
+            (BinaryOp::Divide, _, Type::Matrix { .. }) => {
+                let reciprocals = self.library_method("recip", &[right])?;
+                return Ok(self.b.binary(BinaryOp::Multiply, left, reciprocals));
+            }
+            _ if op.is_shift() => right = self.b.convert(right, Scalar::U32),
+            (_, Type::BOOL, _) if op.is_comparison() => {
+                [left, right] = [left, right].map(|side| self.b.convert(side, Scalar::U32))
+            }
+            _ => {}
+        }
+        Ok(self.b.binary(op, left, right))
+    }
+
+    /// `==` or `!=` as Rust has them: one `bool` for the whole of two values.
+    pub(super) fn compare_whole(&mut self, op: BinaryOp, left: Id, right: Id) -> Id {
+        let (ty, is_equal) = (self.b.ty(left), op == BinaryOp::Equal);
+        let Some(count) = self.b.program().types.part_count(ty).filter(|_| ty.lanes().is_none())
+        else {
+            let lanes = self.b.binary(op, left, right);
+            let reduce = if is_equal { Intrinsic::All } else { Intrinsic::Any };
+            return if self.b.ty(lanes) == Type::BOOL {
+                lanes
+            } else {
+                self.b.intrinsic(reduce, &[lanes])
+            };
+        };
+        let mut whole = None;
+        for at in 0..count {
+            let [left, right] = [left, right].map(|side| self.b.part(side, at));
+            let part = self.compare_whole(op, left, right);
+            whole = Some(whole.map_or(part, |whole| self.logical(is_equal, whole, part)));
+        }
+        whole.unwrap_or(Id::INVALID)
+    }
+
+    /// `left && right` or `left || right`, both already computed, without a side that is known.
+    pub(super) fn logical(&mut self, is_and: bool, left: Id, right: Id) -> Id {
+        match (self.truth(left), self.truth(right)) {
+            (Some(known), _) => [left, right][usize::from(known == is_and)],
+            (_, Some(known)) => [right, left][usize::from(known == is_and)],
+            _ => self.b.binary(if is_and { BinaryOp::And } else { BinaryOp::Or }, left, right),
+        }
+    }
+
+    /// `left && right` or `left || right`, where `right` runs only if it matters.
+    pub(super) fn short_circuit(&mut self, is_and: bool, left: Id, right: Node) -> Flow<Id> {
+        if self.truth(left) == Some(!is_and) {
+            return Ok(left);
+        }
+        if self.truth(left).is_some() || self.is_harmless(right) {
+            let right = self.operand(right)?;
+            return Ok(self.logical(is_and, left, right));
+        }
+        // What a `let` binds must outlast the block, so only the value that it tests is made there.
+        let (pattern, value) = match right.kind {
+            "test" => (Some(right.parts::<1>()[0]), right.parts::<2>()[1]),
+            _ => (None, right),
+        };
+        let result = if pattern.is_some() {
+            self.b.var_zeroed("tested", Type::Void)
+        } else {
+            self.b.var("holds", left)
+        };
+        let matters = if is_and { left } else { self.b.unary(UnaryOp::Not, left) };
+        self.b.begin_if(matters);
+        let _ = self.flow(value, flow::Dest::Store(result));
+        self.b.end();
+        let result = self.b.load(result);
+        let Some(pattern) = pattern else { return Ok(result) };
+        let fits = self.test(pattern, Val::Data(result))?;
+        Ok(self.logical(is_and, left, fits))
+    }
+
+    /// Whether computing an expression when Rust would not makes no difference, and costs little.
+    pub(super) fn is_harmless(&self, node: Node) -> bool {
+        let is_pure = |hole: &Hole| match hole.target {
+            Target::Intrinsic(intrinsic) => {
+                intrinsic.row().effects == Effects::default() && !intrinsic.is_texture()
+            }
+            _ => true,
+        };
+        !node.any(&mut |node| match node.kind {
+            "local" | "bool" | "int" | "u32" | "float" | "constant" | "zero" | "field"
+            | "deref" | "ref" | "tuple" | "range" => false,
+            "and" | "or" | "cast" | "glam" | "test" | "matches" | "arm" | "absent" | "wild"
+            | "bind" | "some" | "none" | "variant" | "rest" => false,
+            "unary" | "binary" | "index" => self.own(node).is_some(),
+            "call" => !matches!(node.parts::<1>()[0].kind, "glam" | "library"),
+            "library" | "intrinsic" => false,
+            "method" => match self.target(node) {
+                Target::Library(def, _) => {
+                    def.syntax.contains("param mut") || !def.holes.iter().all(is_pure)
+                }
+                target => !matches!(target, Target::Nothing),
+            },
+            _ => true,
+        })
+    }
+
+    fn update(&mut self, node: Node) -> Flow<()> {
+        let ([place, value], kinds) = (node.parts(), self.kinds(self.target(node))?);
+        let (place, value) = if kinds[0] == Operand::Primitive {
+            let value = self.value(value)?;
+            (self.expr(place)?, value)
+        } else {
+            let place = self.expr(place)?;
+            let value = self.beside(&place, value)?;
+            (place, value)
+        };
+        self.at(node);
+        if let Some(own) = self.own(node) {
+            return self.call_hole(own, vec![place, value], true).map(drop);
+        }
+        let (value, old) = (self.read(value)?, self.read(place.clone())?);
+        let new =
+            self.arithmetic(BinaryOp::from_name(node.text).ok_or(Stop)?, kinds, old, value)?;
+        self.store(place, Val::Data(new))
+    }
+
+    fn cast(&mut self, node: Node) -> Flow {
+        let value = self.operand(node.parts::<1>()[0])?;
+        self.at(node);
+        let Target::Cast(from, to) = self.target(node) else {
+            return Ok(Val::Data(self.b.convert(value, Scalar::from_name(node.text).ok_or(Stop)?)));
+        };
+        match (self.type_of(from)?, self.type_of(to)?) {
+            (Type::F32, to @ (Type::I32 | Type::U32)) => {
+                let saturating =
+                    library::method(Type::Void, if to == Type::I32 { "to_i32" } else { "to_u32" })
+                        .ok_or(Stop)?;
+                self.call_def(saturating, Type::F32, vec![Val::Data(value)], false)
+            }
+            (_, Type::Scalar(scalar)) => Ok(Val::Data(self.b.convert(value, scalar))),
+            _ => Ok(Val::Data(value)),
+        }
+    }
+
+    /// `To::from(value)` between types that shaders have.
+    pub(super) fn convert(&mut self, to: TypeOf, value: Val) -> Flow {
+        let (to, from) = (self.type_of(to)?, self.ty(&value));
+        if to == from {
+            return self.read(value).map(Val::Data);
+        }
+        // glam makes an array of masks from a vector of `bool`s, where a vector gets ones.
+        let is_mask =
+            matches!(to, Type::Array(_)) && self.b.program().types.part(to, 0) == Type::U32;
+        if is_mask && from.scalar() == Some(Scalar::Bool) {
+            let (lanes, ty) = (self.read(value)?, from.with_scalar(Scalar::U32));
+            let (none, all) = (self.b.number(ty, 0), self.b.number(ty, u32::MAX));
+            let masks = self.b.intrinsic(Intrinsic::Select, &[none, all, lanes]);
+            return self.regroup(to, vec![Val::Data(masks)]).map(Val::Data);
+        }
+        self.regroup(to, vec![value]).map(Val::Data)
+    }
+}

@@ -1,0 +1,197 @@
+//! Patterns.
+//!
+//! Testing one computes only parts and comparisons, which are harmless even where it does not fit.
+//! So it binds its names at once, and they get their `let`s only in the code that it guards.
+
+use super::*;
+
+impl Lowerer<'_> {
+    /// Binds a pattern that always fits.
+    pub(super) fn bind(&mut self, pattern: Node, val: Val) -> Flow<()> {
+        self.test(pattern, val)?;
+        self.name_bindings(pattern)
+    }
+
+    /// Whether a value fits a pattern.
+    pub(super) fn test(&mut self, pattern: Node, val: Val) -> Flow<Id> {
+        let yes = self.boolean(true);
+        match pattern.kind {
+            "wild" | "rest" => Ok(yes),
+            "bind" | "bind_mut" | "bind_ref" | "bind_ref_mut" => {
+                let bound = match pattern.kind.strip_prefix("bind_ref") {
+                    Some(mutable) => self.borrow(val.clone(), !mutable.is_empty())?,
+                    None => self.settled(val.clone()),
+                };
+                self.frame.locals[pattern.number.unwrap_or(0)] = (pattern.text, bound);
+                pattern.children().next().map_or(Ok(yes), |inner| self.test(inner, val))
+            }
+            "deref" => self.test(pattern.parts::<1>()[0], val.dereferenced()),
+            "or" => self.alternatives(pattern, val),
+            "tuple" => match self.part_count(&val) {
+                Some(count) => self.positional(pattern, val, 0..count, yes),
+                None => self.refuse(
+                    "match a slice whose length it does not know",
+                    "test `len()`, and index it",
+                ),
+            },
+            "some" | "none" => {
+                let is_some = self.part(val.clone(), 0).and_then(|tag| self.read(tag))?;
+                match pattern.kind {
+                    "some" => self.positional(pattern, val, 1..2, is_some),
+                    _ => Ok(self.b.unary(UnaryOp::Not, is_some)),
+                }
+            }
+            "variant" => self.variant_pattern(pattern, val),
+            "range" => {
+                let (value, mut fits) = (self.read(val)?, yes);
+                let end =
+                    if pattern.text == "closed" { BinaryOp::LessEqual } else { BinaryOp::Less };
+                for (bound, op) in pattern
+                    .children()
+                    .zip([BinaryOp::GreaterEqual, end])
+                    .filter(|(bound, _)| bound.present().is_some())
+                {
+                    let bound = self.pattern_constant(bound, value)?;
+                    let within = self.b.binary(op, value, bound);
+                    fits = self.logical(true, fits, within);
+                }
+                Ok(fits)
+            }
+            _ => {
+                let value = self.read(val)?;
+                let constant = self.pattern_constant(pattern, value)?;
+                Ok(self.equals_constant(pattern, value, constant))
+            }
+        }
+    }
+
+    fn pattern_constant(&mut self, node: Node, value: Id) -> Flow<Id> {
+        if node.kind == "constant" {
+            self.constant(node)
+        } else {
+            self.literal(node, self.b.ty(value).scalar())
+        }
+    }
+
+    fn equals_constant(&mut self, pattern: Node, mut value: Id, mut constant: Id) -> Id {
+        let words = self.inst(constant).and_then(|inst| inst.known.clone()).unwrap_or_default();
+        match self.b.ty(value) {
+            Type::BOOL => {
+                return if words[..] == [1] { value } else { self.b.unary(UnaryOp::Not, value) };
+            }
+            // A variant with no fields: its number alone tells it.
+            Type::Struct(handle)
+                if &*self.b.program().types.structs[handle].members[0].name == "variant"
+                    && is_variant(pattern)
+                    && !words.is_empty() =>
+            {
+                (value, constant) = (self.b.part(value, 0), self.b.number(Type::U32, words[0]));
+            }
+            _ => {}
+        }
+        self.compare_whole(BinaryOp::Equal, value, constant)
+    }
+
+    /// Tests the children of a pattern against the parts in `parts`, around any `..` among them.
+    fn positional(
+        &mut self,
+        pattern: Node,
+        val: Val,
+        parts: std::ops::Range<u32>,
+        mut fits: Id,
+    ) -> Flow<Id> {
+        let (count, mut position) = (pattern.children().count() as u32, parts.start);
+        for (at, child) in (1..).zip(pattern.children()) {
+            if child.kind == "rest" {
+                position = parts.end - (count - at);
+                continue;
+            }
+            let part = self.part(val.clone(), position)?;
+            let part_fits = self.test(child, part)?;
+            (fits, position) = (self.logical(true, fits, part_fits), position + 1);
+        }
+        Ok(fits)
+    }
+
+    fn variant_pattern(&mut self, pattern: Node, val: Val) -> Flow<Id> {
+        let (declaration, variant, _) = self.variant(pattern)?;
+        let (first, fields) =
+            (declaration.first_member(variant), declaration.variants[variant].fields);
+        let mut fits = self.boolean(true);
+        if declaration.is_enum() {
+            let tag = self.part(val.clone(), 0).and_then(|tag| self.read(tag))?;
+            fits = self.b.binary_with(BinaryOp::Equal, tag, variant as u32);
+        }
+        let Some((_, names)) = pattern.text.split_once(':') else {
+            return self.positional(pattern, val, first..first + fields.len() as u32, fits);
+        };
+        for (name, child) in names.split(',').zip(pattern.children()) {
+            let position = fields.iter().position(|field| field.name == name).ok_or(Stop)?;
+            let part = self.part(val.clone(), first + position as u32)?;
+            let part_fits = self.test(child, part)?;
+            fits = self.logical(true, fits, part_fits);
+        }
+        Ok(fits)
+    }
+
+    /// `a | b`. Each name takes its value from the first alternative that fits.
+    fn alternatives(&mut self, pattern: Node, val: Val) -> Flow<Id> {
+        let (mut fits, numbers) = (self.boolean(false), bindings(pattern));
+        for (at, case) in pattern.children().enumerate() {
+            let before: Vec<Val> =
+                numbers.iter().map(|&(number, _)| self.frame.locals[number].1.clone()).collect();
+            let case_fits = self.test(case, val.clone())?;
+            for (&(number, _), earlier) in numbers.iter().zip(before).filter(|_| at > 0) {
+                let (this, earlier) =
+                    (self.stored(self.frame.locals[number].1.clone())?, self.stored(earlier)?);
+                self.frame.locals[number].1 =
+                    Val::Data(self.b.intrinsic(Intrinsic::Select, &[this, earlier, fits]));
+            }
+            fits = self.logical(false, fits, case_fits);
+        }
+        Ok(fits)
+    }
+
+    /// Gives each name that a pattern bound its `let`, or its `var`.
+    pub(super) fn name_bindings(&mut self, pattern: Node) -> Flow<()> {
+        for (number, is_mut) in bindings(pattern) {
+            let (name, val) = self.frame.locals[number].clone();
+            let name = if name == "self" { "it" } else { name };
+            // A reference that may be pointed elsewhere is a variable with a copy.
+            let is_copy = is_mut
+                && matches!(val, Val::Ref(place, false) if self.b.program().types.facts(self.b.ty(place)).constructible());
+            if !(is_copy || self.is_data(&val) && (is_mut || !val.is_empty())) {
+                continue;
+            }
+            let value = self.stored(val)?;
+            let has_name =
+                self.inst(value).is_some_and(|inst| inst.floats() && inst.op != Op::Literal);
+            self.frame.locals[number].1 = match () {
+                () if is_mut => Val::Place(self.b.var(name, value)),
+                () if has_name || self.frame.already_named == Some(value) => Val::Data(value),
+                () => Val::Data(self.b.let_(name, value)),
+            };
+        }
+        self.frame.already_named = None;
+        Ok(())
+    }
+}
+
+/// Whether a constant in a pattern is spelled as a variant is, rather than as a `const`.
+fn is_variant(constant: Node) -> bool {
+    constant.text.rsplit('_').next().is_some_and(|name| name.contains(char::is_lowercase))
+}
+
+/// The number of each local that a pattern binds, and whether it is `mut`.
+pub(super) fn bindings(pattern: Node) -> Vec<(usize, bool)> {
+    let mut found = Vec::new();
+    pattern.any(&mut |node| {
+        let binding = node
+            .number
+            .filter(|_| node.kind.starts_with("bind"))
+            .map(|number| (number, node.kind == "bind_mut"));
+        found.extend(binding.filter(|binding| !found.contains(binding)));
+        false
+    });
+    found
+}

@@ -1,0 +1,247 @@
+//! What an expression yields.
+
+use super::*;
+use typeshade_core::data::{Declaration, tuple_type};
+
+#[derive(Clone)]
+pub(super) enum Val {
+    /// An IR value. It also stands for a shared reference to one, since that cannot change.
+    Data(Id),
+    /// An IR place that was named, and is not read yet.
+    Place(Id),
+    /// A reference to an IR place, and whether it is `&mut`.
+    Ref(Id, bool),
+    /// Something made of other values, and not, or not yet, an IR value.
+    Parts(Form, Vec<Val>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Tuple,
+    Struct(&'static Declaration),
+    /// A closure or a function, by its node. The parts are what it captures.
+    Code(&'static Def, Node, Type),
+    /// A variable that a closure captures by reference, as a `&mut` to it.
+    Captured,
+    /// Part of a slice: the slice, the start and the length.
+    Window,
+    /// The start and the end, and whether the end is included.
+    Range(bool),
+    /// An iterator, by the name of the method that made it, with that method's arguments.
+    Iterator(&'static str),
+}
+
+impl Val {
+    pub const UNIT: Self = Self::Parts(Form::Tuple, Vec::new());
+
+    pub fn is_unit(&self) -> bool {
+        matches!(self, Self::Parts(Form::Tuple, parts) if parts.is_empty())
+    }
+
+    /// `*self`.
+    pub fn dereferenced(self) -> Self {
+        if let Self::Ref(place, _) = self { Self::Place(place) } else { self }
+    }
+
+    /// Whether it holds nothing, as a unit struct does.
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Parts(_, parts) if parts.iter().all(Self::is_empty))
+    }
+}
+
+impl Lowerer<'_> {
+    /// Reads a place now, before anything else can write it.
+    pub(super) fn settled(&mut self, val: Val) -> Val {
+        match val {
+            Val::Place(place) => Val::Data(self.b.load(place)),
+            other => other,
+        }
+    }
+
+    /// The IR value of an operand, through any reference.
+    pub(super) fn read(&mut self, val: Val) -> Flow<Id> {
+        self.stored(val.dereferenced())
+    }
+
+    /// The IR value to keep in a variable, a struct or a result.
+    pub(super) fn stored(&mut self, val: Val) -> Flow<Id> {
+        let (form, parts) = match val {
+            Val::Data(id) => return Ok(id),
+            Val::Place(place) | Val::Ref(place, false) => return Ok(self.b.load(place)),
+            Val::Ref(_, true) => {
+                return self.refuse(
+                    "choose, keep or return this `&mut`",
+                    "choose an index instead, or write in each branch",
+                );
+            }
+            Val::Parts(form @ (Form::Tuple | Form::Struct(_)), parts) => (form, parts),
+            Val::Parts(..) => {
+                return self.refuse(
+                    "choose, keep or return a closure, a range, an iterator or part of a slice",
+                    "pass it as an argument, or use it where it is made",
+                );
+            }
+        };
+        let parts = parts.into_iter().map(|part| self.stored(part)).collect::<Flow<Vec<_>>>()?;
+        let types: Vec<Type> = parts.iter().map(|&part| self.b.ty(part)).collect();
+        if types.contains(&Type::Invalid) {
+            return Err(Stop);
+        }
+        let ty = self.b.type_with(|all| match form {
+            Form::Struct(declaration) => declaration.ty(all, &types),
+            _ => tuple_type(all, &types),
+        });
+        Ok(if parts.is_empty() { self.b.zero(ty) } else { self.b.construct(ty, &parts) })
+    }
+
+    /// Whether a value can become one IR value and lose nothing.
+    pub(super) fn is_data(&self, val: &Val) -> bool {
+        match val {
+            Val::Data(id) => !self.b.ty(*id).is_handle(),
+            Val::Parts(Form::Tuple | Form::Struct(_), parts) => {
+                parts.iter().all(|part| self.is_data(part))
+            }
+            _ => false,
+        }
+    }
+
+    /// The IR type of a value, or of what it refers to. `Void` for parts.
+    pub(super) fn ty(&self, val: &Val) -> Type {
+        match val {
+            Val::Data(id) | Val::Place(id) | Val::Ref(id, _) => self.b.ty(*id),
+            Val::Parts(..) => Type::Void,
+        }
+    }
+
+    /// `&val` or `&mut val`. A value that is borrowed mutably is a temporary, and gets a variable.
+    pub(super) fn borrow(&mut self, val: Val, mutable: bool) -> Flow {
+        Ok(match val {
+            Val::Place(place) => Val::Ref(place, mutable),
+            Val::Ref(place, was_mutable) => Val::Ref(place, mutable && was_mutable),
+            _ if mutable && self.is_data(&val) && !val.is_empty() => {
+                let value = self.stored(val)?;
+                Val::Ref(self.b.var("temporary", value), true)
+            }
+            other => other,
+        })
+    }
+
+    /// A part of a value by `select`, as the same kind of value.
+    pub(super) fn project(
+        &mut self,
+        base: Val,
+        select: impl FnOnce(&mut Builder, Id) -> Id,
+    ) -> Flow {
+        Ok(match base {
+            Val::Place(place) => Val::Place(select(self.b, place)),
+            Val::Ref(place, mutable) => Val::Ref(select(self.b, place), mutable),
+            other => {
+                let value = self.stored(other)?;
+                Val::Data(select(self.b, value))
+            }
+        })
+    }
+
+    /// A field or an element, by its position.
+    pub(super) fn part(&mut self, base: Val, index: u32) -> Flow {
+        match base {
+            Val::Parts(_, mut parts) if (index as usize) < parts.len() => {
+                Ok(parts.swap_remove(index as usize))
+            }
+            other => self.project(other, |b, base| b.part(base, index)),
+        }
+    }
+
+    /// How many fields or elements a value has.
+    pub(super) fn part_count(&self, val: &Val) -> Option<u32> {
+        match val {
+            Val::Parts(Form::Tuple | Form::Struct(_), parts) => Some(parts.len() as u32),
+            other => self.b.program().types.part_count(self.ty(other)),
+        }
+    }
+
+    /// `base.name`.
+    pub(super) fn field(&mut self, base: Val, name: &str) -> Flow {
+        let among = |names: &[&str]| names.iter().position(|known| *known == name);
+        let position = match (&base, self.ty(&base)) {
+            (Val::Parts(Form::Struct(declaration), _), _) => {
+                declaration.variants[0].fields.iter().position(|field| field.name == name)
+            }
+            (Val::Parts(Form::Range(_), _), _) => among(&["start", "end"]),
+            (_, Type::Vector(..)) => among(&["x", "y", "z", "w"]),
+            (_, Type::Matrix { .. }) => among(&["x_axis", "y_axis", "z_axis", "w_axis"]),
+            (_, Type::Struct(_)) => None,
+            _ => name.trim_start_matches('_').parse().ok(),
+        };
+        match position {
+            Some(position) => self.part(base.dereferenced(), position as u32),
+            None => self.project(base.dereferenced(), |b, base| b.member(base, name)),
+        }
+    }
+
+    /// Every scalar of some values, in order.
+    pub(super) fn scalars(&mut self, values: Vec<Val>) -> Flow<Vec<Id>> {
+        let mut scalars = Vec::new();
+        for val in values {
+            match self.part_count(&val) {
+                None => scalars.push(self.read(val)?),
+                Some(count) => {
+                    let parts =
+                        (0..count).map(|at| self.part(val.clone(), at)).collect::<Flow<_>>()?;
+                    scalars.extend(self.scalars(parts)?);
+                }
+            }
+        }
+        Ok(scalars)
+    }
+
+    /// A value of type `ty` with the scalars of these values, each converted.
+    pub(super) fn regroup(&mut self, ty: Type, values: Vec<Val>) -> Flow<Id> {
+        let pieces = match &values[..] {
+            [Val::Parts(Form::Tuple, parts)] => parts,
+            _ => &values,
+        };
+        let count = self.b.program().types.part_count(ty).unwrap_or(1) as usize;
+        let is_lanes = |val: &Val| self.ty(val).lanes().is_some();
+        if let Some(scalar) = ty.scalar().filter(|_| {
+            pieces.iter().all(is_lanes) && (ty.lanes().is_some() || pieces.len() == count)
+        }) {
+            let mut parts = Vec::new();
+            for piece in pieces.clone() {
+                let piece = self.read(piece)?;
+                parts.push(self.b.convert(piece, scalar));
+            }
+            return Ok(self.b.construct(ty, &parts));
+        }
+        let scalars = self.scalars(values)?;
+        Ok(self.assemble(ty, &mut scalars.into_iter()))
+    }
+
+    fn assemble(&mut self, ty: Type, scalars: &mut impl Iterator<Item = Id>) -> Id {
+        if let Type::Scalar(scalar) = ty {
+            return self.b.convert(scalars.next().unwrap_or(Id::INVALID), scalar);
+        }
+        let types: Vec<Type> = self.b.program().types.parts(ty).collect();
+        let parts: Vec<Id> = types.into_iter().map(|part| self.assemble(part, scalars)).collect();
+        self.b.construct(ty, &parts)
+    }
+
+    /// An array of these elements.
+    pub(super) fn array(&mut self, elements: &[Id]) -> Flow {
+        let element = elements.first().map_or(Type::U32, |&first| self.b.ty(first));
+        let ty = self.b.array(element, Some(Extent::Fixed(elements.len() as u32)));
+        Ok(Val::Data(self.b.construct(ty, elements)))
+    }
+
+    /// `Some(value)` if `is_some`. Otherwise zero, which is `None`.
+    pub(super) fn option(&mut self, is_some: Id, value: Val) -> Flow {
+        let mut value = self.stored(value)?;
+        let inner = Some(self.b.ty(value)).filter(|&ty| ty != Type::Invalid).ok_or(Stop)?;
+        let ty = self.b.type_with(|types| typeshade_core::data::option_type(types, inner));
+        if self.truth(is_some) != Some(true) {
+            let zero = self.b.zero(inner);
+            value = self.b.intrinsic(Intrinsic::Select, &[zero, value, is_some]);
+        }
+        Ok(Val::Data(self.b.construct(ty, &[is_some, value])))
+    }
+}

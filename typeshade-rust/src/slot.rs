@@ -1,0 +1,272 @@
+//! Slots, and the other things that a twin passes its values through.
+//!
+//! A twin is never run. It passes values through [`Slot`]s, which so learn their types. After it,
+//! each slot makes one [`Hole`]. Only those last methods have bounds, so that a bound never steers
+//! inference away from what it finds for the function itself.
+
+#![allow(missing_docs)]
+
+use crate::definition::Target;
+use crate::operators::{ConvertsInto, Equals, Operator, Orders, op};
+use crate::{Callee, Hole, Returning};
+use std::any::type_name;
+use std::marker::PhantomData;
+use typeshade_core::Diagnostic;
+use typeshade_core::capability::Mask;
+use typeshade_core::data::{ConstantValue, Declared, Describe, GpuType};
+use typeshade_core::ir::{Type, Types, Words};
+
+/// Learns types from a twin. `Shape` says which, and the first method called decides it.
+pub struct Slot<Shape>(PhantomData<fn() -> Shape>);
+
+pub struct One<T>(T);
+pub struct Two<L: ?Sized, R>(R, PhantomData<L>);
+pub struct Item<F, C, Owner>(F, C, Owner);
+pub struct Method<C>(C);
+
+impl<Shape> Clone for Slot<Shape> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Shape> Copy for Slot<Shape> {}
+
+impl<Shape> Slot<Shape> {
+    pub const NEW: Self = Self(PhantomData);
+}
+
+impl<T> Slot<One<T>> {
+    pub fn is(self, value: T) -> T {
+        value
+    }
+
+    pub fn get(self) -> T {
+        any()
+    }
+
+    pub fn maker<F: FnOnce(A) -> T, A>(self, function: F) -> F {
+        function
+    }
+
+    pub const fn ty(self) -> Hole
+    where
+        T: Describe,
+    {
+        Hole::new(Target::Type(T::describe), T::NEEDS)
+    }
+
+    pub const fn constant(self, number: usize) -> Hole
+    where
+        T: ConstantValue,
+    {
+        Hole::new(Target::Constant(number), T::NEEDS)
+    }
+
+    pub fn read(self, value: &T, types: &mut Types) -> Result<(Type, Words), Diagnostic>
+    where
+        T: ConstantValue,
+    {
+        value.constant(types)
+    }
+
+    pub const fn declaration(self) -> Hole
+    where
+        T: Declared,
+    {
+        Hole::new(Target::Declared(T::DECLARATION, T::TYPE), Mask::NONE)
+    }
+
+    pub const fn unary<O>(self) -> Hole
+    where
+        T: Operator<O>,
+    {
+        T::HOLE
+    }
+}
+
+impl<T, const N: usize> Slot<One<[T; N]>> {
+    pub const fn length(self) -> Hole {
+        Hole::new(Target::Length(N), Mask::NONE)
+    }
+}
+
+impl<L: ?Sized, R> Slot<Two<L, R>> {
+    pub fn base(self, value: &L) -> &L {
+        value
+    }
+
+    pub fn target(self, value: &mut L) -> &mut L {
+        value
+    }
+
+    pub fn right(self, value: R) -> R {
+        value
+    }
+
+    pub const fn operator<O>(self) -> Hole
+    where
+        L: Operator<O, R>,
+    {
+        L::HOLE
+    }
+}
+
+impl<L, R> Slot<Two<L, R>> {
+    pub fn left(self, value: L) -> L {
+        value
+    }
+
+    pub fn converter<F: FnOnce(L) -> R>(self, function: F) -> F {
+        function
+    }
+
+    pub const fn equality(self) -> Hole
+    where
+        L: Equals,
+    {
+        L::HOLE
+    }
+
+    pub const fn order(self) -> Hole
+    where
+        L: Orders,
+    {
+        L::HOLE
+    }
+
+    pub const fn cast(self) -> Hole
+    where
+        L: Describe,
+        R: Describe,
+    {
+        Hole::new(Target::Cast(L::describe, R::describe), Mask::NONE)
+    }
+
+    pub const fn converted_from(self) -> Hole
+    where
+        R: Operator<op::From, L>,
+    {
+        R::HOLE
+    }
+
+    pub const fn converted_into(self) -> Hole
+    where
+        L: ConvertsInto<R>,
+    {
+        L::HOLE
+    }
+}
+
+impl<F, C, Owner> Slot<Item<F, C, Owner>> {
+    /// Gives a function and its companion the same arguments, and so the same generics.
+    pub fn item<A, R, X>(
+        self,
+        function: F,
+        _companion: impl Signature<A, X>,
+        _: PhantomData<Owner>,
+    ) -> F
+    where
+        F: Signature<A, R>,
+        X: Returning<R, Callee = C>,
+    {
+        function
+    }
+
+    pub const fn function(self) -> Hole
+    where
+        C: Callee,
+    {
+        Hole { paths: Some(|| [type_name::<F>(), type_name::<Owner>()]), ..C::HOLE }
+    }
+}
+
+impl<C> Slot<Method<C>> {
+    pub fn call<R>(self, _result: &R, _companion: impl Returning<R, Callee = C>) {}
+
+    pub const fn method(self) -> Hole
+    where
+        C: Callee,
+    {
+        C::HOLE
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a shader can only call a function that has `#[shader]`",
+    label = "this function has no shader version",
+    note = "add `#[shader]` to it"
+)]
+pub trait Signature<Arguments, R> {}
+
+macro_rules! signatures {
+    () => {
+        impl<Function: FnOnce() -> R, R> Signature<(), R> for Function {}
+    };
+    ($first:ident $($rest:ident)*) => {
+        #[diagnostic::do_not_recommend]
+        impl<Function, R, $first, $($rest),*> Signature<($first, $($rest,)*), R> for Function
+        where
+            Function: FnOnce($first, $($rest),*) -> R,
+        {
+        }
+        signatures!($($rest)*);
+    };
+}
+signatures!(A B C D E F G H I J K L M N O P);
+
+/// Stands for the companion of a function that has none.
+pub struct PlainFunction;
+
+impl PlainFunction {
+    #[allow(non_upper_case_globals)]
+    pub const in_a_shader: Self = Self;
+}
+
+/// A part of a pattern is its type or a reference to that. Calling a method finds the type.
+pub trait IsConstant: Sized {
+    fn is_constant_in_a_shader(&self, _: Slot<One<Self>>) {}
+}
+
+impl<T: GpuType> IsConstant for T {}
+
+/// As [`IsConstant`].
+pub trait IsDeclared: Sized {
+    fn is_declared_in_a_shader(&self, _: Slot<One<Self>>) {}
+}
+
+impl<T: Declared> IsDeclared for T {}
+
+pub trait After<Receiver, Result> {
+    type Receiver;
+}
+
+impl<Receiver, Result> After<Receiver, Result> for () {
+    type Receiver = Receiver;
+}
+
+/// `receiver`, with a type that is an error if that of `result` is.
+pub fn after<Receiver, R>(receiver: Receiver, _result: &R) -> <() as After<Receiver, R>>::Receiver {
+    receiver
+}
+
+pub fn any<T>() -> T {
+    unreachable!("twins and companions are type-checked, and never run")
+}
+
+pub fn itself<T>(value: T) -> T {
+    value
+}
+
+pub fn owner<T>() -> PhantomData<T> {
+    PhantomData
+}
+
+/// Proves that a name means the function that the lowering takes it for.
+pub fn same<F>(written: F, _expected: F) -> F {
+    written
+}
+
+pub fn read(value: &impl ConstantValue, types: &mut Types) -> Result<(Type, Words), Diagnostic> {
+    value.constant(types)
+}
