@@ -1,7 +1,7 @@
 use typeshade::prelude::*;
 
 #[derive(GpuType)]
-struct Empty;
+enum Empty {}
 
 #[derive(GpuType)]
 struct Roles {

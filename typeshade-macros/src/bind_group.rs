@@ -30,6 +30,11 @@ pub fn derive(input: DeriveInput) -> Result<TokenStream> {
             const RESOURCES: &'static [::typeshade::rust::Resource] = &[#(#resources),*];
         }
 
+        #[doc(hidden)]
+        impl #parameters #ident #arguments #where_clause {
+            pub const RESOURCES_IN_A_SHADER: &'static [::typeshade::rust::Resource] = <Self as ::typeshade::rust::BindGroup>::RESOURCES;
+        }
+
         #[automatically_derived]
         impl #parameters ::typeshade::data::Declared for #ident #arguments #where_clause {
             const DECLARATION: &'static ::typeshade::data::Declaration = &::typeshade::data::Declaration {

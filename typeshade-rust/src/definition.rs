@@ -140,7 +140,7 @@ impl Hole {
     }
 
     /// The mention of a resource.
-    pub const fn needing(needs: Mask) -> Self {
+    pub(crate) const fn needing(needs: Mask) -> Self {
         Self::new(Target::Nothing, needs)
     }
 

@@ -121,27 +121,33 @@ impl Resource {
         handle Space::Handle;
     }
 
-    /// What an entry needs for mentioning it, that no lowering takes away.
+    /// The hole for a mention of it.
     ///
     /// A texture's needs count where its methods are called instead, as it may be passed to a helper
     /// that a constant turns off.
-    pub const fn needs(&self, portable: bool) -> Mask {
-        match self.space {
+    pub const fn needs(&self) -> Hole {
+        Hole::needing(match self.space {
             Space::Handle => Mask::NONE,
-            space => self
-                .needs
-                .with(Capability::StorageBuffer, matches!(space, Space::StorageMut) && !portable),
-        }
+            space => self.needs.with(Capability::StorageBuffer, matches!(space, Space::StorageMut)),
+        })
     }
+}
 
-    /// The [`needs`](Self::needs) of one field of a bind group.
-    pub const fn needs_of(mut resources: &[Self], field: &str, portable: bool) -> Mask {
-        while let [first, rest @ ..] = resources {
-            if crate::gate::same_text(first.name, field) {
-                return first.needs(portable);
-            }
-            resources = rest;
+/// Gives way to the constant of this name that `#[derive(BindGroup)]` adds.
+pub trait NoResources {
+    /// None.
+    const RESOURCES_IN_A_SHADER: &[Resource] = &[];
+}
+
+impl<T: ?Sized> NoResources for T {}
+
+/// The hole for a mention of one field of what may be a bind group.
+pub const fn field_needs(mut resources: &[Resource], field: &str) -> Hole {
+    while let [first, rest @ ..] = resources {
+        if crate::gate::same_text(first.name, field) {
+            return first.needs();
         }
-        Mask::NONE
+        resources = rest;
     }
+    Hole::needing(Mask::NONE)
 }

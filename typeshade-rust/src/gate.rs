@@ -111,6 +111,9 @@ impl Entry {
             }
         });
         needs.add(own, &[needs.name; _]);
+        if self.portable {
+            needs.mask = needs.mask.without(Capability::StorageBuffer);
+        }
         needs
     }
 }

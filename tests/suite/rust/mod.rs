@@ -4,7 +4,6 @@
 mod probe;
 
 mod bodies;
-mod coverage;
 mod entries;
 mod examples;
 mod hazards;

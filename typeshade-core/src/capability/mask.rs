@@ -18,6 +18,11 @@ impl Mask {
         Self(self.0 | (condition as u32) << capability as u32)
     }
 
+    /// The set with `capability` left out.
+    pub const fn without(self, capability: Capability) -> Self {
+        Self(self.0 & !(1 << capability as u32))
+    }
+
     /// Both sets.
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)

@@ -141,7 +141,9 @@ impl Recorder {
         let (mut first, mut again) = (Vec::new(), Vec::new());
         for arg in &args {
             let slot = (!is_variable(arg)).then(|| self.slot(span));
-            first.push(slot.as_ref().map_or_else(|| arg.twin.clone(), |slot| tie(slot, "is", arg)));
+            first.push(
+                slot.as_ref().map_or_else(|| arg.twin.clone(), |slot| tie_argument(slot, arg)),
+            );
             again.push(slot.map_or_else(|| arg.twin.clone(), |slot| quote!(#slot.get())));
         }
         let (slot, companion, first) =
@@ -162,5 +164,16 @@ impl Recorder {
             .text(method)
             .number(self.hole(quote_spanned!(span=> #slot.method())));
         Ok(head.of([&receiver].into_iter().chain(&args), spanning(start, parentheses, twin)))
+    }
+}
+
+/// Ties an argument to a slot. A closure learns its parameters' types from the method that takes it,
+/// through a block but not through another call.
+fn tie_argument(slot: &Ident, argument: &Out) -> TokenStream {
+    let is_closure = argument.node.split(' ').step_by(6).find(|kind| !kind.starts_with("ref"))
+        == Some("closure");
+    match is_closure {
+        true => quote!('tied: { if false { break 'tied #slot.get(); } #argument }),
+        false => tie(slot, "is", argument),
     }
 }

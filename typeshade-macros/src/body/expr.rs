@@ -173,8 +173,7 @@ impl Recorder {
         let name = last(&path.path);
         let span = name.span();
         if let Some(local) = path.path.get_ident().and_then(|name| self.local(name)) {
-            let needs = self.mentions.get(local).and_then(|mention| mention.as_ref()?(field));
-            needs.map(|needs| self.hole(quote!(::typeshade::rust::Hole::needing(#needs))));
+            self.mention(local, field);
             return Ok(node("local", span).number(local).leaf(twin_name(name)));
         }
         if name == "None" && parent(&path.path).is_none_or(|parent| parent == "Option") {

@@ -9,14 +9,17 @@ mod expr;
 mod flow;
 mod liveness;
 mod macros;
+mod mention;
 mod paths;
 mod pattern;
 
+pub use mention::Mention;
 pub use paths::{companion_name, take_generics, with_companion};
 
 use pattern::Pattern;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
+use std::collections::HashSet;
 use syn::punctuated::Punctuated;
 use syn::{Block, Error, FnArg, Ident, Receiver, Result, Signature, Token, Type};
 
@@ -100,9 +103,6 @@ struct Local {
     hygiene: String,
 }
 
-/// What a mention of an entry's parameter needs, given the field that it is mentioned for.
-pub type Mention = Box<dyn Fn(Option<&str>) -> Option<TokenStream>>;
-
 #[derive(Default)]
 pub struct Recorder {
     /// Whether this is a body of `library!`, which has no twin.
@@ -114,6 +114,7 @@ pub struct Recorder {
     /// The numbers of the locals in scope, innermost last.
     scope: Vec<usize>,
     mentions: Vec<Option<Mention>>,
+    mentioned: HashSet<String>,
     slots: Vec<Ident>,
     holes: Vec<TokenStream>,
     constants: Vec<TokenStream>,
@@ -148,12 +149,13 @@ impl Recorder {
             };
             let (value, pattern) =
                 (pattern.subject(&Out::bare(quote!(__any::<#ty>())), &[]), pattern.out);
+            let mention = mentions.next().flatten().or_else(|| Mention::of_type(ty));
             this.mentions.resize_with(this.locals.len(), || None);
-            this.mentions
-                .last_mut()
-                .zip(mentions.next())
-                .into_iter()
-                .for_each(|(last, mention)| *last = mention);
+            if let Some(last) =
+                this.mentions.last_mut().filter(|_| pattern.node.starts_with("bind"))
+            {
+                *last = mention;
+            }
             params.push(
                 node("param", pattern.ends().0)
                     .text(passing(ty))

@@ -112,7 +112,7 @@ impl Entry {
         definition: &Definition,
     ) -> Result<(Vec<Option<Mention>>, TokenStream)> {
         let (rust, Self { stage, portable, .. }) = (quote!(::typeshade::rust), self);
-        let sources = parameters(signature).map(|parameter| self.source(parameter));
+        let sources = parameters(signature).map(Self::source);
         let (inputs, mentions): (Vec<_>, Vec<_>) =
             sources.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let sizes = (0..3).map(|at| match self.workgroup_size.get(at) {
@@ -157,8 +157,8 @@ impl Entry {
         Ok((mentions, items))
     }
 
-    fn source(&self, parameter: &PatType) -> Result<(TokenStream, Option<Mention>)> {
-        let (rust, name, portable) = (quote!(::typeshade::rust), name_of(parameter), self.portable);
+    fn source(parameter: &PatType) -> Result<(TokenStream, Option<Mention>)> {
+        let (rust, name) = (quote!(::typeshade::rust), name_of(parameter));
         let (ty, (target, _), span) = (&parameter.ty, pointee(&parameter.ty), parameter.ty.span());
         let find = |names: &[&str]| {
             parameter
@@ -166,26 +166,19 @@ impl Entry {
                 .iter()
                 .find(|attribute| names.iter().any(|name| attribute.path().is_ident(name)))
         };
-        let mention = |needs: TokenStream| {
-            Some(Box::new(move |_: Option<&str>| Some(needs.clone())) as Mention)
-        };
-        let simple = matches!(*parameter.pat, Pat::Ident(_));
 
         if let Some(attribute) = find(&resource::KINDS) {
             let resource = resource::declare(attribute, &name, ty, false)?;
             return Ok((
                 quote!(#rust::Input::Resource(#resource)),
-                mention(quote!(#resource.needs(#portable))).filter(|_| simple),
+                Some(Mention::Resource(resource)),
             ));
         }
         if let Some(attribute) = find(&["group"]) {
             let group: Expr = attribute.parse_args()?;
             let resources = quote_spanned!(span=> <#target as #rust::BindGroup>::RESOURCES);
             let input = quote!(#rust::Input::Group(#group, #resources, <#target as ::typeshade::data::Declared>::DECLARATION));
-            let needs = move |field: Option<&str>| {
-                field.map(|field| quote!(#rust::Resource::needs_of(#resources, #field, #portable)))
-            };
-            return Ok((input, simple.then(|| Box::new(needs) as Mention)));
+            return Ok((input, None));
         }
         if find(&["workgroup"]).is_some() {
             return Ok((quote_spanned!(span=> #rust::Input::workgroup::<#target>(#name)), None));

@@ -83,12 +83,13 @@ impl Lowerer<'_> {
 
     /// Calls a closure, or a function as a value.
     pub(super) fn apply(&mut self, callee: Val, args: Vec<Val>) -> Flow {
-        let Val::Parts(Form::Code(def, node, self_type), captured) = callee else {
+        let Val::Parts(Form::Code(code), captured) = callee else {
             return self.refuse("call a function pointer", "take an `impl Fn` instead");
         };
+        let Code { def, node, self_type, .. } = *code;
         let hole = node.number.and_then(|number| def.holes.get(number));
         match (node.kind, hole) {
-            ("closure", _) => self.call_closure(def, node, self_type, captured, args),
+            ("closure", _) => self.call_closure(*code, captured, args),
             ("item", Some(hole)) => self.call_hole(hole, args, false),
             ("library", _) => match node.text.split_once('.').unwrap_or_default() {
                 ("Quat", name) => self.call_def(
@@ -331,15 +332,15 @@ impl Lowerer<'_> {
                 (id, Kind::Mut)
             }
             Val::Ref(id, _) => (id, Kind::Ref),
-            Val::Parts(form, ref parts) => {
-                let identity = match form {
+            Val::Parts(ref form, ref parts) => {
+                let identity = match *form {
                     Form::Struct(declaration) => [declaration as *const _ as usize, 0],
-                    Form::Code(def, node, _) => [def as *const _ as usize, node.identity()],
+                    Form::Code(ref code) => [code.def as *const _ as usize, code.node.identity()],
                     Form::Range(closed) => [closed.into(), 0],
                     Form::Iterator(name) => [name.as_ptr() as usize, name.len()],
                     _ => [0; 2],
                 };
-                shapes.push(Shape::Parts(std::mem::discriminant(&form), identity, parts.len()));
+                shapes.push(Shape::Parts(std::mem::discriminant(form), identity, parts.len()));
                 return parts.iter().for_each(|part| self.flatten(part, shapes, leaves));
             }
         };
@@ -360,7 +361,7 @@ impl Lowerer<'_> {
                 *id = self.b.param(if name == "self" { "it" } else { name }, ty, kind, None);
             }
             Val::Parts(form, parts) => {
-                let names = part_names(*form, name, parts.len());
+                let names = part_names(form, name, parts.len());
                 names.iter().zip(parts).for_each(|(name, part)| self.declare(name, part, kinds));
             }
         }
@@ -375,7 +376,15 @@ impl Lowerer<'_> {
             _ if code.node.kind == "closure" => return format!("{name}_closure"),
             _ if code.def.file.is_empty() => Some(code.self_type)
                 .filter(|ty| ty.scalar().is_some() && is_owned(name))
-                .map(|ty| types.name(ty).replace("<f32>", "")),
+                .map(|ty| {
+                    if library::quaternion(name)
+                        .is_some_and(|def| std::ptr::eq(def.syntax, code.def.syntax))
+                    {
+                        "quat".into()
+                    } else {
+                        types.name(ty).replace("<f32>", "")
+                    }
+                }),
             (Some(Val::Parts(Form::Struct(declaration), _)), _) if is_default_method => {
                 Some(declaration.name.into())
             }
@@ -392,16 +401,17 @@ fn is_owned(name: &str) -> bool {
 }
 
 /// The names of the parameters that the parts of an argument become.
-fn part_names(form: Form, whole: &str, count: usize) -> Vec<String> {
+fn part_names(form: &Form, whole: &str, count: usize) -> Vec<String> {
     match form {
         Form::Struct(declaration) => declaration.variants[0]
             .fields
             .iter()
             .map(|field| format!("{whole}_{}", field.name.trim_start_matches('_')))
             .collect(),
-        Form::Code(def, node, _) => {
-            closures::captures(def, node).into_iter().map(|(_, name)| name.into()).collect()
-        }
+        Form::Code(code) => closures::captures(code.def, code.node)
+            .into_iter()
+            .map(|(_, name)| name.into())
+            .collect(),
         _ => vec![whole.into(); count],
     }
 }

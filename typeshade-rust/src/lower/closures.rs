@@ -51,7 +51,16 @@ impl Lowerer<'_> {
                 other => self.pass(other, "value", false)?,
             });
         }
-        Ok(Val::Parts(Form::Code(self.frame.def, node, self.frame.self_type), parts))
+        Ok(self.code(node, parts))
+    }
+
+    /// A closure or a function of the current body, as a value.
+    pub(super) fn code(&self, node: Node, captured: Vec<Val>) -> Val {
+        // One expression reads best where it is used. More becomes a function, as `return` needs.
+        let is_inline =
+            !node.any(&mut |node| matches!(node.kind, "return" | "try" | "let" | "semi"));
+        let Frame { def, self_type, .. } = self.frame;
+        Val::Parts(Form::Code(Box::new(Code { def, node, self_type, is_inline })), captured)
     }
 
     fn may_write(&self, closure: Node, local: usize) -> bool {
@@ -68,21 +77,8 @@ impl Lowerer<'_> {
         })
     }
 
-    pub(super) fn call_closure(
-        &mut self,
-        def: &'static Def,
-        node: Node,
-        self_type: Type,
-        captured: Vec<Val>,
-        args: Vec<Val>,
-    ) -> Flow {
-        // One expression reads best where it is used. More becomes a function, as `return` needs.
-        let is_inline =
-            !node.any(&mut |node| matches!(node.kind, "return" | "try" | "let" | "semi"));
-        let captures = captures(def, node)
-            .into_iter()
-            .zip(captured)
-            .map(|((number, name), val)| (number, name, val));
-        self.invoke(Code { def, node, self_type, is_inline }, args, captures.collect())
+    pub(super) fn call_closure(&mut self, code: Code, captured: Vec<Val>, args: Vec<Val>) -> Flow {
+        let captures = captures(code.def, code.node).into_iter().zip(captured);
+        self.invoke(code, args, captures.map(|((number, name), val)| (number, name, val)).collect())
     }
 }

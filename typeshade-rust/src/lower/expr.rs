@@ -63,9 +63,7 @@ impl Lowerer<'_> {
             "unary" | "binary" | "update" | "cast" | "and" | "or" => self.operator(node),
             "call" | "method" | "intrinsic" | "raw" => self.call(node),
             "closure" => self.closure(node),
-            "item" | "glam" | "library" | "swap" | "from_fn" => {
-                Ok(Val::Parts(Form::Code(self.frame.def, node, self.frame.self_type), Vec::new()))
-            }
+            "item" | "glam" | "library" | "swap" | "from_fn" => Ok(self.code(node, Vec::new())),
             "unknown" => self.refuse(
                 &format!("use `{}` here", node.text),
                 "pass a function as an argument, or name a constant in capitals",

@@ -1,5 +1,6 @@
 //! What an expression yields.
 
+use super::calls::Code;
 use super::*;
 use typeshade_core::data::{Declaration, tuple_type};
 
@@ -15,12 +16,13 @@ pub(super) enum Val {
     Parts(Form, Vec<Val>),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Form {
     Tuple,
     Struct(&'static Declaration),
-    /// A closure or a function, by its node. The parts are what it captures.
-    Code(&'static Def, Node, Type),
+    /// A closure or a function, by its node. The parts are what it captures. Boxed, as the size of
+    /// a value decides how deep a call graph fits on the stack.
+    Code(Box<Code>),
     /// A variable that a closure captures by reference, as a `&mut` to it.
     Captured,
     /// Part of a slice: the slice, the start and the length.

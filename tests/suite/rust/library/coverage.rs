@@ -1,0 +1,108 @@
+//! Holds the tests to the library, and the library to glam and to the standard library.
+
+use std::collections::BTreeSet;
+use std::{fs, path::Path, process::Command};
+use typeshade::rust::library::methods;
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+}
+
+#[test]
+fn every_method_is_run_by_a_test() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/rust");
+    let files = [&root, &root.join("library")].map(|folder| fs::read_dir(folder).unwrap());
+    let paths = files.into_iter().flatten().map(|file| file.unwrap().path());
+    let text: String = paths
+        .filter(|path| path.is_file() && !path.ends_with("coverage.rs"))
+        .map(|path| fs::read_to_string(path).unwrap())
+        .collect();
+    let named: BTreeSet<&str> = words(&text).collect();
+    let is_private = |table, name: &str| {
+        table == "Helpers" || name.ends_with("_overflows") || name == "div_fails"
+    };
+    let untested: Vec<_> = methods()
+        .filter(|&(table, name)| !is_private(table, name) && !named.contains(name))
+        .collect();
+    assert_eq!(untested, []);
+}
+
+/// The snapshot is the list. A new method of glam shows there as a change.
+#[test]
+fn glam_methods_that_are_left_out() {
+    let metadata = Command::new(env!("CARGO"))
+        .args(["metadata", "--format-version=1", "--locked"])
+        .output()
+        .unwrap();
+    let metadata: serde_json::Value = serde_json::from_slice(&metadata.stdout).unwrap();
+    let glam = metadata["packages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|package| package["name"] == "glam")
+        .unwrap();
+    let source = Path::new(glam["manifest_path"].as_str().unwrap()).with_file_name("src");
+
+    let floats = "Numbers Floats Vectors FloatVector";
+    let integers = "Numbers Integers IntegerVector Vectors";
+    let types = [
+        ("f32/vec2", format!("{floats} Vector2 Plane")),
+        ("f32/vec3", format!("{floats} Vector3 Space")),
+        ("f32/scalar/vec3a", format!("{floats} Vector3 Space")),
+        ("f32/scalar/vec4", format!("{floats} Vector4")),
+        ("i32/ivec2", format!("{integers} Signed Vector2")),
+        ("i32/ivec3", format!("{integers} Signed Vector3")),
+        ("i32/ivec4", format!("{integers} Signed Vector4")),
+        ("u32/uvec2", format!("{integers} Unsigned Vector2")),
+        ("u32/uvec3", format!("{integers} Unsigned Vector3")),
+        ("u32/uvec4", format!("{integers} Unsigned Vector4")),
+        ("bool/bvec3", "Vectors Vector3 Masks".into()),
+        ("f32/scalar/mat2", "Matrices Matrix2".into()),
+        ("f32/mat3", "Matrices Matrix3".into()),
+        ("f32/scalar/mat4", "Matrices Matrix4".into()),
+        ("f32/scalar/quat", "Quaternion".into()),
+    ];
+    let lists = types.map(|(file, tables)| {
+        let text = fs::read_to_string(source.join(file).with_extension("rs")).unwrap();
+        let declared = text.lines().filter_map(|line| {
+            line.strip_prefix("    pub fn ").or(line.strip_prefix("    pub const fn "))
+        });
+        let is_left_out = |name: &&str| {
+            !methods()
+                .any(|(table, known)| known == *name && words(&tables).any(|own| own == table))
+        };
+        let names: BTreeSet<&str> =
+            declared.filter_map(|rest| words(rest).next()).filter(is_left_out).collect();
+        format!("{}: {}\n", file.rsplit('/').next().unwrap(), Vec::from_iter(names).join(" "))
+    });
+    insta::assert_snapshot!(lists.join("\n"));
+}
+
+/// Each exists, and has no shader version. The list is that of Rust 1.88, the oldest supported.
+#[test]
+fn standard_methods_that_are_left_out() {
+    macro_rules! left_out {
+        ($($type:ident in $tables:literal: $($name:ident)*;)*) => {$($(
+            let _ = $type::$name;
+            let is_known = methods().any(|(table, name)| name == stringify!($name) && words($tables).any(|own| own == table));
+            assert!(!is_known, "`{}::{}` is in the library", stringify!($type), stringify!($name));
+        )*)*};
+    }
+    left_out! {
+        f32 in "Numbers Floats FloatScalar": classify is_normal is_subnormal next_down next_up total_cmp
+            from_be_bytes from_le_bytes from_ne_bytes to_be_bytes to_le_bytes to_ne_bytes;
+        i32 in "Numbers Integers Signed IntegerScalar": checked_abs checked_add_unsigned checked_div_euclid checked_ilog
+            checked_ilog10 checked_ilog2 checked_isqrt checked_neg checked_pow checked_rem_euclid checked_shl checked_shr
+            checked_sub_unsigned from_be from_be_bytes from_le from_le_bytes from_ne_bytes from_str_radix ilog ilog10
+            overflowing_abs overflowing_add_unsigned overflowing_div overflowing_div_euclid overflowing_neg overflowing_pow
+            overflowing_rem overflowing_rem_euclid overflowing_shl overflowing_shr overflowing_sub_unsigned saturating_abs
+            saturating_add_unsigned saturating_neg saturating_pow saturating_sub_unsigned to_be to_be_bytes to_le to_le_bytes
+            to_ne_bytes unbounded_shl unbounded_shr wrapping_div_euclid wrapping_rem_euclid;
+        u32 in "Numbers Integers Unsigned IntegerScalar": checked_add_signed checked_div_euclid checked_ilog checked_ilog10
+            checked_ilog2 checked_neg checked_next_multiple_of checked_next_power_of_two checked_pow checked_rem_euclid
+            checked_shl checked_shr from_be from_be_bytes from_le from_le_bytes from_ne_bytes from_str_radix ilog ilog10
+            overflowing_add_signed overflowing_div overflowing_div_euclid overflowing_neg overflowing_pow overflowing_rem
+            overflowing_rem_euclid overflowing_shl overflowing_shr saturating_pow to_be to_be_bytes to_le to_le_bytes
+            to_ne_bytes unbounded_shl unbounded_shr wrapping_div_euclid wrapping_rem_euclid;
+    }
+}

@@ -1,0 +1,86 @@
+#![allow(unused)]
+use typeshade::prelude::*;
+
+fn plain(x: f32) -> f32 {
+    x
+}
+
+#[shader]
+fn calls_a_plain_function(x: f32) -> f32 {
+    plain(x)
+}
+
+#[derive(Clone, Copy, GpuType)]
+struct Ball(f32);
+
+impl Ball {
+    fn plain(&self) -> f32 {
+        self.0
+    }
+
+    fn distance(&self, _: Vec3) -> f32 {
+        1.0
+    }
+}
+
+#[shader]
+fn calls_a_plain_method(ball: Ball) -> f32 {
+    ball.plain()
+}
+
+#[shader]
+fn calls_a_method_that_is_left_out(x: f32) -> f32 {
+    x.next_up()
+}
+
+impl std::ops::Neg for Ball {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        self
+    }
+}
+
+#[shader]
+fn uses_a_plain_operator(ball: Ball) -> Ball {
+    -ball
+}
+
+#[shader]
+fn uses_a_byte() -> u32 {
+    let byte: u8 = 7;
+    0
+}
+
+#[shader]
+impl sdf::Sdf for Ball {
+    fn distance(&self, _: Vec3) -> f32 {
+        2.0
+    }
+}
+
+#[derive(Clone, Copy, GpuType)]
+struct Wall(f32);
+
+impl Wall {
+    fn normal(&self, _: Vec3) -> Vec3 {
+        Vec3::X
+    }
+}
+
+#[shader]
+impl sdf::Sdf for Wall {
+    fn distance(&self, p: Vec3) -> f32 {
+        p.x
+    }
+}
+
+struct Unmarked;
+
+impl sdf::Sdf for Unmarked {
+    fn distance(&self, _: Vec3) -> f32 {
+        0.0
+    }
+}
+
+fn main() {}
