@@ -45,8 +45,4 @@ impl Alike for (TheTraits, TheTraits) {}
 impl Alike for (Hidden, Hidden) {}
 
 /// Takes the outcome for a method, and that for its companion.
-pub fn resolves_alike<A, B>(_method: A, _companion: B)
-where
-    (A, B): Alike,
-{
-}
+pub fn resolves_alike(_outcomes: impl Alike) {}

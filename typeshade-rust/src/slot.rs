@@ -11,6 +11,7 @@ use crate::operators::{ConvertsInto, Equals, Operator, Orders, op};
 use crate::{Callee, Hole, Returning};
 use std::any::type_name;
 use std::marker::PhantomData;
+
 use typeshade_core::Diagnostic;
 use typeshade_core::capability::Mask;
 use typeshade_core::data::{ConstantValue, Declared, Describe, GpuType};
@@ -236,19 +237,6 @@ pub trait IsDeclared: Sized {
 }
 
 impl<T: Declared> IsDeclared for T {}
-
-pub trait After<Receiver, Result> {
-    type Receiver;
-}
-
-impl<Receiver, Result> After<Receiver, Result> for () {
-    type Receiver = Receiver;
-}
-
-/// `receiver`, with a type that is an error if that of `result` is.
-pub fn after<Receiver, R>(receiver: Receiver, _result: &R) -> <() as After<Receiver, R>>::Receiver {
-    receiver
-}
 
 pub fn any<T>() -> T {
     unreachable!("twins and companions are type-checked, and never run")

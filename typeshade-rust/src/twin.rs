@@ -7,6 +7,5 @@ pub use crate::slot::{
     IsConstant as _, IsDeclared as _, PlainFunction as __PlainFunction, Slot as __Slot,
 };
 pub use crate::slot::{
-    after as __after, any as __any, itself as __itself, owner as __owner, read as __read,
-    same as __same,
+    any as __any, itself as __itself, owner as __owner, read as __read, same as __same,
 };

@@ -1,5 +1,9 @@
 //! Statements, patterns and control flow.
 
+// These forms are written out on purpose.
+#![allow(clippy::needless_late_init, clippy::mut_range_bound, clippy::manual_swap)]
+#![allow(clippy::nonminimal_bool, clippy::unnecessary_cast)]
+
 use super::probe::PAIRS;
 use typeshade::prelude::*;
 

@@ -328,7 +328,7 @@ fn workgroups_and_subgroups() {
             subgroup_elect() as u32,
             subgroup_all(n < 4) as u32,
             subgroup_any(n == 4) as u32,
-            subgroup_ballot(n % 2 == 0).x,
+            subgroup_ballot(n & 1 == 0).x,
             subgroup_add(n),
             subgroup_exclusive_add(n),
             subgroup_inclusive_add(n),

@@ -66,7 +66,24 @@ impl Recorder {
     }
 
     pub(super) fn call(&mut self, call: &ExprCall) -> Result<Out> {
-        let args = self.each(&call.args, Self::argument)?;
+        let constructor = match &*call.func {
+            Expr::Path(path) if !self.untyped && !is_associated(path) => {
+                last(&path.path).to_string()
+            }
+            _ => String::new(),
+        };
+        // With nothing around the literal, rustc reports `vec2(1, 0.5)` once.
+        let args = call.args.iter().map(|arg| match arg {
+            Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(int), .. })
+                if is_glam_function(&constructor)
+                    && constructor.starts_with('v')
+                    && int.suffix().is_empty() =>
+            {
+                Ok(node("int", int.span()).text(int.base10_digits()).leaf(int))
+            }
+            _ => self.argument(arg),
+        });
+        let args = args.collect::<Result<Vec<_>>>()?;
         let arguments =
             delimited(Delimiter::Parenthesis, call.paren_token.span.join(), quote!(#(#args),*));
         let mut function = &*call.func;
@@ -155,7 +172,7 @@ impl Recorder {
         let this = if is_variable(&receiver) { &receiver.twin } else { &held };
         let result = quote!(__result);
         let again =
-            quote_spanned!(span=> (*__after(&#this, &#result)).#companion #turbofish (#(#again),*));
+            quote_spanned!(span=> (*(&#result, &#this).1).#companion #turbofish (#(#again),*));
         let mut twin = quote!(match #this #dot #method #turbofish #first { __result => { #slot.call(&__result, #again); __result } });
         if !is_variable(&receiver) {
             twin = quote!(match &#receiver { __receiver => #twin });

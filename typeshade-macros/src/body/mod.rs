@@ -169,6 +169,9 @@ impl Recorder {
         let root = node(if is_inline { "inline" } else { "fn" }, signature.ident.span());
         let syntax = root.number(this.locals.len()).of(params.iter().chain([&body]), quote!()).node;
 
+        // A stray `;` is for rustc to report in the function itself.
+        let end = matches!(block.stmts.last(), None | Some(syn::Stmt::Expr(_, Some(_))))
+            .then(|| quote!(; loop {}));
         let (Self { slots, holes, constants, items, .. }, file) =
             (&this, block.brace_token.span.open().unwrap().file());
         Ok(quote!({
@@ -176,7 +179,7 @@ impl Recorder {
             #(#items)*
             #(let #slots = __Slot::NEW;)*
             // Code after `loop {}` is type-checked and not borrow-checked.
-            let _ = move || #result { loop {} #(#params)* #body };
+            let _ = move || #result { loop {} #(#params)* #body #end };
             &::typeshade::rust::Def { name: #name, file: #file, syntax: #syntax, holes: &[#(#holes),*], constants: &[#(#constants),*] }
         }))
     }

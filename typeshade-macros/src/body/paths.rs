@@ -83,7 +83,7 @@ pub fn with_companion(function: &ExprPath, slot: &TokenStream) -> TokenStream {
         type __Function = __PlainFunction;
         {
             use #path as __Function;
-            #slot.item(#function, <__Function>::in_a_shader #generics, __owner::<__Function>())
+            #slot.item(__Function #generics, <__Function>::in_a_shader #generics, __owner::<__Function>())
         }
     }))
 }

@@ -5,7 +5,7 @@ use super::definition::{Definition, Owner};
 use super::quiet;
 use crate::body::companion_name;
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use syn::{Ident, ItemTrait, Result, TraitItem, Visibility, parse_quote};
 
@@ -95,11 +95,8 @@ pub fn unshadowed(
             (&pair).sameness()
         })
     });
-    let check = quote_spanned!(method.span()=> ::typeshade::rust::shadowing::resolves_alike);
-    let [own, hidden] = [own, hidden].map(|block| {
-        let mut group = proc_macro2::Group::new(proc_macro2::Delimiter::Parenthesis, block);
-        group.set_span(method.span());
-        group
-    });
-    quote!({ use ::typeshade::rust::shadowing::{Different as _, Pair, Same as _}; #check(#own, #hidden); })
+    let mut outcomes =
+        proc_macro2::Group::new(proc_macro2::Delimiter::Parenthesis, quote!(#own, #hidden));
+    outcomes.set_span(method.span());
+    quote!({ use ::typeshade::rust::shadowing::{Different as _, Pair, Same as _, resolves_alike}; resolves_alike(#outcomes); })
 }

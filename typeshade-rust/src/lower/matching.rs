@@ -13,7 +13,15 @@ impl Lowerer<'_> {
             .children()
             .skip(1)
             .any(|arm| arm.parts::<1>()[0].any(&mut |part| part.kind.starts_with("bind_ref")));
+        let whole = node
+            .children()
+            .skip(1)
+            .map(|arm| arm.parts::<1>()[0])
+            .find(|pattern| pattern.kind == "bind");
         match subject {
+            Val::Data(value) if self.known(value).is_none() && whole.is_some() => {
+                Ok(Val::Data(self.b.let_(whole.map_or("", |whole| whole.text), value)))
+            }
             Val::Place(_) if !borrows => Ok(self.settled(subject)),
             Val::Ref(_, false) => self.pass(subject, "ref", false),
             other => Ok(other),

@@ -164,8 +164,10 @@ impl Lowerer<'_> {
                 continue;
             }
             let value = self.stored(val)?;
-            let has_name =
-                self.inst(value).is_some_and(|inst| inst.floats() && inst.op != Op::Literal);
+            let has_name = self.inst(value).is_some_and(|inst| {
+                (inst.floats() && inst.op != Op::Literal)
+                    || matches!(&inst.op, Op::Let(own) if **own == *name)
+            });
             self.frame.locals[number].1 = match () {
                 () if is_mut => Val::Place(self.b.var(name, value)),
                 () if has_name || self.frame.already_named == Some(value) => Val::Data(value),

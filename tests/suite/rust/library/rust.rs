@@ -11,7 +11,7 @@ fn options() {
         a.is_none(),
         a.is_some_and(|x| x > n),
         a.is_none_or(|x| x > n),
-        a.or(Some(1)).unwrap(),
+        a.or(Some(1)).map(|x| x + 1).unwrap(),
         a.unwrap_or(n),
         a.unwrap_or_else(|| n * 2),
         a.map(|x| ivec2(x, n)),
