@@ -218,6 +218,8 @@ fn main() -> Result<()> {
             let levels = (1..=60).map(|at| format!("#[shader] fn level{at}(p: Vec3, t: f32) -> f32 {{ level{0}(p, t) + level{0}(-p, t) }}\n", at - 1));
             let leaf =
                 format!("#[shader] fn level0(p: Vec3, t: f32) -> f32 {{ p.x * t + {run}.0 }}\n");
+            // With nothing cached, rustc follows the whole chain at once.
+            fs::remove_dir_all(ours.folder().join("target/debug/incremental"))?;
             ours.write_program(&(leaf + &levels.collect::<String>()), "level60")?;
             let check = ours.cargo("check")?;
             ours.cargo("build")?;

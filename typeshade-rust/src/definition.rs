@@ -23,25 +23,24 @@ pub struct Def {
     pub constants: &'static [Constant],
 }
 
-/// A type that stands for one instance of a `#[shader]` function.
-pub trait Function {
-    /// Its definition.
-    const DEF: &'static Def;
-}
-
-/// Whatever can be called: a [`Function`], a method of the library, or an intrinsic.
+/// Whatever can be called: one instance of a function, a method of the library, or an intrinsic.
 pub trait Callee {
-    /// The hole for a call of it.
-    const HOLE: Hole;
+    /// What it is. Each constant on a path of calls counts against rustc's recursion limit, so there
+    /// is just this one.
+    const LINK: Link;
 }
 
-impl<F: Function> Callee for F {
-    // A pointer to a function, and a copy of the summary. A reference to the definition itself would
-    // make an incremental check take time exponential in the depth of the call graph.
-    const HOLE: Hole = Hole {
-        deep: Some(&Needs::of(F::DEF)),
-        ..Hole::new(Target::Function(|| F::DEF), Mask::NONE)
-    };
+/// What a [`Callee`] is.
+pub enum Link {
+    /// A `#[shader]` function.
+    Function {
+        /// What it and its callees need.
+        needs: &'static Needs,
+        /// Its definition.
+        def: &'static Def,
+    },
+    /// Something that the lowering knows.
+    Known(Hole),
 }
 
 /// What a companion returns: the callee `C`, for a call that yields an `R`.
@@ -115,9 +114,20 @@ impl Hole {
         Self { target, needs, deep: None, live: true, paths: None }
     }
 
-    /// A call of a function.
-    pub const fn function<F: Function>() -> Self {
-        <F as Callee>::HOLE
+    /// A call.
+    pub const fn call<C: Callee>() -> Self {
+        // A pointer to a function, and only the summary itself. A reference to the definition would
+        // make an incremental check take time exponential in the depth of the call graph.
+        let def = || match C::LINK {
+            Link::Function { def, .. } => def,
+            Link::Known(_) => unreachable!("only a function's hole has this"),
+        };
+        match C::LINK {
+            Link::Function { needs, .. } => {
+                Self { deep: Some(needs), ..Self::new(Target::Function(def), Mask::NONE) }
+            }
+            Link::Known(hole) => hole,
+        }
     }
 
     /// A call of a built-in function.

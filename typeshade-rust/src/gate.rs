@@ -1,6 +1,6 @@
 //! The capability gate as `const` code, so that `cargo check` runs it.
 
-use crate::definition::{Def, Target};
+use crate::definition::{Hole, Target};
 use crate::{Entry, Input};
 use typeshade_core::capability::{Feature, Mask, Profile};
 use typeshade_core::ir::Stage;
@@ -19,10 +19,10 @@ macro_rules! each {
 
 /// What a function and all that it calls need.
 #[derive(Clone, Copy)]
-pub(crate) struct Needs {
+pub struct Needs {
     /// The function's own name.
     name: &'static str,
-    pub mask: Mask,
+    pub(crate) mask: Mask,
     /// For each capability in `mask`, the first function that needs it.
     culprits: [&'static str; Capability::ALL.len()],
     /// The targets that every raw statement has a text for, as [`target_bit`]s.
@@ -32,20 +32,16 @@ pub(crate) struct Needs {
 }
 
 impl Needs {
-    pub const fn of(def: &Def) -> Self {
-        let mut needs = Self {
-            name: def.name,
-            mask: Mask::NONE,
-            culprits: [""; _],
-            spelled: !0,
-            raw_culprit: "",
-        };
-        each!(hole in def.holes => {
+    /// Those of the function with this name and these holes.
+    pub const fn of(name: &'static str, holes: &[Hole]) -> Self {
+        let mut needs =
+            Self { name, mask: Mask::NONE, culprits: [""; _], spelled: !0, raw_culprit: "" };
+        each!(hole in holes => {
             if !hole.live {
                 continue;
             }
             if !hole.needs.is_empty() {
-                needs.add(hole.needs, &[def.name; _]);
+                needs.add(hole.needs, &[name; _]);
             }
             if let Some(callee) = hole.deep {
                 needs.add(callee.mask, &callee.culprits);
@@ -53,7 +49,7 @@ impl Needs {
             } else if let Target::Raw(spellings) = hole.target {
                 let mut spelled = 0;
                 each!((target, _) in spellings => { spelled |= target_bit(target) });
-                needs.spell(spelled, def.name);
+                needs.spell(spelled, name);
             }
         });
         needs
@@ -77,7 +73,7 @@ impl Needs {
         }
     }
 
-    pub const fn culprit(&self, capability: Capability) -> &'static str {
+    pub(crate) const fn culprit(&self, capability: Capability) -> &'static str {
         self.culprits[capability as usize]
     }
 }

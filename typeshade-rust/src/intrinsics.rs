@@ -3,7 +3,7 @@
 //! Packing runs on the CPU too. The others have no meaning in a single call there, and panic.
 
 use crate::definition::Target;
-use crate::{AnyCall, Callee, Hole, Mask};
+use crate::{AnyCall, Callee, Hole, Link, Mask};
 use typeshade_core::data::{GpuType, Lanes, gpu_only};
 use typeshade_core::glam::{IVec4, UVec4, Vec2, Vec4};
 use typeshade_core::half::f16;
@@ -26,7 +26,7 @@ macro_rules! companion {
         }
 
         impl Callee for $name {
-            const HOLE: Hole = $hole;
+            const LINK: Link = Link::Known($hole);
         }
     };
 }

@@ -22,9 +22,9 @@ mod syntax;
 pub mod twin;
 
 pub use bridge::{call_from_builder, witness};
-pub use definition::{AnyCall, Call, Callee, Def, Function, Hole, Returning};
+pub use definition::{AnyCall, Call, Callee, Def, Hole, Link, Returning};
 pub use entry::{BindGroup, Entry, EntryPoint, Input, Resource, Size, interface_needs};
-pub use gate::{declarable, gate};
+pub use gate::{Needs, declarable, gate};
 pub use lower::module;
 pub use operators::{Builtin, ConvertsInto, Equals, Operator, Orders, equality, op};
 pub use typeshade_core::capability::Mask;

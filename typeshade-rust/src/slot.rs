@@ -178,7 +178,7 @@ impl<F, C, Owner> Slot<Item<F, C, Owner>> {
     where
         C: Callee,
     {
-        Hole { paths: Some(|| [type_name::<F>(), type_name::<Owner>()]), ..C::HOLE }
+        Hole { paths: Some(|| [type_name::<F>(), type_name::<Owner>()]), ..Hole::call::<C>() }
     }
 }
 
@@ -189,7 +189,7 @@ impl<C> Slot<Method<C>> {
     where
         C: Callee,
     {
-        C::HOLE
+        Hole::call::<C>()
     }
 }
 

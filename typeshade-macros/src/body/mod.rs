@@ -125,7 +125,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// An expression for the `Def` of a function. `mentions` goes with the parameters of an entry.
+    /// An expression for the `Link` of a function. `mentions` goes with the parameters of an entry.
     pub fn function(
         name: &str,
         signature: &Signature,
@@ -180,7 +180,11 @@ impl Recorder {
             #(let #slots = __Slot::NEW;)*
             // Code after `loop {}` is type-checked and not borrow-checked.
             let _ = move || #result { loop {} #(#params)* #body #end };
-            &::typeshade::rust::Def { name: #name, file: #file, syntax: #syntax, holes: &[#(#holes),*], constants: &[#(#constants),*] }
+            let __holes = [#(#holes),*];
+            ::typeshade::rust::Link::Function {
+                needs: &::typeshade::rust::Needs::of(#name, &__holes),
+                def: &::typeshade::rust::Def { name: #name, file: #file, syntax: #syntax, holes: &{ __holes }, constants: &[#(#constants),*] },
+            }
         }))
     }
 

@@ -122,7 +122,7 @@ impl Definition {
         let sized = owner.map(|_| quote!(Self: ::core::marker::Sized,));
         Ok(Self {
             signature: quote! {
-                #own_parameters (#(#inputs),*) -> ::typeshade::rust::Call<#result, impl ::typeshade::rust::Function> where #sized #predicates
+                #own_parameters (#(#inputs),*) -> ::typeshade::rust::Call<#result, impl ::typeshade::rust::Callee> where #sized #predicates
             },
             item: quote!(pub struct __Instance<Named, Opaque, #(const #const_params: #const_types),*>(#marker<Named>, Opaque);),
             parameters: quote!(#parameters),
@@ -165,10 +165,7 @@ impl Definition {
         )?;
         let (item, function) = (
             &self.item,
-            self.implement(
-                quote!(Function),
-                quote!(const DEF: &'static ::typeshade::rust::Def = #def;),
-            ),
+            self.implement(quote!(Callee), quote!(const LINK: ::typeshade::rust::Link = #def;)),
         );
         let function =
             if let Some(owner) = owner { owner.without_self(function) } else { function };

@@ -133,7 +133,7 @@ impl Entry {
             quote!(EntryPoint),
             quote! {
                 const ENTRY: &'static #rust::Entry = &#rust::Entry {
-                    function: #rust::Hole::function::<Self>(),
+                    function: #rust::Hole::call::<Self>(),
                     stage: ::typeshade::ir::Stage::#stage,
                     workgroup_size: [#(#sizes),*],
                     portable: #portable,

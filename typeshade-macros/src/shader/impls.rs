@@ -130,7 +130,7 @@ fn operator(block: &ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream>
     let ((parameters, _, where_clause), ty, quiet) =
         (owner.generics.split_for_impl(), &block.self_ty, quiet());
     let (rust, parallel) = (quote!(::typeshade::rust), parallel(path));
-    let hole = quote!(#rust::Hole::function::<#instance>());
+    let hole = quote!(#rust::Hole::call::<#instance>());
     let link = match method.sig.ident == "eq" {
         true => quote!(impl #parameters #ty #where_clause {
             #[doc(hidden)]

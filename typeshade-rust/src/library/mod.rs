@@ -16,7 +16,7 @@ mod rust;
 mod vectors;
 
 use crate::definition::{Def, Target};
-use crate::{Callee, Hole};
+use crate::{Callee, Hole, Link, Needs};
 use std::marker::PhantomData;
 use typeshade_core::data::Describe;
 use typeshade_core::ir::{Scalar, Type};
@@ -49,9 +49,10 @@ pub trait Table {
 pub struct Method<T, S: ?Sized, const INDEX: usize>(PhantomData<T>, PhantomData<S>);
 
 impl<T: Table, S: Describe + ?Sized, const INDEX: usize> Callee for Method<T, S, INDEX> {
-    const HOLE: Hole = {
+    const LINK: Link = {
         let def = &T::METHODS[INDEX];
-        Hole::new(Target::Library(def, S::describe), crate::gate::Needs::of(def).mask.or(S::NEEDS))
+        let needs = Needs::of(def.name, def.holes).mask.or(S::NEEDS);
+        Link::Known(Hole::new(Target::Library(def, S::describe), needs))
     };
 }
 
