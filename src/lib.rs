@@ -1,7 +1,8 @@
-//! Write a GPU shader once in Rust, and run it on WebGPU and WebGL2.
+//! Write a GPU shader once in plain Rust, and run it on WebGPU, WebGL2 and the CPU.
 //!
-//! Make a [`Module`] with the [`builder`]. Write it with [`Wgsl`] or [`GlslEs300`], each of which
-//! either spells it or refuses it with a coded [`Error`]. [`Module::reflect`] and
+//! Mark functions with [`#[shader]`](macro@shader), and make a [`Module`] of them with [`module!`];
+//! or make one at run time with the [`builder`]. Write it with [`Wgsl`] or [`GlslEs300`], each of
+//! which either spells it or refuses it with a coded [`Error`]. [`Module::reflect`] and
 //! [`host_features_for`] tell a host what to bind and what to ask of its device.
 
 #![forbid(unsafe_code)]
@@ -71,6 +72,7 @@ mod manual {
         builder "../docs/builder.md"
         capabilities "../docs/capabilities.md"
         kernels "../docs/kernels.md"
+        language "../docs/language.md"
         reflection "../docs/reflection.md"
     }
 }
