@@ -27,15 +27,8 @@ pub mod builder {
     pub use typeshade_macros::call;
 }
 
-/// Runs modules on real drivers. Needs the feature `wgpu` or `gl`.
 #[cfg(any(feature = "wgpu", feature = "gl"))]
-pub mod host {
-    #[cfg(feature = "gl")]
-    pub use typeshade_gl::*;
-    pub use typeshade_host::*;
-    #[cfg(feature = "wgpu")]
-    pub use typeshade_wgpu::*;
-}
+pub mod host;
 
 /// What nearly every program needs: `use typeshade::prelude::*;`.
 pub mod prelude {

@@ -3,7 +3,7 @@
 use crate::rig::*;
 use crate::shaders::{markers, reduce, terrain};
 use typeshade::builder::*;
-use typeshade::host::{Device, Draw, Format, GlDevice, Inputs, TextureData, WgpuDevice};
+use typeshade::host::{Device, Draw, Format, GlDevice, Host, Inputs, TextureData, WgpuDevice};
 use typeshade::prelude::*;
 
 #[track_caller]
@@ -62,7 +62,7 @@ fn a_texture_must_fit_its_type_and_its_size() {
     for (format, size, bytes, text) in [
         (Format::R32Float, UVec3::ONE, 4, "cannot hold R32Float"),
         (Format::R32Uint, uvec3(1, 1, 2), 8, "cannot have the size"),
-        (Format::R32Uint, uvec3(9, 9, 1), 4, "the levels given"),
+        (Format::R32Uint, uvec3(9, 9, 1), 4, "levels that are not those of"),
     ] {
         let inputs = Inputs::new()
             .texture("image", TextureData { format, size, levels: vec![vec![0; bytes]] });
@@ -128,5 +128,5 @@ fn closing_a_wgpu_device_leaves_a_gl_device_working() {
         gl.run_kernel(&kernel(kernel_builder(), |index| index), "kernel", 2, &Inputs::new()),
         Ok(vec![0, 1])
     );
-    assert!(gl.name().contains("OpenGL ES 3."), "{}", gl.name());
+    assert!(gl.record().adapter.driver.contains("OpenGL ES 3."), "{}", gl.record());
 }

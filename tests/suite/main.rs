@@ -6,6 +6,7 @@ mod shaders;
 
 mod built_ins;
 mod capabilities;
+mod devices;
 mod diagnostics;
 mod docs;
 mod drawing;

@@ -1,107 +1,36 @@
-//! What the hosts of typeshade share: one job, described once, for any driver to run offscreen.
+//! What the hosts of typeshade share: all that is decided with no graphics API.
 
 #![forbid(unsafe_code)]
 
-mod inputs;
-mod job;
+mod buffer;
+mod host;
+mod jobs;
+mod offer;
+mod profile;
+mod program;
+mod record;
+mod request;
+mod routes;
 mod texture;
+mod vertices;
 
-pub use inputs::Inputs;
-pub use job::{Bound, Job};
+pub use buffer::{Buffer, Store, Usage};
+pub use host::{Allocate, Choice, Host};
+pub use jobs::{Blend, Bound, Device, Draw, Inputs, Job, Objects};
+pub use offer::{Abilities, Adapter, Offer};
+pub use profile::{Outcome, Profiler, Reading, Tier, Timer};
+pub use program::{Bind, Binds, Interface, Options};
+pub use record::{End, Facts, Record, TileFormat};
+pub use request::Request;
+pub use routes::{Refusal, Routes};
 pub use texture::{Format, SamplerSettings, TextureData};
+pub use vertices::VertexLayout;
+pub use web_time::Instant;
 
-use typeshade_core::glam::UVec2;
-use typeshade_core::{Code, Diagnostic, Error, Module};
+use buffer::Packing;
+use typeshade_core::{Code, Diagnostic};
 
-/// A driver that runs one job at a time, offscreen, and waits for the result.
-///
-/// Each call builds its pipeline afresh, so this suits tools and tests rather than a frame loop.
-pub trait Device {
-    /// The driver and the hardware.
-    fn name(&self) -> String;
-
-    /// Runs a portable kernel for `count` elements, and returns them. It fills the dispatch uniform.
-    fn run_kernel(
-        &self,
-        module: &Module,
-        entry: &str,
-        count: u32,
-        inputs: &Inputs,
-    ) -> Result<Vec<u32>, Error>;
-
-    /// Draws triangles with the pipeline that has `entry`, and returns the colours at location 0.
-    fn draw(
-        &self,
-        module: &Module,
-        entry: &str,
-        draw: &Draw,
-        inputs: &Inputs,
-    ) -> Result<TextureData, Error>;
-}
-
-/// One draw of a list of triangles into a target that starts as zero, with its depth at 1.
-#[derive(Clone, Copy, Debug)]
-pub struct Draw {
-    /// The target's size in pixels.
-    pub size: UVec2,
-    /// The target's format.
-    pub format: Format,
-    /// How many vertices.
-    pub vertices: u32,
-    /// How many instances.
-    pub instances: u32,
-    /// How a fragment meets the colour already there.
-    pub blend: Blend,
-    /// Whether only the nearest fragment counts.
-    pub depth_test: bool,
-}
-
-impl Draw {
-    /// One instance into an `rgba8unorm` target, with no blending and no depth test.
-    pub fn new(size: UVec2, vertices: u32) -> Self {
-        Self {
-            size,
-            format: Format::Rgba8Unorm,
-            vertices,
-            instances: 1,
-            blend: Blend::Replace,
-            depth_test: false,
-        }
-    }
-}
-
-/// How a fragment meets the colour already in the target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Blend {
-    /// It takes its place.
-    Replace,
-    /// The two add up.
-    Add,
-    /// Blend source 0, plus the target times blend source 1.
-    DualSource,
-}
-
-/// Fails, naming them all, unless the device has each of these features.
-pub fn require_features(
-    device: &str,
-    needed: &[&str],
-    has: impl Fn(&str) -> bool,
-) -> Result<(), Error> {
-    let missing: Vec<_> =
-        needed.iter().filter(|name| !has(name)).map(|name| format!("`{name}`")).collect();
-    if missing.is_empty() {
-        return Ok(());
-    }
-    let problem =
-        Diagnostic::new(Code::DeviceLacks, format!("{device} lacks {}", missing.join(", ")));
-    Err(problem.help("run a fallback module on this device").into())
-}
-
-/// Fails unless `needed` is within one of the device's limits.
-pub fn require_limit(device: &str, limit: &str, needed: u64, allowed: u64) -> Result<(), Error> {
-    if needed <= allowed {
-        return Ok(());
-    }
-    let message = format!("this needs a `{limit}` of {needed}, and {device} allows {allowed}");
-    Err(Diagnostic::new(Code::DeviceLacks, message).into())
+/// The error for a resource that is missing, or does not fit its binding.
+pub fn misfit(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Code::BadResource, message)
 }

@@ -1,8 +1,10 @@
 //! Textures and samplers, as plain data.
 
+use crate::{Record, misfit};
+use typeshade_core::Error;
 use typeshade_core::data::{Compare, ComparisonSampler, Sampler};
 use typeshade_core::glam::UVec3;
-use typeshade_core::ir::Scalar;
+use typeshade_core::ir::{Dimension, Scalar};
 
 /// The format of a texture or of a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +73,42 @@ impl TextureData {
         let mut level = bytes.to_vec();
         level.resize(width * height * format.bytes() as usize, 0);
         Self { format, size: UVec3::new(width as u32, height as u32, 1), levels: vec![level] }
+    }
+
+    /// Fails unless these are the levels of a texture of that shape, which the device can hold.
+    pub fn check(&self, label: &str, dimension: Dimension, record: &Record) -> Result<(), Error> {
+        record.alive()?;
+        let (size, volume) = (self.size, dimension == Dimension::D3);
+        let has_shape = match dimension {
+            Dimension::D1 => size.y == 1 && size.z == 1,
+            Dimension::D2 => size.z == 1,
+            Dimension::Cube => size.x == size.y && size.z == 6,
+            Dimension::CubeArray => size.x == size.y && size.z.is_multiple_of(6),
+            Dimension::D2Array | Dimension::D3 => true,
+        };
+        let is_whole = |(level, bytes): (u32, &Vec<u8>)| {
+            let texels = self.level_size(level, volume).to_array().map(u128::from);
+            texels.iter().product::<u128>() * u128::from(self.format.bytes()) == bytes.len() as u128
+        };
+        let longest = if volume { size.max_element() } else { size.x.max(size.y) };
+        if !has_shape || size.min_element() == 0 {
+            return Err(misfit(format!("texture `{label}` cannot have the size {size}")).into());
+        }
+        if !(1..=longest.ilog2() as usize + 1).contains(&self.levels.len())
+            || !(0..).zip(&self.levels).all(is_whole)
+        {
+            return Err(misfit(format!(
+                "`{label}` is given levels that are not those of a {size} texture"
+            ))
+            .into());
+        }
+        let (side, layers) = match dimension {
+            Dimension::D1 => ("maxTextureDimension1D", 1),
+            Dimension::D3 => ("maxTextureDimension3D", 1),
+            _ => ("maxTextureDimension2D", size.z),
+        };
+        record.require(side, longest.into())?;
+        record.require("maxTextureArrayLayers", layers.into())
     }
 
     /// The size of a mip level. Only a `volume` gets thinner; layers stay.

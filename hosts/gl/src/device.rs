@@ -1,67 +1,153 @@
-//! Opening a device, and turning each kind of job into one pass.
+//! A context with its record, and the objects that it owns.
 
-use crate::context::Context;
-use crate::pass::Pass;
+use crate::{offer, platform};
 use glow::HasContext;
-use typeshade_core::data::decode_slice;
-use typeshade_core::{Backend, Error, Module, host_features_for};
-use typeshade_glsl::GlslEs300;
-use typeshade_host::{Device, Draw, Format, Inputs, Job, TextureData, require_features};
+use std::{rc::Rc, sync::Arc};
+use typeshade_core::{Error, Module};
+use typeshade_host::{End, Host, Record, Refusal, Request};
 
-/// An OpenGL ES 3.0 context of its own, which runs our GLSL.
-pub struct GlDevice {
-    context: Context,
-    name: String,
+/// `CONTEXT_LOST_WEBGL`.
+const WEB_CONTEXT_LOST: u32 = 0x9242;
+
+/// A WebGL2 or OpenGL ES 3.0 context, and what it has. A clone shares it.
+///
+/// As with any GL code, its calls change which objects are bound.
+#[derive(Clone)]
+pub struct GlDevice(pub(crate) Rc<Shared>);
+
+pub(crate) struct Shared {
+    pub gl: Arc<glow::Context>,
+    pub context: platform::Context,
+    pub record: Record,
+    pub request: Request,
 }
 
 impl GlDevice {
-    /// Opens a context with no window, through EGL.
-    pub fn open() -> Result<Self, Error> {
-        let context = Context::open()?;
-        let text = |gl: &glow::Context, what| unsafe { gl.get_parameter_string(what) };
-        let name = context.with(|gl| {
-            Ok(format!("{} on {}", text(gl, glow::RENDERER), text(gl, glow::VERSION)))
-        })?;
-        Ok(Self { context, name })
+    /// The context must be current.
+    pub(crate) fn new(
+        gl: Arc<glow::Context>,
+        context: platform::Context,
+        request: &Request,
+        refusals: Vec<Refusal>,
+    ) -> Result<Self, Error> {
+        let record = Record::new(offer::of_context(&gl, &context), request, refusals)?;
+        let device = Self(Rc::new(Shared { gl, context, record, request: request.clone() }));
+        request.modules().try_for_each(|module| device.verify(module)).map(|()| device)
     }
 
-    fn render(&self, job: &Job, draw: &Draw) -> Result<TextureData, Error> {
-        let backend = GlslEs300 { overrides: job.overrides.to_vec(), native: true };
-        let extensions = host_features_for(&backend, job.module.required_features())?;
-        let glsl = backend.emit(&job.module)?;
-        self.context.with(|gl| {
-            require_features(&self.name, &extensions, |name| {
-                gl.supported_extensions().contains(name)
-            })?;
-            Pass::new(gl, &self.name).run(job, &glsl.programs[0], draw)
-        })
+    /// The glow context, to hand to other code. A headless one is current only inside [`with`](Self::with).
+    pub fn glow(&self) -> &Arc<glow::Context> {
+        &self.0.gl
+    }
+
+    /// Runs GL calls with this context current. Fails if it was lost.
+    pub fn with<T>(&self, work: impl FnOnce(&glow::Context) -> T) -> Result<T, Error> {
+        let current = self.0.context.enter().inspect_err(|why| self.lost(why));
+        self.0.record.alive()?;
+        let result = work(&self.0.gl);
+        drop(current);
+        Ok(result)
+    }
+
+    pub(crate) fn lost(&self, why: &str) {
+        self.0.record.set_end(End::Lost(why.into()), &self.0.request);
+    }
+
+    pub(crate) fn is_lost(&self) -> bool {
+        self.with(|_| ()).is_err()
+    }
+
+    /// Hands the errors that GL has flagged since the last look to the request's handler, under
+    /// `label`. GL has no callback for them, and in a browser each look is a round trip.
+    pub fn report_errors(&self, label: &str) {
+        if let Err(error) = self.take_errors(&format!("a command in `{label}`")) {
+            error
+                .diagnostics()
+                .iter()
+                .filter(|_| !self.is_lost())
+                .for_each(|problem| self.0.request.report(problem));
+        }
+    }
+
+    pub(crate) fn take_errors(&self, what: &str) -> Result<(), Error> {
+        // GL keeps one flag for each kind of error.
+        let flags = self.with(|gl| {
+            (0..8)
+                .map(|_| unsafe { gl.get_error() })
+                .take_while(|&flag| flag != glow::NO_ERROR)
+                .collect::<Vec<_>>()
+        })?;
+        let names = flags.iter().map(|&flag| match flag {
+            glow::INVALID_ENUM => "INVALID_ENUM",
+            glow::INVALID_VALUE => "INVALID_VALUE",
+            glow::INVALID_OPERATION => "INVALID_OPERATION",
+            glow::INVALID_FRAMEBUFFER_OPERATION => "INVALID_FRAMEBUFFER_OPERATION",
+            glow::OUT_OF_MEMORY => "OUT_OF_MEMORY",
+            _ => "an unknown error",
+        });
+        if flags.iter().any(|flag| [glow::CONTEXT_LOST, WEB_CONTEXT_LOST].contains(flag)) {
+            self.lost("the driver was reset");
+            self.0.record.alive()?;
+        }
+        if flags.is_empty() {
+            Ok(())
+        } else {
+            Err(self.0.record.refusal(what, names.collect::<Vec<_>>().join(", ")).into())
+        }
+    }
+
+    pub(crate) fn create<T: Copy>(
+        &self,
+        create: unsafe fn(&glow::Context) -> Result<T, String>,
+        delete: unsafe fn(&glow::Context, T),
+    ) -> Result<Owned<T>, Error> {
+        let raw = self
+            .with(|gl| unsafe { create(gl) })?
+            .map_err(|log| self.0.record.refusal("a new object", log))?;
+        Ok(Owned { raw, device: self.clone(), delete })
+    }
+
+    /// An object of the app's own, such as a sampler, to bind. It is not deleted.
+    pub fn borrowed<T: Copy>(&self, raw: T) -> Owned<T> {
+        Owned { raw, device: self.clone(), delete: |_, _| {} }
     }
 }
 
-impl Device for GlDevice {
-    fn name(&self) -> String {
-        self.name.clone()
+impl Host for GlDevice {
+    fn record(&self) -> &Record {
+        &self.0.record
     }
 
-    fn run_kernel(
-        &self,
-        module: &Module,
-        entry: &str,
-        count: u32,
-        inputs: &Inputs,
-    ) -> Result<Vec<u32>, Error> {
-        let (job, grid) = Job::kernel(module, entry, count, inputs)?;
-        let target = self.render(&job, &Draw { format: Format::R32Uint, ..Draw::new(grid, 3) })?;
-        decode_slice(&target.levels[0][..count as usize * 4])
+    fn verify(&self, module: &Module) -> Result<(), Error> {
+        self.with(|_| ())?;
+        self.0
+            .record
+            .verify(module)?
+            .extensions
+            .iter()
+            .for_each(|name| self.0.context.activate(name));
+        Ok(())
     }
+}
 
-    fn draw(
-        &self,
-        module: &Module,
-        entry: &str,
-        draw: &Draw,
-        inputs: &Inputs,
-    ) -> Result<TextureData, Error> {
-        self.render(&Job::draw(module, entry, draw, inputs)?, draw)
+impl std::fmt::Debug for GlDevice {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("GlDevice").field(&self.0.record.adapter).finish()
+    }
+}
+
+/// A glow object that is deleted when this is dropped.
+#[derive(Debug)]
+pub struct Owned<T: Copy> {
+    /// The object.
+    pub raw: T,
+    pub(crate) device: GlDevice,
+    delete: unsafe fn(&glow::Context, T),
+}
+
+impl<T: Copy> Drop for Owned<T> {
+    fn drop(&mut self) {
+        // A lost context has taken its objects with it.
+        let _ = self.device.with(|gl| unsafe { (self.delete)(gl, self.raw) });
     }
 }

@@ -1,14 +1,30 @@
-//! Runs typeshade modules on OpenGL ES 3.0.
+//! Boots WebGL2 and OpenGL ES 3.0 for typeshade modules, and binds and times them there.
 
-// Every GL call is `unsafe`. Each one here runs with the device's own context current, on objects
-// of that context, and with slices whose lengths a `Job` has checked.
+// Every GL call is `unsafe`. Each one here runs inside `GlDevice::with`, so with the device's context
+// current, and on slices and ranges whose lengths were checked.
 #![allow(unsafe_code)]
 
-mod context;
+mod buffer;
 mod device;
-mod pass;
+#[cfg(not(target_arch = "wasm32"))]
+mod jobs;
+mod offer;
+#[cfg_attr(target_arch = "wasm32", path = "platform/web.rs")]
+#[cfg_attr(not(target_arch = "wasm32"), path = "platform/egl.rs")]
+mod platform;
 mod program;
+mod target;
 mod textures;
+mod timer;
+mod vertices;
 
-pub use device::GlDevice;
-pub use program::block_bytes;
+pub use buffer::GlBuffer;
+pub use device::{GlDevice, Owned};
+pub use glow;
+pub use program::{GlBinds, GlProgram, sizes_block};
+pub use target::GlTarget;
+pub use textures::GlTexture;
+pub use timer::{GlTimer, Timing};
+pub use vertices::GlVertices;
+#[cfg(target_arch = "wasm32")]
+pub use web_sys::HtmlCanvasElement as Canvas;

@@ -1,99 +1,22 @@
-//! Bind groups and their layouts, from reflection.
+//! Reflection in wgpu's words.
 
-use crate::WgpuDevice;
-use std::collections::BTreeMap;
-use typeshade_core::Error;
-use typeshade_core::data::Compare;
-use typeshade_core::ir::{Access, Dimension, Scalar, Slot, Stage, Texture, TextureClass};
-use typeshade_core::reflect::{Binding, Resource};
-use typeshade_host::{Bound, Device, Job, SamplerSettings, require_limit};
+use typeshade_core::ir::{Access, Dimension, Scalar, Stage, StorageFormat, Texture, TextureClass};
+use typeshade_core::reflect::{Attribute, Binding, Resource};
 use wgpu::BindingType;
 
-/// A job's resources on the device.
-pub(crate) struct Bindings {
-    pub layout: wgpu::PipelineLayout,
-    /// Each group, from 0.
-    pub groups: Vec<wgpu::BindGroup>,
-    pub objects: BTreeMap<Slot, Object>,
-}
-
-pub(crate) enum Object {
-    Buffer(wgpu::Buffer),
-    View(wgpu::TextureView),
-    Sampler(wgpu::Sampler),
-}
-
-impl WgpuDevice {
-    pub(crate) fn bind(&self, job: &Job) -> Result<Bindings, Error> {
-        let (needed, allowed) =
-            (job.reflection.required_limits.max_bind_groups, self.device.limits().max_bind_groups);
-        require_limit(&self.name(), "maxBindGroups", needed.into(), allowed.into())?;
-
-        let (mut layouts, mut groups, mut objects) = (Vec::new(), Vec::new(), BTreeMap::new());
-        for group in 0..needed {
-            let bindings =
-                || job.reflection.bindings().filter(|binding| binding.slot.group == group);
-            let mut entries = Vec::new();
-            for binding in bindings() {
-                let bound = &job.bound[&binding.slot];
-                objects.insert(binding.slot, self.create(binding, bound)?);
-                entries.push(layout_entry(binding, bound));
-            }
-            let layout = self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: None,
-                entries: &entries,
-            });
-            let entries = bindings().map(|binding| wgpu::BindGroupEntry {
-                binding: binding.slot.binding,
-                resource: match &objects[&binding.slot] {
-                    Object::Buffer(buffer) => buffer.as_entire_binding(),
-                    Object::View(view) => wgpu::BindingResource::TextureView(view),
-                    Object::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
-                },
-            });
-            let entries: Vec<_> = entries.collect();
-            groups.push(self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout: &layout,
-                entries: &entries,
-            }));
-            layouts.push(layout);
-        }
-        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &layouts.iter().map(Some).collect::<Vec<_>>(),
-            ..Default::default()
-        });
-        Ok(Bindings { layout, groups, objects })
-    }
-
-    fn create(&self, binding: &Binding, bound: &Bound) -> Result<Object, Error> {
-        use wgpu::BufferUsages as Usage;
-        Ok(match (bound, &binding.resource) {
-            (Bound::Buffer(bytes), Resource::Uniform { .. }) => {
-                Object::Buffer(self.upload(bytes, Usage::UNIFORM)?)
-            }
-            (Bound::Buffer(bytes), _) => {
-                Object::Buffer(self.upload(bytes, Usage::STORAGE | Usage::COPY_SRC)?)
-            }
-            (Bound::Texture(data), Resource::Texture { texture, .. }) => {
-                Object::View(self.upload_texture(data, *texture))
-            }
-            (Bound::Sampler(settings), _) => {
-                Object::Sampler(self.device.create_sampler(&sampler(*settings)))
-            }
-            (Bound::Texture(_), _) => {
-                unreachable!("a job binds a texture only where one is declared")
-            }
-        })
-    }
-}
-
-fn layout_entry(binding: &Binding, bound: &Bound) -> wgpu::BindGroupLayoutEntry {
-    let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+pub(crate) fn layout_entry(
+    binding: &Binding,
+    has_dynamic_offset: bool,
+) -> wgpu::BindGroupLayoutEntry {
+    let buffer = |ty, min_size: u32| BindingType::Buffer {
+        ty,
+        has_dynamic_offset,
+        min_binding_size: wgpu::BufferSize::new(min_size.into()),
+    };
     let ty = match binding.resource {
-        Resource::Uniform { .. } => buffer(wgpu::BufferBindingType::Uniform),
-        Resource::Storage { writable, .. } => {
-            buffer(wgpu::BufferBindingType::Storage { read_only: !writable })
+        Resource::Uniform { min_size, .. } => buffer(wgpu::BufferBindingType::Uniform, min_size),
+        Resource::Storage { writable, min_size, .. } => {
+            buffer(wgpu::BufferBindingType::Storage { read_only: !writable }, min_size)
         }
         Resource::Sampler { comparison: true, .. } => {
             BindingType::Sampler(wgpu::SamplerBindingType::Comparison)
@@ -102,7 +25,7 @@ fn layout_entry(binding: &Binding, bound: &Bound) -> wgpu::BindGroupLayoutEntry 
             BindingType::Sampler(wgpu::SamplerBindingType::Filtering)
         }
         Resource::Sampler { .. } => BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering),
-        Resource::Texture { texture, filtered } => texture_type(texture, filtered, bound),
+        Resource::Texture { texture, filtered } => texture_type(texture, filtered),
     };
     let visibility = binding.visibility.iter().map(|stage| match stage {
         Stage::Vertex => wgpu::ShaderStages::VERTEX,
@@ -113,9 +36,12 @@ fn layout_entry(binding: &Binding, bound: &Bound) -> wgpu::BindGroupLayoutEntry 
     wgpu::BindGroupLayoutEntry { binding: binding.slot.binding, visibility, ty, count: None }
 }
 
-fn texture_type(texture: Texture, filterable: bool, bound: &Bound) -> BindingType {
+fn texture_type(texture: Texture, filterable: bool) -> BindingType {
     let view_dimension = view_dimension(texture.dimension);
-    if let (TextureClass::Storage(_, access), Bound::Texture(data)) = (texture.class, bound) {
+    if texture.class == TextureClass::External {
+        return BindingType::ExternalTexture;
+    }
+    if let TextureClass::Storage(format, access) = texture.class {
         let access = match access {
             Access::Read => wgpu::StorageTextureAccess::ReadOnly,
             Access::Write => wgpu::StorageTextureAccess::WriteOnly,
@@ -123,7 +49,7 @@ fn texture_type(texture: Texture, filterable: bool, bound: &Bound) -> BindingTyp
         };
         return BindingType::StorageTexture {
             access,
-            format: crate::transfer::format(data.format),
+            format: storage_format(format),
             view_dimension,
         };
     }
@@ -147,27 +73,25 @@ pub(crate) fn view_dimension(dimension: Dimension) -> wgpu::TextureViewDimension
     }
 }
 
-fn sampler(settings: SamplerSettings) -> wgpu::SamplerDescriptor<'static> {
-    let address = if settings.sampler.repeat {
-        wgpu::AddressMode::Repeat
-    } else {
-        wgpu::AddressMode::ClampToEdge
+macro_rules! storage_format {
+    ($($variant:ident $_name:literal $_scalar:ident $_tier:literal $_read_write:literal,)*) => {
+        fn storage_format(format: StorageFormat) -> wgpu::TextureFormat {
+            match format {
+                $(StorageFormat::$variant => wgpu::TextureFormat::$variant,)*
+            }
+        }
     };
-    let (filter, mipmap_filter) = match settings.sampler.linear {
-        true => (wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Linear),
-        false => (wgpu::FilterMode::Nearest, wgpu::MipmapFilterMode::Nearest),
+}
+typeshade_core::with_storage_formats!(storage_format);
+
+pub(crate) fn vertex_attribute((attribute, offset): &(Attribute, u32)) -> wgpu::VertexAttribute {
+    use wgpu::VertexFormat::*;
+    let formats = match attribute.scalar {
+        Scalar::I32 => [Sint32, Sint32x2, Sint32x3, Sint32x4],
+        Scalar::U32 | Scalar::Bool => [Uint32, Uint32x2, Uint32x3, Uint32x4],
+        Scalar::F32 => [Float32, Float32x2, Float32x3, Float32x4],
+        Scalar::F16 => [Float16, Float16x2, Float16x4, Float16x4],
     };
-    wgpu::SamplerDescriptor {
-        address_mode_u: address,
-        address_mode_v: address,
-        address_mode_w: address,
-        mag_filter: filter,
-        min_filter: filter,
-        mipmap_filter,
-        compare: settings.compare.map(|compare| match compare {
-            Compare::Less => wgpu::CompareFunction::Less,
-            Compare::Greater => wgpu::CompareFunction::Greater,
-        }),
-        ..Default::default()
-    }
+    let format = formats[usize::from(attribute.lanes) - 1];
+    wgpu::VertexAttribute { format, offset: (*offset).into(), shader_location: attribute.location }
 }

@@ -1,113 +1,90 @@
-//! Opening a device, and what every job on it does.
+//! A device with its record.
 
-use typeshade_core::{Backend, Code, Diagnostic, Error, Module, host_features_for};
-use typeshade_host::{Device, Draw, Inputs, Job, TextureData, require_features};
-use typeshade_wgsl::Wgsl;
+use crate::offer::offer;
+use std::sync::Arc;
+use typeshade_core::Error;
+use typeshade_host::{End, Host, Record, Refusal, Request};
 
-/// A wgpu device that runs our WGSL.
-#[derive(Clone, Debug)]
+/// A wgpu device, and what it was granted.
+#[derive(Clone)]
 pub struct WgpuDevice {
-    pub(crate) device: wgpu::Device,
-    pub(crate) queue: wgpu::Queue,
-    name: String,
+    /// Its instance, to make a surface with.
+    pub instance: wgpu::Instance,
+    /// Its adapter.
+    pub adapter: wgpu::Adapter,
+    /// The device itself.
+    pub device: wgpu::Device,
+    /// Its queue.
+    pub queue: wgpu::Queue,
+    pub(crate) record: Record,
+    pub(crate) request: Request,
 }
 
 impl WgpuDevice {
-    /// Opens the fastest adapter that gives a device, with all its standard features and limits.
-    pub fn open() -> Result<Self, Error> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-        adapters.sort_by_key(|adapter| {
-            use wgpu::DeviceType::*;
-            let info = adapter.get_info();
-            let rank = [DiscreteGpu, IntegratedGpu, VirtualGpu, Other, Cpu]
-                .iter()
-                .position(|&kind| kind == info.device_type);
-            (info.backend == wgpu::Backend::Gl, rank)
-        });
-
-        let mut problem =
-            Diagnostic::new(Code::NoDevice, "wgpu found no adapter that gives a device");
-        for adapter in adapters {
-            let info = adapter.get_info();
-            let name = format!("{} on {:?}", info.name, info.backend);
-            let standard = wgpu::Features::all_webgpu_mask() | wgpu::Features::SUBGROUP;
-            let request = adapter.request_device(&wgpu::DeviceDescriptor {
-                required_features: adapter.features() & standard,
-                required_limits: adapter.limits(),
-                ..Default::default()
-            });
-            match pollster::block_on(request) {
-                Ok((device, queue)) => return Ok(Self { device, queue, name }),
-                Err(error) => problem = problem.note(format!("{name}: {error}")),
-            }
-        }
-        Err(problem
-            .help("install a Vulkan, Metal or Direct3D 12 driver; Mesa has one that needs no GPU")
-            .into())
+    /// Takes on a device that the app made. Fails unless it meets the request's needs.
+    ///
+    /// The app's own error and loss callbacks stay, unless it calls [`watch`](Self::watch).
+    pub fn adopt(
+        instance: &wgpu::Instance,
+        adapter: &wgpu::Adapter,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        request: &Request,
+    ) -> Result<Self, Error> {
+        Self::new(instance, adapter.clone(), (device.clone(), queue.clone()), request, Vec::new())
     }
 
-    /// Compiles a job's module and runs `work` with it. Whatever wgpu refuses becomes an error.
-    pub(crate) fn with_shader<T>(
-        &self,
-        job: &Job,
-        work: impl FnOnce(&wgpu::ShaderModule, wgpu::PipelineCompilationOptions) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let backend = Wgsl { naga: true };
-        let has =
-            |name: &str| name.parse().is_ok_and(|feature| self.device.features().contains(feature));
-        require_features(
-            &self.name,
-            &host_features_for(&backend, job.module.required_features())?,
-            has,
+    pub(crate) fn new(
+        instance: &wgpu::Instance,
+        adapter: wgpu::Adapter,
+        (device, queue): (wgpu::Device, wgpu::Queue),
+        request: &Request,
+        refusals: Vec<Refusal>,
+    ) -> Result<Self, Error> {
+        let record = Record::new(
+            offer(instance, &adapter, device.features(), &device.limits()),
+            request,
+            refusals,
         )?;
-        let source = wgpu::ShaderSource::Wgsl(backend.emit(&job.module)?.into());
-        let constants: Vec<_> = job.constants().collect();
-
-        use wgpu::ErrorFilter::*;
-        let scopes =
-            [Internal, OutOfMemory, Validation].map(|filter| self.device.push_error_scope(filter));
-        let shader =
-            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let result = work(
-            &shader,
-            wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
-        );
-        let errors: Vec<_> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        errors.first().map_or(result, |error| Err(self.refusal(error)))
+        Ok(Self {
+            instance: instance.clone(),
+            adapter,
+            device,
+            queue,
+            record,
+            request: request.clone(),
+        })
     }
 
-    pub(crate) fn refusal(&self, error: impl std::fmt::Display) -> Error {
-        Diagnostic::new(Code::Driver, format!("{} refused the job", self.name))
-            .note(error.to_string())
-            .into()
+    /// Sends uncaptured errors to the request's handler, and a loss to the record. A booted device
+    /// does that already.
+    pub fn watch(&self) {
+        let (record, request) = (self.record.clone(), self.request.clone());
+        self.device.on_uncaptured_error(Arc::new(move |error| {
+            request.report(&record.refusal("a command", error))
+        }));
+        let (record, request) = (self.record.clone(), self.request.clone());
+        self.device.set_device_lost_callback(move |reason, message| match reason {
+            wgpu::DeviceLostReason::Destroyed => record.set_end(End::Closed, &request),
+            wgpu::DeviceLostReason::Unknown => record.set_end(End::Lost(message), &request),
+        });
+    }
+
+    /// Destroys the device as a driver's reset would, for an app to test its recovery.
+    pub fn simulate_loss(&self) {
+        self.record.set_end(End::Lost("the app simulated a loss".into()), &self.request);
+        self.device.destroy();
     }
 }
 
-impl Device for WgpuDevice {
-    fn name(&self) -> String {
-        self.name.clone()
+impl Host for WgpuDevice {
+    fn record(&self) -> &Record {
+        &self.record
     }
+}
 
-    fn run_kernel(
-        &self,
-        module: &Module,
-        entry: &str,
-        count: u32,
-        inputs: &Inputs,
-    ) -> Result<Vec<u32>, Error> {
-        self.kernel(&Job::kernel(module, entry, count, inputs)?.0, count)
-    }
-
-    fn draw(
-        &self,
-        module: &Module,
-        entry: &str,
-        draw: &Draw,
-        inputs: &Inputs,
-    ) -> Result<TextureData, Error> {
-        self.render(&Job::draw(module, entry, draw, inputs)?, draw)
+impl std::fmt::Debug for WgpuDevice {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("WgpuDevice").field(&self.record.adapter).finish()
     }
 }

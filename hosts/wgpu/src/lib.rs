@@ -1,11 +1,20 @@
-//! Runs typeshade modules on wgpu.
+//! Boots wgpu devices for typeshade modules, and binds and times them there.
 
 #![forbid(unsafe_code)]
 
 mod bind;
-mod compute;
+mod boot;
 mod device;
-mod draw;
-mod transfer;
+#[cfg(not(target_arch = "wasm32"))]
+mod jobs;
+mod offer;
+mod program;
+mod resources;
+mod timer;
 
 pub use device::WgpuDevice;
+pub use offer::negotiate;
+pub use program::{WgpuBinds, WgpuProgram};
+pub use resources::WgpuBuffer;
+pub use timer::{Stamps, WgpuTimer};
+pub use wgpu;

@@ -47,6 +47,8 @@ impl Browser {
             .args(["-c", LAUNCH, "sh", flags, &format!("http://{}/", server.server_addr())])
             .env("EGL_PLATFORM", "surfaceless")
             .env_remove("MESA_GLES_VERSION_OVERRIDE")
+            .env_remove("MESA_GL_VERSION_OVERRIDE")
+            .env_remove("VK_ADD_DRIVER_FILES")
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
@@ -59,10 +61,21 @@ impl Browser {
 
     /// Runs one job, and returns its words or the browser's complaint.
     pub fn run(&self, job: &Value) -> Result<Vec<u32>, String> {
+        serde_json::from_value(self.exchange(job)).expect("the page posts a result")
+    }
+
+    /// Runs `live` of `tests/web`, which `scripts/test` builds, and returns its report.
+    pub fn live(&self, multiview: bool) -> Value {
+        let mut result = self.exchange(&serde_json::json!({ "live": { "multiview": multiview } }));
+        assert!(result["Err"].is_null(), "{result}");
+        result["Ok"].take()
+    }
+
+    fn exchange(&self, job: &Value) -> Value {
         let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let request = state.waiting.take().expect("the browser failed in an earlier test");
         request.respond(Response::from_string(job.to_string())).expect("the page is listening");
-        serde_json::from_value(state.receive()).expect("the page posts a result")
+        state.receive()
     }
 }
 
@@ -79,11 +92,17 @@ impl State {
                     return result;
                 }
                 Some(request) => {
-                    let html =
-                        Header::from_bytes("Content-Type", "text/html").expect("a valid header");
-                    _ = request.respond(
-                        Response::from_string(include_str!("judge.html")).with_header(html),
-                    );
+                    let built = |name| {
+                        let path = format!("{}/target/web/{name}", env!("CARGO_MANIFEST_DIR"));
+                        std::fs::read(path).expect("scripts/test builds tests/web")
+                    };
+                    let (kind, body) = match request.url() {
+                        "/web_test.js" => ("text/javascript", built("web_test.js")),
+                        "/web_test_bg.wasm" => ("application/wasm", built("web_test_bg.wasm")),
+                        _ => ("text/html", include_bytes!("judge.html").to_vec()),
+                    };
+                    let kind = Header::from_bytes("Content-Type", kind).expect("a valid header");
+                    _ = request.respond(Response::from_data(body).with_header(kind));
                 }
                 None => {}
             }

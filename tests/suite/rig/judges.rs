@@ -2,8 +2,8 @@
 
 use super::browser::{LLVMPIPE, SWIFTSHADER};
 use serde_json::{Value, json};
-use typeshade::glsl::{GlslProgram, TextureSource};
-use typeshade::host::{Draw, Inputs, Job, TextureData, block_bytes};
+use typeshade::glsl::{BlockSource, GlslProgram, TextureSource};
+use typeshade::host::{Draw, Inputs, Job, TextureData, sizes_block};
 use typeshade::prelude::*;
 use typeshade::reflect::Resource;
 
@@ -71,7 +71,11 @@ pub fn draw_on_webgl2(job: &Job, draw: &Draw) -> Vec<u32> {
     let glsl =
         GlslEs300 { overrides: job.overrides.to_vec(), native: false }.emit(&job.module).unwrap();
     let blocks = glsl.bindings.blocks.iter().map(|block| {
-        json!({ "name": block.name, "binding": block.binding, "words": words(&block_bytes(job, block)) })
+        let bytes = match &block.source {
+            BlockSource::Uniform(slot) => job.buffer(*slot).to_vec(),
+            BlockSource::Sizes(slots) => sizes_block(block, slots, |slot| job.count(slot)),
+        };
+        json!({ "name": block.name, "binding": block.binding, "words": words(&bytes) })
     });
     let textures = glsl.bindings.textures.iter().map(|unit| {
         let TextureSource::Data { buffer, channels } = unit.source else { panic!("not a buffer: {unit:?}") };

@@ -3,6 +3,7 @@
 mod browser;
 mod judges;
 
+pub use browser::{LLVMPIPE, SWIFTSHADER};
 pub use judges::*;
 
 use std::{fmt::Debug, sync::LazyLock};

@@ -153,7 +153,7 @@ pub mod format {
             }
         )*};
     }
-    ir::with_storage_formats!(formats);
+    crate::with_storage_formats!(formats);
 }
 
 /// What a shader may do with a storage texture.

@@ -56,6 +56,7 @@ codes! {
     201 DeviceLacks "The device lacks a feature or limit that the module needs."
     202 BadResource "A resource given to a host is missing, or does not fit its binding."
     203 Driver "The driver refused a shader or a command."
+    204 DeviceLost "The device was lost or closed, and its record and resources with it."
 }
 
 impl fmt::Display for Code {

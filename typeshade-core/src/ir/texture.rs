@@ -52,6 +52,8 @@ named! {
 
 /// Passes the table of storage formats to another macro. The numbers are the WebGPU texture format
 /// tier that binding it needs, and that binding it `read_write` needs; 0 is core and 3 is never.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! with_storage_formats {
     ($then:ident) => {
         $then! {
@@ -78,7 +80,6 @@ macro_rules! with_storage_formats {
         }
     };
 }
-pub(crate) use with_storage_formats;
 
 macro_rules! storage_formats {
     ($($variant:ident $name:literal $scalar:ident $tier:literal $read_write:literal,)*) => {

@@ -93,6 +93,13 @@ impl Layout {
         layout
     }
 
+    /// The layout of a Rust type.
+    pub fn of_type<T: GpuType>() -> Result<Arc<Self>, Error> {
+        let mut types = Types::default();
+        let ty = T::describe(&mut types)?;
+        Ok(Self::of(&types, ty, &mut FxHashMap::default()))
+    }
+
     /// The member with this name, if this is a struct.
     pub fn member(&self, name: &str) -> Option<&MemberLayout> {
         let Shape::Members { members } = &self.shape else { return None };
@@ -106,9 +113,7 @@ impl Layout {
         member: &str,
         value: &T,
     ) -> Result<(), Error> {
-        let mut types = Types::default();
-        let ty = T::describe(&mut types)?;
-        let given = Self::of(&types, ty, &mut FxHashMap::default());
+        let given = Self::of_type::<T>()?;
         let Some(found) = self.member(member).filter(|found| found.layout == given) else {
             let (ty, given) = (&self.ty, &given.ty);
             return Err(problem!(BadResource, "`{ty}` has no member `{member}: {given}`").into());

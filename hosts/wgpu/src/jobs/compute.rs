@@ -1,14 +1,13 @@
 //! Compute passes.
 
+use super::Prepared;
 use crate::WgpuDevice;
-use crate::bind::Object;
 use std::collections::BTreeMap;
 use typeshade_core::data::decode_slice;
 use typeshade_core::glam::UVec3;
-use typeshade_core::ir::Stage;
 use typeshade_core::reflect::Resource;
 use typeshade_core::{Error, Module};
-use typeshade_host::{Device, Inputs, Job, require_limit};
+use typeshade_host::{Inputs, Job};
 
 impl WgpuDevice {
     /// Dispatches any compute entry, and returns the bytes of each `read_write` buffer by name.
@@ -31,37 +30,22 @@ impl WgpuDevice {
     }
 
     fn compute(&self, job: &Job, workgroups: UVec3) -> Result<BTreeMap<String, Vec<u8>>, Error> {
-        let (needed, allowed) =
-            (workgroups.max_element(), self.device.limits().max_compute_workgroups_per_dimension);
-        require_limit(
-            &self.name(),
-            "maxComputeWorkgroupsPerDimension",
-            needed.into(),
-            allowed.into(),
-        )?;
-        self.with_shader(job, |module, compilation_options| {
-            let bindings = self.bind(job)?;
-            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: None,
-                layout: Some(&bindings.layout),
-                module,
-                entry_point: Some(&job.entry(Stage::Compute).emitted_name),
-                compilation_options,
-                cache: None,
-            });
+        self.run(job, |Prepared { program, groups, buffers }| {
+            self.record
+                .require("maxComputeWorkgroupsPerDimension", workgroups.max_element().into())?;
+            let pipeline = program.compute_pipeline()?;
             let mut encoder = self.device.create_command_encoder(&Default::default());
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(&pipeline);
-            (0..).zip(&bindings.groups).for_each(|(at, group)| pass.set_bind_group(at, group, &[]));
+            (0..).zip(&groups).for_each(|(at, group)| pass.set_bind_group(at, group, &[]));
             pass.dispatch_workgroups(workgroups.x, workgroups.y, workgroups.z);
             drop(pass);
             self.queue.submit([encoder.finish()]);
 
             let mut outputs = BTreeMap::new();
             for binding in job.reflection.bindings() {
-                if let (Resource::Storage { writable: true, .. }, Object::Buffer(buffer)) =
-                    (&binding.resource, &bindings.objects[&binding.slot])
-                {
+                if let Resource::Storage { writable: true, .. } = binding.resource {
+                    let buffer = &buffers[&*binding.name];
                     let bytes = self.download(buffer.size(), |encoder, staging| {
                         encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, None);
                     })?;

@@ -1,14 +1,14 @@
 //! Matches inputs to a module's bindings, so that every host refuses the same mistakes.
 
-use crate::{Draw, Format, Inputs, SamplerSettings, TextureData};
+use crate::{
+    Draw, Format, Inputs, Interface, Options, SamplerSettings, TextureData, VertexLayout, misfit,
+};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, btree_map};
 use typeshade_core::data::encode;
 use typeshade_core::glam::{UVec2, UVec4};
-use typeshade_core::ir::{Dimension, Slot, Stage, Texture};
-use typeshade_core::reflect::{
-    Attribute, Binding, EntryPoint, Reflection, Resource, override_values,
-};
+use typeshade_core::ir::{Slot, Stage};
+use typeshade_core::reflect::{Binding, Resource, override_values};
 use typeshade_core::{Code, Diagnostic, Error, Module, Report};
 
 /// The widest target that every WebGL2 device has.
@@ -16,16 +16,20 @@ const GRID_WIDTH: u32 = 2048;
 
 /// One pipeline with all that it is given, checked. For those who implement a [`Device`](crate::Device).
 pub struct Job<'a> {
-    /// A module of only the pipeline's entries.
-    pub module: Module,
-    /// That module's reflection.
-    pub reflection: Reflection,
+    /// The pipeline.
+    pub interface: Interface,
     /// What is bound at each slot.
     pub bound: BTreeMap<Slot, Bound<'a>>,
-    /// Each vertex attribute, with its bytes and the bytes from one vertex to the next.
-    pub attributes: Vec<(Attribute, &'a [u8], u32)>,
-    /// Override values, by authored name.
-    pub overrides: &'a [(String, f64)],
+    /// A vertex buffer for each attribute.
+    pub vertices: Vec<(VertexLayout, &'a [u8])>,
+}
+
+impl std::ops::Deref for Job<'_> {
+    type Target = Interface;
+
+    fn deref(&self) -> &Interface {
+        &self.interface
+    }
 }
 
 /// A resource that fits its binding.
@@ -38,14 +42,12 @@ pub enum Bound<'a> {
     Sampler(SamplerSettings),
 }
 
-fn misfit(message: String) -> Diagnostic {
-    Diagnostic::new(Code::BadResource, message)
-}
-
 impl<'a> Job<'a> {
     /// A dispatch of a compute entry.
     pub fn dispatch(module: &Module, entry: &str, inputs: &'a Inputs) -> Result<Self, Error> {
-        Self::select(module, entry, inputs)?.expect(Stage::Compute)?.bind(inputs)
+        let job = Self::select(module, entry, inputs)?;
+        job.entry(Stage::Compute)?;
+        job.bind(inputs)
     }
 
     /// A portable kernel over `count` elements, with its dispatch uniform and a zeroed output.
@@ -76,9 +78,9 @@ impl<'a> Job<'a> {
         draw: &Draw,
         inputs: &'a Inputs,
     ) -> Result<Self, Error> {
-        let mut job =
-            Self::select(module, entry, inputs)?.expect(Stage::Vertex)?.expect(Stage::Fragment)?;
-        let colour = job.entry(Stage::Fragment).outputs.iter().find(|output| output.location == 0);
+        let mut job = Self::select(module, entry, inputs)?;
+        let attributes = job.entry(Stage::Vertex)?.inputs.clone();
+        let colour = job.entry(Stage::Fragment)?.outputs.iter().find(|output| output.location == 0);
         let is_colour = draw.format != Format::Depth16Unorm && draw.size.min_element() > 0;
         if !is_colour || colour.is_none_or(|colour| colour.scalar != draw.format.scalar()) {
             let (size, format) = (draw.size, draw.format);
@@ -87,19 +89,16 @@ impl<'a> Job<'a> {
             ))
             .into());
         }
-        for attribute in job.entry(Stage::Vertex).inputs.clone() {
+        for attribute in attributes {
             let stride = attribute.scalar.size() * u32::from(attribute.lanes).next_power_of_two();
             let bytes =
                 buffer(inputs, &attribute.name, u64::from(stride) * u64::from(draw.vertices))?;
-            job.attributes.push((attribute, bytes, stride));
+            job.vertices.push((
+                VertexLayout { stride, per_instance: false, attributes: vec![(attribute, 0)] },
+                bytes,
+            ));
         }
         job.bind(inputs)
-    }
-
-    /// The entry of a stage that the job has.
-    pub fn entry(&self, stage: Stage) -> &EntryPoint {
-        let entries = &self.reflection.entries;
-        entries.iter().find(|entry| entry.stage == stage).unwrap_or(&entries[0])
     }
 
     /// The bytes of the buffer at a slot.
@@ -123,46 +122,24 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// The override values as a WebGPU pipeline's constants.
-    pub fn constants(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.reflection.overrides.iter().filter_map(|item| {
-            let (_, value) = self.overrides.iter().rfind(|(name, _)| *name == item.name)?;
-            Some((item.emitted_name.as_str(), *value))
-        })
-    }
-
     /// The invocations along x in a workgroup of the compute entry, with this job's overrides.
     pub fn workgroup_width(&self) -> Result<u32, Error> {
-        let values = override_values(&self.module, self.overrides)?;
+        let values = override_values(&self.module, &self.overrides)?;
         Ok(self.module.program().entries[0].workgroup_size[0].resolve(&values).max(1))
     }
 
     fn select(module: &Module, entry: &str, inputs: &'a Inputs) -> Result<Self, Error> {
-        let at = module.entry(entry)?;
-        let pipeline =
-            module.pipelines().iter().find(|pipeline| pipeline.entries().any(|e| e == at));
-        let entries = pipeline.into_iter().flat_map(|pipeline| pipeline.entries());
-        let names: Vec<&str> = entries.map(|at| &*module.program().entries[at].name).collect();
-        let module = module.select(&names)?;
-        override_values(&module, &inputs.overrides)?;
-        let (reflection, bound, attributes) = (module.reflect(), BTreeMap::new(), Vec::new());
-        Ok(Self { module, reflection, bound, attributes, overrides: &inputs.overrides })
-    }
-
-    fn expect(self, stage: Stage) -> Result<Self, Error> {
-        let EntryPoint { name, stage: found, .. } = self.entry(stage);
-        if *found != stage {
-            let message = format!(
-                "this needs a {stage} entry, and `{name}` neither is one nor pairs with one"
-            );
-            return Err(Diagnostic::new(Code::BadEntry, message).into());
-        }
-        Ok(self)
+        let options = Options { overrides: &inputs.overrides, ..Options::default() };
+        Ok(Self {
+            interface: Interface::new(module, entry, options)?,
+            bound: BTreeMap::new(),
+            vertices: Vec::new(),
+        })
     }
 
     fn bind(mut self, inputs: &'a Inputs) -> Result<Self, Error> {
         let mut problems = Vec::new();
-        for binding in self.reflection.bindings() {
+        for binding in self.interface.reflection.bindings() {
             if let btree_map::Entry::Vacant(slot) = self.bound.entry(binding.slot) {
                 match resolve(binding, inputs) {
                     Ok(bound) => _ = slot.insert(bound),
@@ -201,8 +178,14 @@ fn resolve<'a>(binding: &Binding, inputs: &'a Inputs) -> Result<Bound<'a>, Error
         }
         Resource::Texture { texture, .. } => {
             let data = given(&inputs.textures, "texture", name)?;
-            if let Some(fault) = texture_fault(*texture, data) {
-                return Err(misfit(format!("`{name}` is a `{texture}`, and {fault}")).into());
+            if data.format.scalar() != texture.scalar()
+                || (data.format == Format::Depth16Unorm) != texture.is_depth()
+            {
+                return Err(misfit(format!(
+                    "`{name}` is a `{texture}`, and cannot hold {:?}",
+                    data.format
+                ))
+                .into());
             }
             Bound::Texture(data)
         }
@@ -215,33 +198,4 @@ fn resolve<'a>(binding: &Binding, inputs: &'a Inputs) -> Result<Bound<'a>, Error
             Bound::Sampler(settings)
         }
     })
-}
-
-fn texture_fault(texture: Texture, data: &TextureData) -> Option<String> {
-    let (size, volume) = (data.size, texture.dimension == Dimension::D3);
-    let has_shape = match texture.dimension {
-        Dimension::D1 => size.y == 1 && size.z == 1,
-        Dimension::D2 => size.z == 1,
-        Dimension::Cube => size.x == size.y && size.z == 6,
-        Dimension::CubeArray => size.x == size.y && size.z.is_multiple_of(6),
-        Dimension::D2Array | Dimension::D3 => true,
-    };
-    let is_whole = |(level, bytes): (u32, &Vec<u8>)| {
-        let texels = data.level_size(level, volume).to_array().map(u128::from);
-        texels.iter().product::<u128>() * u128::from(data.format.bytes()) == bytes.len() as u128
-    };
-    let longest = if volume { size.max_element() } else { size.x.max(size.y) };
-    if data.format.scalar() != texture.scalar()
-        || (data.format == Format::Depth16Unorm) != texture.is_depth()
-    {
-        Some(format!("cannot hold {:?}", data.format))
-    } else if !has_shape || size.min_element() == 0 {
-        Some(format!("cannot have the size {size}"))
-    } else if !(1..=longest.ilog2() as usize + 1).contains(&data.levels.len())
-        || !(0..).zip(&data.levels).all(is_whole)
-    {
-        Some(format!("the levels given are not those of a {size} texture"))
-    } else {
-        None
-    }
 }

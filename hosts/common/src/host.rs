@@ -1,0 +1,74 @@
+//! What every host can do.
+
+use crate::{Buffer, Packing, Record, Store, Usage};
+use typeshade_core::data::GpuType;
+use typeshade_core::{Code, Diagnostic, Error, Module, Report};
+
+/// A booted device, on any API.
+pub trait Host {
+    /// What it was granted.
+    fn record(&self) -> &Record;
+
+    /// Checks that the device can run a module, before any pipeline is made. On GL, this also
+    /// activates the extensions that the module needs.
+    fn verify(&self, module: &Module) -> Result<(), Error> {
+        self.record().verify(module).map(drop)
+    }
+
+    /// The first of some modules that the device can run. If there is none, the error has the
+    /// reasons for all.
+    fn choose<'a, const N: usize>(&self, modules: [&'a Module; N]) -> Result<Choice<'a>, Error>
+    where
+        Self: Sized,
+    {
+        let mut passed_over = Vec::new();
+        for (index, module) in modules.into_iter().enumerate() {
+            match self.verify(module) {
+                Ok(()) => return Ok(Choice { index, module, passed_over }),
+                Err(why) => passed_over.push(why),
+            }
+        }
+        let none = Diagnostic::new(
+            Code::DeviceLacks,
+            format!("{} runs none of the {N} modules", self.record().adapter),
+        );
+        let reasons = passed_over.iter().flat_map(Error::diagnostics).cloned();
+        Err(Report::from([none].into_iter().chain(reasons).collect::<Vec<_>>())
+            .into_result()
+            .expect_err("there is a problem"))
+    }
+}
+
+/// The outcome of [`Host::choose`].
+#[derive(Debug)]
+pub struct Choice<'a> {
+    /// The module's position in the list.
+    pub index: usize,
+    /// The module.
+    pub module: &'a Module,
+    /// Why each one before it will not run.
+    pub passed_over: Vec<Error>,
+}
+
+/// A host that makes buffers.
+pub trait Allocate: Host {
+    /// Its kind of buffer.
+    type Store: Store;
+
+    /// A buffer of bytes that are laid out already.
+    fn store(&self, label: &str, usage: Usage, bytes: &[u8]) -> Result<Self::Store, Error>;
+
+    /// A buffer of Rust values, with all padding and alignment seen to.
+    fn buffer<T: GpuType>(
+        &self,
+        label: &str,
+        usage: Usage,
+        values: &[T],
+    ) -> Result<Buffer<T, Self::Store>, Error> {
+        self.record().alive()?;
+        let packing = Packing::new::<T>(usage, values.len(), self.record())?;
+        let mut bytes = packing.encode(0, values)?;
+        bytes.resize(packing.size() as usize, 0);
+        Ok(Buffer::new(self.store(label, usage, &bytes)?, packing))
+    }
+}

@@ -1,0 +1,177 @@
+//! One pipeline of a module, and the resources that are bound to it by name.
+
+use crate::{Buffer, Host, Packing, Usage, misfit};
+use std::collections::BTreeMap;
+use typeshade_core::ir::{Slot, Stage};
+use typeshade_core::reflect::{Binding, EntryPoint, Reflection, Resource, override_values};
+use typeshade_core::{Code, Diagnostic, Error, Module, Report};
+
+/// What a host must know before it makes a program.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    /// The uniforms that take a dynamic offset, by name.
+    pub dynamic: &'a [&'a str],
+    /// The values of overrides, by name.
+    pub overrides: &'a [(String, f64)],
+}
+
+/// The entries of a module that run together.
+#[derive(Clone, Debug)]
+pub struct Interface {
+    /// A module of only those entries.
+    pub module: Module,
+    /// That module's reflection.
+    pub reflection: Reflection,
+    /// The slots that take a dynamic offset, in the order of their offsets.
+    pub dynamic: Vec<Slot>,
+    /// The values of overrides, by authored name.
+    pub overrides: Vec<(String, f64)>,
+}
+
+impl Interface {
+    /// The pipeline that has `entry`.
+    pub fn new(module: &Module, entry: &str, options: Options) -> Result<Self, Error> {
+        let at = module.entry(entry)?;
+        let pipeline =
+            module.pipelines().iter().find(|pipeline| pipeline.entries().any(|e| e == at));
+        let entries = pipeline.into_iter().flat_map(|pipeline| pipeline.entries());
+        let names: Vec<&str> = entries.map(|at| &*module.program().entries[at].name).collect();
+        let module = module.select(&names)?;
+        override_values(&module, options.overrides)?;
+        let reflection = module.reflect();
+
+        let slot_of = |name: &&str| match reflection.binding(name) {
+            Some(Binding { slot, resource: Resource::Uniform { .. }, .. }) => Ok(*slot),
+            _ => Err(misfit(format!("`{entry}` has no uniform `{name}` to give a dynamic offset"))),
+        };
+        let mut dynamic = options.dynamic.iter().map(slot_of).collect::<Result<Vec<_>, _>>()?;
+        dynamic.sort();
+        dynamic.dedup();
+        Ok(Self { module, reflection, dynamic, overrides: options.overrides.to_vec() })
+    }
+
+    /// Checks that a device can run it.
+    pub fn verify(&self, host: &impl Host) -> Result<(), Error> {
+        host.verify(&self.module)?;
+        host.record()
+            .require("maxDynamicUniformBuffersPerPipelineLayout", self.dynamic.len() as u64)
+    }
+
+    /// The entry of a stage.
+    pub fn entry(&self, stage: Stage) -> Result<&EntryPoint, Diagnostic> {
+        let entries = &self.reflection.entries;
+        entries.iter().find(|entry| entry.stage == stage).ok_or_else(|| {
+            let name = &entries[0].name;
+            Diagnostic::new(
+                Code::BadEntry,
+                format!(
+                    "this needs a {stage} entry, and `{name}` neither is one nor pairs with one"
+                ),
+            )
+        })
+    }
+
+    /// The override values as a WebGPU pipeline's constants.
+    pub fn constants(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.reflection.overrides.iter().filter_map(|item| {
+            let (_, value) = self.overrides.iter().rfind(|(name, _)| *name == item.name)?;
+            Some((item.emitted_name.as_str(), *value))
+        })
+    }
+}
+
+/// A buffer, a texture or a sampler of some host.
+#[derive(Debug)]
+pub enum Bind<'a, B, T, S> {
+    /// A buffer.
+    Buffer(&'a B),
+    /// A texture.
+    Texture(&'a T),
+    /// A sampler.
+    Sampler(&'a S),
+}
+
+/// Resources, each by its authored name. One that a program does not have is ignored, so that the
+/// same list serves every variant of a module.
+#[derive(Debug)]
+#[must_use]
+pub struct Binds<'a, B, T, S>(BTreeMap<&'a str, Given<'a, B, T, S>>);
+
+type Given<'a, B, T, S> = (Bind<'a, B, T, S>, Option<&'a Packing>);
+
+impl<B, T, S> Default for Binds<'_, B, T, S> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<'a, B, T, S> Binds<'a, B, T, S> {
+    /// Nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    fn with(
+        mut self,
+        name: &'a str,
+        bind: Bind<'a, B, T, S>,
+        packing: Option<&'a Packing>,
+    ) -> Self {
+        self.0.insert(name, (bind, packing));
+        self
+    }
+
+    /// A buffer, which must hold what the module declares.
+    pub fn buffer<V>(self, name: &'a str, buffer: &'a Buffer<V, B>) -> Self {
+        self.with(name, Bind::Buffer(&buffer.raw), Some(&buffer.packing))
+    }
+
+    /// A buffer whose contents are not checked.
+    pub fn bytes(self, name: &'a str, buffer: &'a B) -> Self {
+        self.with(name, Bind::Buffer(buffer), None)
+    }
+
+    /// A texture.
+    pub fn texture(self, name: &'a str, texture: &'a T) -> Self {
+        self.with(name, Bind::Texture(texture), None)
+    }
+
+    /// A sampler.
+    pub fn sampler(self, name: &'a str, sampler: &'a S) -> Self {
+        self.with(name, Bind::Sampler(sampler), None)
+    }
+
+    /// The resource for each of some bindings. The error names every one that is missing or wrong.
+    pub fn resolve<'b>(
+        &self,
+        interface: &Interface,
+        bindings: impl Iterator<Item = &'b Binding>,
+    ) -> Result<BTreeMap<Slot, &Bind<'a, B, T, S>>, Error> {
+        let (mut found, mut problems) = (BTreeMap::new(), Vec::new());
+        for binding in bindings {
+            match self.find(binding, interface.dynamic.contains(&binding.slot)) {
+                Ok(bind) => _ = found.insert(binding.slot, bind),
+                Err(error) => problems.extend_from_slice(error.diagnostics()),
+            }
+        }
+        Report::from(problems).into_result().map(|()| found)
+    }
+
+    fn find(&self, binding: &Binding, is_dynamic: bool) -> Result<&Bind<'a, B, T, S>, Error> {
+        let (name, given) = (&binding.name, self.0.get(&*binding.name));
+        let (kind, is_that) = match binding.resource {
+            Resource::Texture { .. } => ("texture", matches!(given, Some((Bind::Texture(_), _)))),
+            Resource::Sampler { .. } => ("sampler", matches!(given, Some((Bind::Sampler(_), _)))),
+            _ => ("buffer", matches!(given, Some((Bind::Buffer(_), _)))),
+        };
+        let (bind, packing) = given
+            .filter(|_| is_that)
+            .ok_or_else(|| misfit(format!("no {kind} is given for `{name}`")))?;
+        if packing.is_some_and(|packing| packing.usage == Usage::Dynamic) && !is_dynamic {
+            let problem =
+                misfit(format!("`{name}` is given a Dynamic buffer, and takes no offset"));
+            return Err(problem.help("name it in the program's `Options::dynamic`").into());
+        }
+        packing.map_or(Ok(()), |packing| packing.fit(binding)).map(|()| bind)
+    }
+}

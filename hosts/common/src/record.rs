@@ -1,0 +1,216 @@
+//! The one record of what a device can do.
+
+use crate::offer::covers;
+use crate::{Abilities, Adapter, Offer, Refusal, Request, Tier};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+use typeshade_core::{Code, Diagnostic, Error, Module};
+
+pub(crate) const TIMESTAMPS: &str = "timestamp-query";
+
+/// What one device was granted, and what follows from that. A clone shares it.
+///
+/// It ends with its device: after a loss, it verifies nothing.
+#[derive(Clone, Debug)]
+pub struct Record(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    facts: Facts,
+    offer: Offer,
+    end: OnceLock<End>,
+}
+
+/// How a device ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum End {
+    /// The app destroyed it.
+    Closed,
+    /// It was lost, for this reason.
+    Lost(String),
+}
+
+/// The contents of a [`Record`].
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Facts {
+    /// Which device it is.
+    pub adapter: Adapter,
+    /// Its features and limits.
+    pub granted: Abilities,
+    /// The wishes that it has no feature or limit for.
+    pub refused: Vec<String>,
+    /// The wished value of each limit that it falls short of.
+    pub clamped: BTreeMap<String, u64>,
+    /// The tier that a profiler starts in.
+    pub profiling: Tier,
+    /// The format to fetch compressed tiles in.
+    pub tiles: TileFormat,
+    /// The bytes in a texel of such a tile.
+    pub tile_bytes_per_texel: u32,
+    /// Whether a sampler can blend the texels of a 32-bit float texture, such as elevation.
+    pub filters_float_elevation: bool,
+    /// The routes that were tried before this one.
+    pub refusals: Vec<Refusal>,
+}
+
+/// The best format that a device has for colour tiles with alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+pub enum TileFormat {
+    /// BC7.
+    Bc,
+    /// ASTC in blocks of 4 by 4.
+    Astc,
+    /// ETC2 with alpha.
+    Etc2,
+    /// RGBA8.
+    Uncompressed,
+}
+
+impl TileFormat {
+    /// The feature of each compressed format, best first. Wish for all of them.
+    pub const FEATURES: [&str; 3] =
+        ["texture-compression-bc", "texture-compression-astc", "texture-compression-etc2"];
+}
+
+impl Record {
+    /// The record of a device that exists. Fails unless it meets the request's needs.
+    pub fn new(device: Offer, request: &Request, refusals: Vec<Refusal>) -> Result<Self, Error> {
+        device.negotiate(request, &BTreeMap::new())?;
+        let Abilities { features, limits, .. } = &device.has;
+        let unknown = request.limits.keys().filter(|name| !limits.contains_key(name.as_str()));
+        let refused =
+            request.features.iter().filter(|wish| !features.contains(wish.as_str())).chain(unknown);
+        let falls_short = |(name, wished): &(String, u64)| {
+            limits.get(&**name).is_some_and(|&granted| !covers(name, granted, *wished))
+        };
+        let mut formats =
+            TileFormat::FEATURES.iter().zip([TileFormat::Bc, TileFormat::Astc, TileFormat::Etc2]);
+        let tiles = formats
+            .find(|(feature, _)| features.contains(*feature))
+            .map_or(TileFormat::Uncompressed, |found| found.1);
+        let facts = Facts {
+            adapter: device.adapter.clone(),
+            granted: device.has.clone(),
+            refused: refused.cloned().collect(),
+            clamped: request.limits.clone().into_iter().filter(falls_short).collect(),
+            profiling: match (request.profiling, features.contains(TIMESTAMPS)) {
+                (false, _) => Tier::Off,
+                (true, false) => Tier::WallClock,
+                (true, true) => Tier::Timestamps,
+            },
+            tiles,
+            tile_bytes_per_texel: if tiles == TileFormat::Uncompressed { 4 } else { 1 },
+            filters_float_elevation: features.contains("float32-filterable"),
+            refusals,
+        };
+        Ok(Self(Arc::new(Inner { facts, offer: device, end: OnceLock::new() })))
+    }
+
+    /// Whether the device has this WebGPU feature.
+    pub fn has(&self, feature: &str) -> bool {
+        self.granted.features.contains(feature)
+    }
+
+    /// The device's value of a WebGPU limit. Zero for one that it does not have.
+    pub fn limit(&self, name: &str) -> u64 {
+        self.granted.limits.get(name).copied().unwrap_or(0)
+    }
+
+    /// Fails unless `needed` is within a limit.
+    pub fn require(&self, limit: &str, needed: u64) -> Result<(), Error> {
+        let allowed = self.limit(limit);
+        if needed <= allowed {
+            return Ok(());
+        }
+        let message =
+            format!("this needs a `{limit}` of {needed}, and {} allows {allowed}", self.adapter);
+        Err(Diagnostic::new(Code::DeviceLacks, message).into())
+    }
+
+    /// What a module needs of this device, if the device has all of it.
+    pub fn verify(&self, module: &Module) -> Result<Abilities, Error> {
+        self.alive()?;
+        self.0.offer.check("the module", module)
+    }
+
+    /// How the device ended, if it has.
+    pub fn end(&self) -> Option<&End> {
+        self.0.end.get()
+    }
+
+    /// Fails if the device has ended.
+    pub fn alive(&self) -> Result<(), Diagnostic> {
+        let problem =
+            |what| Diagnostic::new(Code::DeviceLost, format!("{} was {what}", self.adapter));
+        match self.end() {
+            None => Ok(()),
+            Some(End::Closed) => Err(problem("closed")),
+            Some(End::Lost(why)) => {
+                Err(problem("lost").note(why).help("call `recover`, and make every resource again"))
+            }
+        }
+    }
+
+    /// Notes the device's end, and tells the request's handler of a loss. Only the first counts.
+    pub fn set_end(&self, end: End, request: &Request) {
+        let is_loss = end != End::Closed;
+        if let (Ok(()), Err(loss), true) = (self.0.end.set(end), self.alive(), is_loss) {
+            request.report(&loss);
+        }
+    }
+
+    /// The error for something that the driver refused, with its own words.
+    pub fn refusal(&self, what: &str, log: impl fmt::Display) -> Diagnostic {
+        Diagnostic::new(Code::Driver, format!("{} refused {what}", self.adapter))
+            .note(log.to_string())
+    }
+}
+
+impl std::ops::Deref for Record {
+    type Target = Facts;
+
+    fn deref(&self) -> &Facts {
+        &self.0.facts
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Record {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.facts.serialize(serializer)
+    }
+}
+
+/// A summary, for a log. It leaves out the limits that are as wished.
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let list =
+            |names: Vec<String>| if names.is_empty() { "none".into() } else { names.join(", ") };
+        let clamped = self
+            .clamped
+            .iter()
+            .map(|(name, wished)| format!("{name} from {wished} to {}", self.limit(name)));
+        writeln!(f, "adapter:   {}", self.adapter)?;
+        for Refusal { route, reason } in &self.refusals {
+            writeln!(f, "passed by: {route}: {}", reason.lines().next().unwrap_or_default())?;
+        }
+        writeln!(
+            f,
+            "features:  {}",
+            list(self.granted.features.iter().map(|&name| name.into()).collect())
+        )?;
+        writeln!(f, "refused:   {}", list(self.refused.clone()))?;
+        writeln!(f, "clamped:   {}", list(clamped.collect()))?;
+        writeln!(f, "profiling: {}", self.profiling)?;
+        writeln!(f, "tiles:     {:?}, {} B a texel", self.tiles, self.tile_bytes_per_texel)?;
+        write!(
+            f,
+            "elevation: {}",
+            if self.filters_float_elevation { "filtered" } else { "not filtered" }
+        )
+    }
+}

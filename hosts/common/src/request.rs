@@ -1,0 +1,90 @@
+//! What an app asks of a device.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use typeshade_core::{Diagnostic, Module};
+
+/// The modules that an app must run, and what it would like besides.
+///
+/// Features and limits go by their names in the WebGPU standard, on every host.
+#[derive(Clone)]
+#[must_use]
+pub struct Request {
+    pub(crate) modules: Vec<(String, Module)>,
+    pub(crate) features: Vec<String>,
+    pub(crate) limits: BTreeMap<String, u64>,
+    pub(crate) everything: bool,
+    pub(crate) attempts: u32,
+    pub(crate) profiling: bool,
+    handler: Arc<dyn Fn(&Diagnostic) + Send + Sync>,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        Self {
+            modules: Vec::new(),
+            features: Vec::new(),
+            limits: BTreeMap::new(),
+            everything: false,
+            attempts: 3,
+            profiling: false,
+            handler: Arc::new(|problem| eprintln!("{problem}")),
+        }
+    }
+}
+
+impl Request {
+    /// Asks for nothing, which any device gives.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A module that the device must run. Errors call it by `name`.
+    pub fn need(mut self, name: &str, module: &Module) -> Self {
+        self.modules.push((name.into(), module.clone()));
+        self
+    }
+
+    /// Features to have where the adapter has them, such as `"texture-compression-bc"`.
+    pub fn wish<'a>(mut self, features: impl IntoIterator<Item = &'a str>) -> Self {
+        self.features.extend(features.into_iter().map(String::from));
+        self
+    }
+
+    /// A limit to get as near to as the adapter allows, such as `"maxBufferSize"`.
+    pub fn wish_limit(mut self, name: &str, value: u64) -> Self {
+        self.limits.insert(name.into(), value);
+        self
+    }
+
+    /// Every standard feature that the adapter has, and its best limits. This suits a tool. In an
+    /// app it hides, on the author's machine, the needs that were never stated.
+    pub fn wish_everything(self) -> Self {
+        Self { everything: true, ..self }
+    }
+
+    /// Turns profiling on, with GPU timestamps where the adapter has them.
+    pub fn profile(self) -> Self {
+        Self { profiling: true, ..self.wish([crate::record::TIMESTAMPS]) }
+    }
+
+    /// How often to ask an adapter that fails for no stated lack. Three, unless this says.
+    pub fn attempts(self, attempts: u32) -> Self {
+        Self { attempts: attempts.max(1), ..self }
+    }
+
+    /// Takes each error that no call returns, and each loss. Without it they go to standard error.
+    pub fn on_error(self, handler: impl Fn(&Diagnostic) + Send + Sync + 'static) -> Self {
+        Self { handler: Arc::new(handler), ..self }
+    }
+
+    /// The modules that it needs.
+    pub fn modules(&self) -> impl Iterator<Item = &Module> {
+        self.modules.iter().map(|(_, module)| module)
+    }
+
+    /// Hands a problem to the handler.
+    pub fn report(&self, problem: &Diagnostic) {
+        (self.handler)(problem);
+    }
+}

@@ -1,0 +1,118 @@
+//! GL's extensions and limits, in the words that all hosts share.
+
+use crate::platform;
+use glow::HasContext;
+use std::collections::BTreeMap;
+use typeshade_core::{Backend, Error, Module, host_features_for};
+use typeshade_glsl::GlslEs300;
+use typeshade_host::{Abilities, Adapter, Offer};
+
+const IS_WEB: bool = cfg!(target_arch = "wasm32");
+
+/// Each WebGPU feature that GL can have, with all the extensions that it takes in WebGL2 and natively.
+const FEATURES: &[(&str, &[&str], &[&str])] = &[
+    ("timestamp-query", &["EXT_disjoint_timer_query_webgl2"], &["GL_EXT_disjoint_timer_query"]),
+    (
+        "texture-compression-bc",
+        &[
+            "WEBGL_compressed_texture_s3tc",
+            "WEBGL_compressed_texture_s3tc_srgb",
+            "EXT_texture_compression_rgtc",
+            "EXT_texture_compression_bptc",
+        ],
+        &[
+            "GL_EXT_texture_compression_s3tc",
+            "GL_EXT_texture_compression_s3tc_srgb",
+            "GL_EXT_texture_compression_rgtc",
+            "GL_EXT_texture_compression_bptc",
+        ],
+    ),
+    ("texture-compression-etc2", &["WEBGL_compressed_texture_etc"], &[]),
+    (
+        "texture-compression-astc",
+        &["WEBGL_compressed_texture_astc"],
+        &["GL_KHR_texture_compression_astc_ldr"],
+    ),
+    ("depth-clip-control", &["EXT_depth_clamp"], &["GL_EXT_depth_clamp"]),
+    ("depth32float-stencil8", &[], &[]),
+    ("rg11b10ufloat-renderable", &["EXT_color_buffer_float"], &["GL_EXT_color_buffer_float"]),
+    ("float32-filterable", &["OES_texture_float_linear"], &["GL_OES_texture_float_linear"]),
+    (
+        "float32-blendable",
+        &["EXT_color_buffer_float", "EXT_float_blend"],
+        &["GL_EXT_color_buffer_float", "GL_EXT_float_blend"],
+    ),
+    ("clip-distances", &["WEBGL_clip_cull_distance"], &["GL_EXT_clip_cull_distance"]),
+    ("dual-source-blending", &["WEBGL_blend_func_extended"], &["GL_EXT_blend_func_extended"]),
+];
+
+/// Each WebGPU limit that GL has, as the least of some of its own.
+const LIMITS: &[(&str, &[u32])] = &[
+    ("maxTextureDimension2D", &[glow::MAX_TEXTURE_SIZE, glow::MAX_RENDERBUFFER_SIZE]),
+    ("maxTextureDimension3D", &[glow::MAX_3D_TEXTURE_SIZE]),
+    ("maxTextureArrayLayers", &[glow::MAX_ARRAY_TEXTURE_LAYERS]),
+    (
+        "maxSampledTexturesPerShaderStage",
+        &[glow::MAX_TEXTURE_IMAGE_UNITS, glow::MAX_VERTEX_TEXTURE_IMAGE_UNITS],
+    ),
+    (
+        "maxUniformBuffersPerShaderStage",
+        &[glow::MAX_VERTEX_UNIFORM_BLOCKS, glow::MAX_FRAGMENT_UNIFORM_BLOCKS],
+    ),
+    ("maxDynamicUniformBuffersPerPipelineLayout", &[glow::MAX_UNIFORM_BUFFER_BINDINGS]),
+    ("maxUniformBufferBindingSize", &[glow::MAX_UNIFORM_BLOCK_SIZE]),
+    ("minUniformBufferOffsetAlignment", &[glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT]),
+    ("maxVertexAttributes", &[glow::MAX_VERTEX_ATTRIBS]),
+    ("maxInterStageShaderVariables", &[glow::MAX_VARYING_VECTORS]),
+    ("maxColorAttachments", &[glow::MAX_DRAW_BUFFERS]),
+];
+
+pub(crate) fn writer(overrides: &[(String, f64)]) -> GlslEs300 {
+    GlslEs300 { overrides: overrides.to_vec(), native: !IS_WEB }
+}
+
+/// All that a context has. A context needs no asking, so this activates every feature in it.
+pub(crate) fn of_context(gl: &glow::Context, context: &platform::Context) -> Offer {
+    let is_listed = |name: &&str| gl.supported_extensions().contains(*name);
+    let mut has = Abilities::default();
+    for &(feature, web, native) in FEATURES {
+        let extensions = if IS_WEB { web } else { native };
+        if extensions.iter().all(is_listed) {
+            extensions.iter().for_each(|name| context.activate(name));
+            has.features.insert(feature);
+        }
+    }
+    has.extensions.extend(
+        writer(&[])
+            .profile()
+            .features
+            .iter()
+            .filter_map(|(_, support)| support.host_feature)
+            .filter(is_listed),
+    );
+    let least = |parameters: &[u32]| {
+        parameters.iter().map(|&parameter| unsafe { gl.get_parameter_i64(parameter) } as u64).min()
+    };
+    has.limits
+        .extend(LIMITS.iter().map(|&(name, parameters)| (name, least(parameters).unwrap_or(0))));
+
+    // A browser names the hardware only through this extension.
+    let renderer = if is_listed(&"WEBGL_debug_renderer_info") { 0x9246 } else { glow::RENDERER };
+    let [name, driver] =
+        [renderer, glow::VERSION].map(|what| unsafe { gl.get_parameter_string(what) });
+    Offer {
+        adapter: Adapter { name, api: if IS_WEB { "WebGL2" } else { "OpenGL ES" }.into(), driver },
+        has,
+        needs,
+    }
+}
+
+fn needs(module: &Module) -> Result<Abilities, Error> {
+    let extensions =
+        host_features_for(&writer(&[]), module.required_features())?.into_iter().collect();
+    // Storage buffers are textures here, and their lengths take a uniform block.
+    let lowered = module.lowered()?.0.reflect().required_limits;
+    let limits = lowered.iter().filter(|(name, _)| LIMITS.iter().any(|known| known.0 == *name));
+    let limits: BTreeMap<_, u64> = limits.map(|(name, value)| (name, value.into())).collect();
+    Ok(Abilities { extensions, limits, ..Abilities::default() })
+}

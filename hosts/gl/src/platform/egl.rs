@@ -1,0 +1,209 @@
+//! An OpenGL ES 3 context: the app's, or one with no window, through EGL.
+
+use crate::GlDevice;
+use khronos_egl as egl;
+use std::sync::Arc;
+use typeshade_core::{Code, Diagnostic, Error};
+use typeshade_host::{Refusal, Request, Routes};
+
+/// `EGL_PLATFORM_DEVICE_EXT`.
+const PLATFORM_DEVICE: egl::Enum = 0x313F;
+
+type Egl = egl::DynamicInstance<egl::EGL1_5>;
+
+/// A context of our own, or with `None` the app's, which the app keeps current.
+pub(crate) struct Context(Option<Headless>);
+
+/// It stays on the thread that made it.
+struct Headless {
+    egl: &'static Egl,
+    display: egl::Display,
+    surface: egl::Surface,
+    context: egl::Context,
+}
+
+fn no_device(why: impl std::fmt::Display) -> Error {
+    let problem =
+        Diagnostic::new(Code::NoDevice, "EGL gave no OpenGL ES 3 context").note(why.to_string());
+    problem.help("install an EGL driver; Mesa has one that needs no GPU").into()
+}
+
+/// The display of each device, then the default one.
+///
+/// A device's needs no window system. Nor does wgpu use it: wgpu terminates the display that it
+/// opened, and with it every other context there.
+fn displays(egl: &'static Egl) -> impl Iterator<Item = egl::Display> {
+    type QueryDevices =
+        unsafe extern "system" fn(i32, *mut egl::NativeDisplayType, *mut i32) -> u32;
+    let (mut devices, mut count) = ([egl::DEFAULT_DISPLAY; 16], 0);
+    if let Some(query) = egl.get_proc_address("eglQueryDevicesEXT") {
+        unsafe {
+            let query = std::mem::transmute::<extern "system" fn(), QueryDevices>(query);
+            query(devices.len() as i32, devices.as_mut_ptr(), &mut count);
+        }
+    }
+    let of_device = |device| {
+        unsafe { egl.get_platform_display(PLATFORM_DEVICE, device, &[egl::ATTRIB_NONE]) }.ok()
+    };
+    let default = std::iter::once_with(|| unsafe { egl.get_display(egl::DEFAULT_DISPLAY) });
+    devices.into_iter().take(count as usize).map(of_device).chain(default).flatten()
+}
+
+impl GlDevice {
+    /// Opens a context with no window, on the first GPU that meets a request.
+    pub async fn boot(request: &Request) -> Result<Self, Error> {
+        let mut routes = Routes::default();
+        let device = Self::try_routes(request, &mut routes).await;
+        routes.finish(device)
+    }
+
+    /// As [`boot`](Self::boot), with nothing asked for.
+    pub fn open() -> Result<Self, Error> {
+        pollster::block_on(Self::boot(&Request::new()))
+    }
+
+    /// As [`boot`](Self::boot), for a caller that has tried other routes.
+    pub async fn try_routes(request: &Request, routes: &mut Routes) -> Option<Self> {
+        // Loaded once and never unloaded, since drivers leave threads and exit handlers behind.
+        static LIBRARY: std::sync::LazyLock<Result<Egl, String>> = std::sync::LazyLock::new(|| {
+            unsafe { Egl::load_required() }.map_err(|error| error.to_string())
+        });
+        let egl =
+            routes.attempt("EGL", request, async |_| LIBRARY.as_ref().map_err(no_device)).await?;
+        for (at, display) in displays(egl).enumerate() {
+            let open = async |refusals| Self::on(egl, display, request, refusals);
+            if let Some(device) = routes.attempt(&format!("EGL display {at}"), request, open).await
+            {
+                return Some(device);
+            }
+        }
+        None
+    }
+
+    fn on(
+        egl: &'static Egl,
+        display: egl::Display,
+        request: &Request,
+        refusals: Vec<Refusal>,
+    ) -> Result<Self, Error> {
+        let context = Context(Some(Headless::new(egl, display).map_err(no_device)?));
+        let _current = context.enter().map_err(no_device)?;
+        let load =
+            |name: &str| egl.get_proc_address(name).map_or(std::ptr::null(), |f| f as *const _);
+        Self::new(
+            Arc::new(unsafe { glow::Context::from_loader_function(load) }),
+            context,
+            request,
+            refusals,
+        )
+    }
+
+    /// Takes on a context that the app made. Fails unless it meets the request's needs.
+    ///
+    /// # Safety
+    ///
+    /// The context must be current whenever this device, or anything made with it, is used or dropped.
+    pub unsafe fn adopt(gl: Arc<glow::Context>, request: &Request) -> Result<Self, Error> {
+        Self::new(gl, Context(None), request, Vec::new())
+    }
+
+    /// If the context was lost, boots another in its place and returns true. The app then makes its
+    /// resources again. An app that made the context makes another, and adopts that.
+    pub async fn recover(&mut self) -> Result<bool, Error> {
+        let is_lost = self.is_lost();
+        if is_lost && !self.0.context.is_ours() {
+            self.0.record.alive()?;
+        } else if is_lost {
+            *self = Self::boot(&self.0.request).await?;
+        }
+        Ok(is_lost)
+    }
+
+    /// Gives the context up as a driver's reset would, for an app to test its recovery.
+    pub fn simulate_loss(&self) {
+        self.lost("the app simulated a loss");
+    }
+}
+
+impl Context {
+    /// Makes it current, until the result is dropped.
+    pub fn enter(&self) -> Result<Option<Current>, String> {
+        let elsewhere =
+            self.0.as_ref().filter(|own| own.egl.get_current_context() != Some(own.context));
+        elsewhere
+            .map(|own| Current::enter(own.egl, own.display, own.surface, own.context))
+            .transpose()
+            .map_err(|error| error.to_string())
+    }
+
+    /// OpenGL ES has each of its extensions from the start.
+    pub fn activate(&self, _extension: &str) {}
+
+    pub fn is_ours(&self) -> bool {
+        self.0.is_some()
+    }
+}
+
+impl Headless {
+    fn new(egl: &'static Egl, display: egl::Display) -> Result<Self, egl::Error> {
+        egl.initialize(display)?;
+        egl.bind_api(egl::OPENGL_ES_API)?;
+        let wanted = [
+            egl::SURFACE_TYPE,
+            egl::PBUFFER_BIT,
+            egl::RENDERABLE_TYPE,
+            egl::OPENGL_ES3_BIT,
+            egl::NONE,
+        ];
+        let config = egl.choose_first_config(display, &wanted)?.ok_or(egl::Error::BadConfig)?;
+        let context =
+            egl.create_context(display, config, None, &[egl::CONTEXT_MAJOR_VERSION, 3, egl::NONE])?;
+        let surface = egl.create_pbuffer_surface(
+            display,
+            config,
+            &[egl::WIDTH, 1, egl::HEIGHT, 1, egl::NONE],
+        )?;
+        Ok(Self { egl, display, surface, context })
+    }
+}
+
+impl Drop for Headless {
+    fn drop(&mut self) {
+        // Nothing can be done about a failure here. The display is shared, so it stays.
+        let _ = self.egl.destroy_surface(self.display, self.surface);
+        let _ = self.egl.destroy_context(self.display, self.context);
+    }
+}
+
+/// What was current on this thread, to be put back on drop.
+pub(crate) struct Current {
+    egl: &'static Egl,
+    display: egl::Display,
+    surfaces: [Option<egl::Surface>; 2],
+    context: Option<egl::Context>,
+}
+
+impl Current {
+    fn enter(
+        egl: &'static Egl,
+        display: egl::Display,
+        surface: egl::Surface,
+        context: egl::Context,
+    ) -> Result<Self, egl::Error> {
+        let before = Self {
+            egl,
+            display: egl.get_current_display().unwrap_or(display),
+            surfaces: [egl::DRAW, egl::READ].map(|which| egl.get_current_surface(which)),
+            context: egl.get_current_context(),
+        };
+        egl.make_current(display, Some(surface), Some(surface), Some(context))?;
+        Ok(before)
+    }
+}
+
+impl Drop for Current {
+    fn drop(&mut self) {
+        let _ =
+            self.egl.make_current(self.display, self.surfaces[0], self.surfaces[1], self.context);
+    }
+}

@@ -1,0 +1,171 @@
+//! A WebGL2 context on a canvas.
+
+use crate::GlDevice;
+use std::cell::RefCell;
+use std::{rc::Rc, sync::Arc};
+use typeshade_core::{Code, Diagnostic, Error};
+use typeshade_host::{Refusal, Request, Routes};
+use wasm_bindgen::{JsCast, closure::Closure};
+use web_sys::{
+    Event, EventTarget, HtmlCanvasElement, WebGl2RenderingContext, WebGlContextAttributes,
+    WebglLoseContext,
+};
+
+const LOST: &str = "webglcontextlost";
+
+pub(crate) struct Context {
+    raw: WebGl2RenderingContext,
+    listener: RefCell<Option<(EventTarget, Closure<dyn Fn(Event)>)>>,
+    /// A lost context gives no extensions, so a simulated loss keeps the one that ends it.
+    restorer: RefCell<Option<WebglLoseContext>>,
+}
+
+/// WebGL has no current context.
+pub(crate) struct Current;
+
+impl Context {
+    pub fn enter(&self) -> Result<Current, String> {
+        if self.raw.is_context_lost() {
+            Err("the browser took the context away".into())
+        } else {
+            Ok(Current)
+        }
+    }
+
+    pub fn activate(&self, extension: &str) {
+        // It is listed, so this fails only on a lost context, which the next call reports.
+        let _ = self.raw.get_extension(extension);
+    }
+
+    fn loser(&self) -> Option<WebglLoseContext> {
+        self.raw.get_extension("WEBGL_lose_context").ok()?.map(JsCast::unchecked_into)
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        if let Some((canvas, listener)) = self.listener.take() {
+            let _ =
+                canvas.remove_event_listener_with_callback(LOST, listener.as_ref().unchecked_ref());
+        }
+    }
+}
+
+fn no_device(why: &str) -> Error {
+    Diagnostic::new(Code::NoDevice, why).into()
+}
+
+impl GlDevice {
+    /// Opens WebGL2 on a canvas. The canvas is claimed only once a context has met the request.
+    pub async fn boot(request: &Request, canvas: &HtmlCanvasElement) -> Result<Self, Error> {
+        let mut routes = Routes::default();
+        let device = Self::try_routes(request, canvas, &mut routes).await;
+        routes.finish(device)
+    }
+
+    /// As [`boot`](Self::boot), for a caller that has tried other routes.
+    pub async fn try_routes(
+        request: &Request,
+        canvas: &HtmlCanvasElement,
+        routes: &mut Routes,
+    ) -> Option<Self> {
+        let open = async |refusals| {
+            let scratch =
+                canvas.clone_node().map_err(|_| no_device("the canvas could not be copied"))?;
+            let probe = Self::on(scratch.unchecked_ref(), request, Vec::new())?;
+            // A page has only a few contexts, so this one is given back at once.
+            let loser = probe.0.context.loser();
+            drop(probe);
+            loser.inspect(|loser| loser.lose_context());
+            Self::on(canvas, request, refusals)
+        };
+        routes.attempt("WebGL2", request, open).await
+    }
+
+    fn on(
+        canvas: &HtmlCanvasElement,
+        request: &Request,
+        refusals: Vec<Refusal>,
+    ) -> Result<Self, Error> {
+        let options = WebGlContextAttributes::new();
+        // A picture is drawn offscreen and copied here, which multisampling would forbid.
+        options.set_antialias(false);
+        options.set_power_preference(web_sys::WebGlPowerPreference::HighPerformance);
+        let raw = canvas.get_context_with_context_options("webgl2", &options).ok().flatten();
+        Self::wrap(
+            raw.ok_or_else(|| no_device("the canvas gave no WebGL2 context"))?.unchecked_into(),
+            None,
+            request,
+            refusals,
+        )
+    }
+
+    /// Takes on a context that the app made, with the glow context that it made of that.
+    pub fn adopt(
+        raw: WebGl2RenderingContext,
+        gl: Arc<glow::Context>,
+        request: &Request,
+    ) -> Result<Self, Error> {
+        Self::wrap(raw, Some(gl), request, Vec::new())
+    }
+
+    // `Arc`, though there are no threads here, as that is how apps hold a glow context.
+    #[allow(clippy::arc_with_non_send_sync)]
+    fn wrap(
+        raw: WebGl2RenderingContext,
+        gl: Option<Arc<glow::Context>>,
+        request: &Request,
+        refusals: Vec<Refusal>,
+    ) -> Result<Self, Error> {
+        if raw.is_context_lost() {
+            return Err(no_device("the browser has not restored the WebGL2 context yet"));
+        }
+        let (gl, canvas) = (
+            gl.unwrap_or_else(|| Arc::new(glow::Context::from_webgl2_context(raw.clone()))),
+            raw.canvas(),
+        );
+        let device = Self::new(
+            gl,
+            Context { raw, listener: RefCell::default(), restorer: RefCell::default() },
+            request,
+            refusals,
+        )?;
+
+        let weak = Rc::downgrade(&device.0);
+        let listener = Closure::<dyn Fn(Event)>::new(move |event: Event| {
+            // Without this, the browser never restores it.
+            event.prevent_default();
+            weak.upgrade()
+                .inspect(|shared| Self(shared.clone()).lost("the browser took the context away"));
+        });
+        if let Some(canvas) = canvas.map(JsCast::unchecked_into::<EventTarget>) {
+            let _ =
+                canvas.add_event_listener_with_callback(LOST, listener.as_ref().unchecked_ref());
+            device.0.context.listener.replace(Some((canvas, listener)));
+        }
+        Ok(device)
+    }
+
+    /// If the context was lost, takes it on again and returns true. The app then makes its resources
+    /// again. This fails until the browser has restored it, so call it once a frame.
+    pub async fn recover(&mut self) -> Result<bool, Error> {
+        if !self.is_lost() {
+            return Ok(false);
+        }
+        let context = &self.0.context;
+        context
+            .restorer
+            .borrow()
+            .iter()
+            .filter(|_| context.raw.is_context_lost())
+            .for_each(WebglLoseContext::restore_context);
+        *self = Self::wrap(context.raw.clone(), None, &self.0.request, Vec::new())?;
+        Ok(true)
+    }
+
+    /// Has the browser lose the context, for an app to test its recovery.
+    pub fn simulate_loss(&self) {
+        let loser = self.0.context.loser().inspect(|loser| loser.lose_context());
+        self.0.context.restorer.replace(loser);
+    }
+}

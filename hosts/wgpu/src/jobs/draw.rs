@@ -1,0 +1,96 @@
+//! Render passes.
+
+use super::Prepared;
+use crate::resources::{describe, format};
+use crate::{WgpuDevice, WgpuProgram};
+use typeshade_core::Error;
+use typeshade_host::{Allocate, Blend, Draw, Job, TextureData, Usage};
+use wgpu::TextureUsages;
+
+const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+impl WgpuDevice {
+    pub(crate) fn render(&self, job: &Job, draw: &Draw) -> Result<TextureData, Error> {
+        self.run(job, |Prepared { program, groups, .. }| {
+            let pipeline = pipeline(&program, job, draw)?;
+            let size = draw.size.extend(1);
+            let usage = TextureUsages::RENDER_ATTACHMENT;
+            let view = self.target(draw.size, draw.format)?;
+            let target = view.texture();
+            let depth = self.device.create_texture(&describe(size, DEPTH, usage));
+
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: &view,
+                    depth_slice: None,
+                    resolve_target: None,
+                    ops: wgpu::Operations::default(),
+                })],
+                depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                    view: &depth.create_view(&Default::default()),
+                    depth_ops: Some(wgpu::Operations {
+                        load: wgpu::LoadOp::Clear(1.0),
+                        ..Default::default()
+                    }),
+                    stencil_ops: None,
+                }),
+                ..Default::default()
+            });
+            pass.set_pipeline(&pipeline);
+            (0..).zip(&groups).for_each(|(at, group)| pass.set_bind_group(at, group, &[]));
+            if draw.vertices > 0 {
+                for (at, (_, bytes)) in (0..).zip(&job.vertices) {
+                    pass.set_vertex_buffer(
+                        at,
+                        self.store("vertices", Usage::Vertex, bytes)?.slice(..),
+                    );
+                }
+                pass.draw(0..draw.vertices, 0..draw.instances);
+            }
+            drop(pass);
+            self.queue.submit([encoder.finish()]);
+
+            let row = u64::from(size.x) * u64::from(draw.format.bytes());
+            let pitch = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT.into());
+            let padded = self.download(pitch * u64::from(size.y), |encoder, buffer| {
+                let layout = wgpu::TexelCopyBufferLayout {
+                    bytes_per_row: Some(pitch as u32),
+                    ..Default::default()
+                };
+                encoder.copy_texture_to_buffer(
+                    target.as_image_copy(),
+                    wgpu::TexelCopyBufferInfo { buffer, layout },
+                    target.size(),
+                );
+            })?;
+            let rows = padded.chunks(pitch as usize).flat_map(|padded| &padded[..row as usize]);
+            Ok(TextureData { format: draw.format, size, levels: vec![rows.copied().collect()] })
+        })
+    }
+}
+
+fn pipeline(program: &WgpuProgram, job: &Job, draw: &Draw) -> Result<wgpu::RenderPipeline, Error> {
+    let onto = |dst_factor| {
+        let component = wgpu::BlendComponent { dst_factor, ..wgpu::BlendComponent::REPLACE };
+        wgpu::BlendState { color: component, alpha: component }
+    };
+    let blend = match draw.blend {
+        Blend::Replace => None,
+        Blend::Add => Some(onto(wgpu::BlendFactor::One)),
+        Blend::DualSource => Some(onto(wgpu::BlendFactor::Src1)),
+    };
+    let compare =
+        if draw.depth_test { wgpu::CompareFunction::Less } else { wgpu::CompareFunction::Always };
+    let vertices: Vec<_> = job.vertices.iter().map(|(layout, _)| layout.clone()).collect();
+    let target = wgpu::ColorTargetState { blend, ..format(draw.format).into() };
+    program.render_pipeline(&vertices, &[Some(target)], |pipeline| {
+        pipeline.depth_stencil = Some(wgpu::DepthStencilState {
+            format: DEPTH,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(compare),
+            stencil: Default::default(),
+            bias: Default::default(),
+        });
+    })
+}

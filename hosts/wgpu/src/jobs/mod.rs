@@ -1,0 +1,106 @@
+//! Jobs that run offscreen and wait for their result, which a browser cannot do.
+
+mod compute;
+mod draw;
+
+use crate::{WgpuBuffer, WgpuDevice, WgpuProgram};
+use std::collections::BTreeMap;
+use typeshade_core::ir::TextureClass;
+use typeshade_core::{Error, Module};
+use typeshade_host::{Device, Draw, Inputs, Job, Request, TextureData};
+use wgpu::{BufferUsages, TextureUsages};
+
+/// A job's program and bind groups, and its buffers by name.
+struct Prepared<'a> {
+    program: WgpuProgram,
+    groups: Vec<wgpu::BindGroup>,
+    buffers: BTreeMap<&'a str, WgpuBuffer>,
+}
+
+impl WgpuDevice {
+    /// Opens the fastest adapter that gives a device, with all its standard features and limits.
+    pub fn open() -> Result<Self, Error> {
+        pollster::block_on(Self::boot(&Request::new().wish_everything()))
+    }
+
+    /// Compiles and binds a job, and runs `work` with that. Whatever wgpu refuses becomes an error.
+    fn run<T>(
+        &self,
+        job: &Job,
+        work: impl FnOnce(Prepared) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        use wgpu::ErrorFilter::*;
+        let scopes =
+            [Internal, OutOfMemory, Validation].map(|filter| self.device.push_error_scope(filter));
+        let result = self.prepare(job).and_then(work);
+        let errors: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        errors.first().map_or(result, |error| Err(self.refusal(error)))
+    }
+
+    fn prepare<'a>(&self, job: &'a Job) -> Result<Prepared<'a>, Error> {
+        let program = self.compile(job.interface.clone(), &job.reflection.entries[0].name)?;
+        let objects = job.create(
+            self,
+            |name, data, ty| {
+                let is_storage = matches!(ty.class, TextureClass::Storage(..));
+                let usage = if is_storage {
+                    TextureUsages::STORAGE_BINDING
+                } else {
+                    TextureUsages::TEXTURE_BINDING
+                };
+                self.texture_for(name, data, ty.dimension, usage)
+            },
+            |settings| self.sampler(settings),
+        )?;
+        Ok(Prepared {
+            groups: program.bind_groups(&objects.binds())?,
+            program,
+            buffers: objects.buffers,
+        })
+    }
+
+    fn refusal(&self, error: impl std::fmt::Display) -> Error {
+        self.record.refusal("the job", error).into()
+    }
+
+    /// Waits for all work, and returns the `size` bytes that `copy` puts into a buffer.
+    fn download(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<u8>, Error> {
+        let staging = self.allocate("download", size, BufferUsages::MAP_READ)?;
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        copy(&mut encoder, &staging);
+        self.queue.submit([encoder.finish()]);
+        // A failed mapping shows when the range is asked for.
+        staging.map_async(wgpu::MapMode::Read, .., |_| {});
+        self.device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .map_err(|error| self.refusal(error))?;
+        Ok(staging.get_mapped_range(..).map_err(|error| self.refusal(error))?.to_vec())
+    }
+}
+
+impl Device for WgpuDevice {
+    fn run_kernel(
+        &self,
+        module: &Module,
+        entry: &str,
+        count: u32,
+        inputs: &Inputs,
+    ) -> Result<Vec<u32>, Error> {
+        self.kernel(&Job::kernel(module, entry, count, inputs)?.0, count)
+    }
+
+    fn draw(
+        &self,
+        module: &Module,
+        entry: &str,
+        draw: &Draw,
+        inputs: &Inputs,
+    ) -> Result<TextureData, Error> {
+        self.render(&Job::draw(module, entry, draw, inputs)?, draw)
+    }
+}

@@ -1,0 +1,100 @@
+//! An app's whole life in a browser: boot, draw, profile, lose the device, recover and draw again.
+
+use serde_json::{Value, json};
+use std::sync::{Arc, Mutex, OnceLock};
+use typeshade::host::*;
+use typeshade::{Error, prelude::*};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Lets the browser run.
+    async fn pause();
+}
+
+#[shader(vertex)]
+fn clipped(#[builtin(vertex_index)] i: u32) -> Clipped {
+    Clipped { clip: Vec4::splat(i as f32), planes: [1.0] }
+}
+
+#[derive(Clone, Copy, GpuType)]
+struct Clipped {
+    #[builtin(position)]
+    clip: Vec4,
+    #[builtin(clip_distances)]
+    planes: [f32; 1],
+}
+
+/// Returns what happened as JSON. With `multiview`, the app needs what only WebGL2 has.
+#[wasm_bindgen]
+pub async fn live(canvas: Canvas, multiview: bool) -> String {
+    let errors = Arc::new(Mutex::new(Vec::new()));
+    let seen = errors.clone();
+    let mut request =
+        Request::new().need("scene", &crate::module()).wish(TileFormat::FEATURES).profile();
+    request = request.on_error(move |problem| seen.lock().unwrap().push(problem.code.to_string()));
+    if multiview {
+        request =
+            request.need("stereo", &module! { enables: [Multiview], entries: [clipped] }.unwrap());
+    }
+    let outcome =
+        run(&canvas, &request).await.unwrap_or_else(|error| json!({ "error": error.to_string() }));
+    json!({ "outcome": outcome, "errors": *errors.lock().unwrap() }).to_string()
+}
+
+async fn run(canvas: &Canvas, request: &Request) -> Result<Value, Error> {
+    let mut gpu = boot(request, canvas).await?;
+    let (record, first) = (gpu.record().clone(), frame(&gpu).await?);
+    let clips = module! { entries: [clipped] }?;
+    let links = match &gpu {
+        Gpu::Wgpu(gpu) => gpu.program(&clips, "clipped", Options::default()).is_ok(),
+        Gpu::Gl(gpu) => gpu.program(&clips, "clipped", Options::default()).is_ok(),
+    };
+    let verified = gpu.verify(&clips).is_ok();
+    match &gpu {
+        Gpu::Wgpu(gpu) => gpu.simulate_loss(),
+        Gpu::Gl(gpu) => gpu.simulate_loss(),
+    }
+    for _ in 0..500 {
+        pause().await;
+        if gpu.recover().await.is_ok() {
+            break;
+        }
+    }
+    let is_stale = record.verify(&clips).is_err();
+    Ok(
+        json!({ "record": record, "frames": [first, frame(&gpu).await?], "stale": is_stale, "clips": [verified, links] }),
+    )
+}
+
+async fn frame(gpu: &Gpu) -> Result<Value, Error> {
+    Ok(match gpu {
+        Gpu::Wgpu(gpu) => {
+            let (mut profiler, mapped) = (gpu.profiler(), Arc::new(OnceLock::new()));
+            let (buffer, done) = (crate::draw_on_wgpu(gpu, &mut profiler)?, mapped.clone());
+            buffer.map_async(wgpu::MapMode::Read, .., move |_| _ = done.set(()));
+            while mapped.get().is_none() {
+                pause().await;
+            }
+            let pixels =
+                buffer.get_mapped_range(..).map(|bytes| bytes.to_vec()).unwrap_or_default();
+            json!({ "pixels": pixels, "readings": readings(profiler).await })
+        }
+        Gpu::Gl(gpu) => {
+            let mut profiler = gpu.profiler();
+            let target = crate::draw_on_gl(gpu, &mut profiler)?;
+            let outcome =
+                json!({ "pixels": target.read()?.levels[0], "readings": readings(profiler).await });
+            target.present().map(|()| outcome)?
+        }
+    })
+}
+
+async fn readings(mut profiler: Profiler<impl Timer>) -> Vec<Reading> {
+    let mut all = Vec::new();
+    while profiler.is_waiting() {
+        pause().await;
+        all.extend(profiler.readings());
+    }
+    all
+}
