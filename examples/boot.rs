@@ -32,6 +32,7 @@ fn main() -> Result<(), Error> {
     let plain = module! { targets: [Wgsl, GlslEs300], entries: [vs, fs::<false>] }?;
     let request = Request::new()
         .need("plain", &plain)
+        .wish_for(&fancy)
         .wish(TileFormat::FEATURES)
         .wish(["float32-filterable"])
         .wish_limit("maxTextureDimension2D", 1 << 16)

@@ -64,6 +64,7 @@ mod manual {
         readme "../README.md"
         builder "../docs/builder.md"
         capabilities "../docs/capabilities.md"
+        devices "../docs/devices.md"
         kernels "../docs/kernels.md"
         language "../docs/language.md"
         reflection "../docs/reflection.md"

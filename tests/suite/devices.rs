@@ -152,9 +152,19 @@ fn needs_raise_features_and_limits_by_themselves() {
         [512, 6]
     );
     let out = gpu
-        .dispatch(&module, "wide", UVec3::ONE, &Inputs::new().slice("out", &[0_u32, 2049]))
+        .dispatch(&module, "wide", UVec3::ONE, &Inputs::new().slice("out", &[0_u32, 2048]))
         .unwrap();
     assert_eq!(typeshade::decode_slice::<u32>(&out["out"]).unwrap()[0], 2048);
+}
+
+#[test]
+fn a_wished_module_runs_where_it_can_and_costs_nothing_elsewhere() {
+    let module = module! { entries: [wide::<512>] }.unwrap();
+    let runs: Vec<_> = on_each(&Request::new().wish_for(&module))
+        .iter()
+        .map(|gpu| gpu.verify(&module).is_ok())
+        .collect();
+    assert_eq!(runs, [true, false, false, false]);
 }
 
 #[test]
@@ -217,7 +227,7 @@ fn routes_fall_back_in_order_and_keep_their_reasons() {
                 .iter()
                 .filter(|refusal| refusal.reason.contains("Limit"))
                 .count()
-                == 2
+                == 1
     );
 }
 
@@ -416,6 +426,8 @@ fn the_same_values_draw_the_same_picture_and_each_tier_times_it() {
 
     let mut tiers = Vec::new();
     for gpu in gpus {
+        // A driver may have no timing for its very first pass.
+        scene(&gpu).unwrap();
         let ((pixels, readings), tier) = (scene(&gpu).unwrap(), gpu.record().profiling);
         assert_eq!(pixels, web_test::expected().concat(), "on {}", gpu.record().adapter);
         let labels: &[&str] = [&[][..], &["upper + lower"], &["upper", "lower"]][tier as usize];
@@ -647,4 +659,31 @@ fn a_browser_boots_draws_profiles_and_recovers() {
             "on {api}"
         );
     }
+}
+
+#[test]
+fn what_gl_drew_is_sampled_the_same_way_up() {
+    #[shader(fragment)]
+    fn copy(
+        #[builtin(position)] pixel: Vec4,
+        #[texture(group = 0, binding = 0)] picture: &Texture2d,
+        #[sampler(group = 0, binding = 1)] nearest: &Sampler,
+    ) -> Vec4 {
+        picture.sample(nearest, pixel.xy() / picture.size().as_vec2())
+    }
+
+    let (gpu, module) =
+        (GlDevice::open().unwrap(), module! { entries: [crate::rust::resources::vs, copy] });
+    let (first, sampler) = (
+        web_test::draw_on_gl(&gpu, &mut gpu.profiler()).unwrap(),
+        gpu.sampler(Sampler::default()).unwrap(),
+    );
+    let program = gpu.program(&module.unwrap(), "copy", Options::default()).unwrap();
+    let second = gpu.target(web_test::SIZE, Format::Rgba8Unorm, false).unwrap();
+    second.begin().unwrap();
+    program
+        .bind(&Binds::new().texture("picture", &first.texture).sampler("nearest", &sampler), &[])
+        .unwrap();
+    program.draw(&program.vertex_array(&[]).unwrap(), 3, 1).unwrap();
+    assert_eq!(second.read().unwrap().levels[0], web_test::expected().concat());
 }

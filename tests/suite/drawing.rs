@@ -126,7 +126,7 @@ fn overrides_take_the_same_values_on_both_targets() {
 }
 
 /// Checks that both drivers draw the same picture, and returns it.
-fn same_picture(module: &Module, draw: Draw, inputs: &Inputs) -> Vec<Vec4> {
+pub fn same_picture(module: &Module, draw: Draw, inputs: &Inputs) -> Vec<Vec4> {
     let [(_, a), (_, b)] = natively(|device| pixels(device, module, draw, inputs));
     assert!(a.iter().zip(&b).all(|(a, b)| a.abs_diff_eq(*b, 1.0 / 255.0)));
     a

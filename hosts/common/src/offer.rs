@@ -81,15 +81,12 @@ impl Offer {
         request: &Request,
         baseline: &BTreeMap<&str, u64>,
     ) -> Result<Abilities, Error> {
-        let (mut deal, mut problems) = (Abilities::default(), Vec::new());
+        let (mut deal, mut met, mut problems) = (Abilities::default(), Vec::new(), Vec::new());
         let mut wanted: Vec<(&str, u64)> =
             baseline.iter().map(|(&name, &value)| (name, value)).collect();
         for (name, module) in &request.modules {
             match self.check(&format!("`{name}`"), module) {
-                Ok(needs) => {
-                    deal.features.extend(needs.features);
-                    wanted.extend(needs.limits);
-                }
+                Ok(needs) => met.push(needs),
                 Err(error) => {
                     problems.extend(error.diagnostics().iter().map(|problem| match problem.code {
                         Code::DeviceLacks => problem.clone(),
@@ -101,6 +98,12 @@ impl Offer {
             }
         }
         Report::from(problems).into_result()?;
+
+        met.extend(request.optional.iter().filter_map(|module| self.check("", module).ok()));
+        for needs in met {
+            deal.features.extend(needs.features);
+            wanted.extend(needs.limits);
+        }
 
         deal.features
             .extend(request.features.iter().filter_map(|wish| self.has.features.get(&**wish)));

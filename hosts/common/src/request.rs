@@ -11,6 +11,7 @@ use typeshade_core::{Diagnostic, Module};
 #[must_use]
 pub struct Request {
     pub(crate) modules: Vec<(String, Module)>,
+    pub(crate) optional: Vec<Module>,
     pub(crate) features: Vec<String>,
     pub(crate) limits: BTreeMap<String, u64>,
     pub(crate) everything: bool,
@@ -23,6 +24,7 @@ impl Default for Request {
     fn default() -> Self {
         Self {
             modules: Vec::new(),
+            optional: Vec::new(),
             features: Vec::new(),
             limits: BTreeMap::new(),
             everything: false,
@@ -42,6 +44,12 @@ impl Request {
     /// A module that the device must run. Errors call it by `name`.
     pub fn need(mut self, name: &str, module: &Module) -> Self {
         self.modules.push((name.into(), module.clone()));
+        self
+    }
+
+    /// A module to be able to run where the adapter has all that it needs.
+    pub fn wish_for(mut self, module: &Module) -> Self {
+        self.optional.push(module.clone());
         self
     }
 

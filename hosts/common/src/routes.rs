@@ -38,6 +38,7 @@ impl Routes {
             };
             let may_pass = error.codes().all(|code| matches!(code, Code::Driver | Code::NoDevice));
             self.0.push((route.into(), error));
+            self.0.dedup();
             if !may_pass {
                 break;
             }

@@ -93,12 +93,10 @@ impl Timer for GlTimer {
             };
             let is_done =
                 gl.get_sync_status(fence.raw) == glow::SIGNALED && queries.iter().all(is_ready);
-            is_done.then(|| {
-                queries
-                    .iter()
-                    .map(|query| gl.get_query_parameter_u32(query.raw, glow::QUERY_RESULT).into())
-                    .collect()
-            })
+            let read = |query: &Owned<_>| gl.get_query_parameter_u32(query.raw, glow::QUERY_RESULT);
+            // A result that does not fit is clamped, and so is no timing. llvmpipe's first is one.
+            let ticks = |result: u32| if result == u32::MAX { 0 } else { result.into() };
+            is_done.then(|| queries.iter().map(read).map(ticks).collect())
         });
         Some(match ticks.transpose()? {
             Ok(ticks) if queries.is_empty() || !self.is_disjoint() => {

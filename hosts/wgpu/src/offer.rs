@@ -105,15 +105,11 @@ pub(crate) fn offer(
         ),
     ];
     let mut standard = features & (Features::all_webgpu_mask() | Features::SUBGROUP);
-    // A downlevel device goes by what each format can do, whatever features it was given.
+    // A downlevel device blends whatever a format can, whatever features it was given.
     if !flags.contains(Flags::WEBGPU_TEXTURE_FORMAT_SUPPORT) {
         standard.set(
             Features::FLOAT32_BLENDABLE,
             floats.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE),
-        );
-        standard.set(
-            Features::FLOAT32_FILTERABLE,
-            floats.flags.contains(wgpu::TextureFormatFeatureFlags::FILTERABLE),
         );
     }
     let has = Abilities {

@@ -15,9 +15,12 @@ fn the_ray_marcher() {
     };
     let (scene, size) = (Blend { first: shapes, second: Ground(-0.4), reach: 0.1 }, uvec2(48, 32));
     let inputs = Inputs::new().value("size", &size.as_vec2()).value("scene", &scene);
-    for (driver, found) in natively(|device| {
+    let pictures = natively(|device| {
         pixels(device, &ray_march::module().unwrap(), Draw::new(size, 3), &inputs)
-    }) {
+    });
+    let pairs = pictures[0].1.iter().zip(&pictures[1].1);
+    assert_eq!(pairs.filter(|(a, b)| !a.abs_diff_eq(**b, 1.0 / 255.0)).count(), 0);
+    for (driver, found) in pictures {
         let differs = |(at, found): &(u32, Vec4)| {
             let pixel = (uvec2(at % size.x, at / size.x).as_vec2() + 0.5).extend(0.0).extend(1.0);
             !ray_march::fs(pixel, size.as_vec2(), &scene).abs_diff_eq(*found, 0.01)
@@ -66,6 +69,7 @@ fn the_mesh_is_lit_but_for_its_shadow() {
         (material.tint * frame.ambient + direct * visibility).extend(1.0)
     };
     let draw = Draw::new(uvec2(2, 1), 3);
+    crate::drawing::same_picture(&pbr::module().unwrap(), Draw::new(uvec2(32, 32), 3), &shadowed);
     assert_draws(&pbr::module().unwrap(), draw, &shadowed, &[color(-0.5, 0.0), color(0.5, 1.0)]);
     assert_draws(&pbr::unshadowed().unwrap(), draw, &inputs, &[color(-0.5, 1.0), color(0.5, 1.0)]);
 }

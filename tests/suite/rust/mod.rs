@@ -9,5 +9,5 @@ mod examples;
 mod hazards;
 mod items;
 mod library;
-mod resources;
+pub mod resources;
 mod types;

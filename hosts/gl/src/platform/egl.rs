@@ -9,6 +9,12 @@ use typeshade_host::{Refusal, Request, Routes};
 /// `EGL_PLATFORM_DEVICE_EXT`.
 const PLATFORM_DEVICE: egl::Enum = 0x313F;
 
+/// `EGL_TRACK_REFERENCES_KHR`.
+const TRACK_REFERENCES: i32 = 0x3352;
+
+/// `EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT`, set to `EGL_LOSE_CONTEXT_ON_RESET_EXT`.
+const REPORT_RESETS: [i32; 2] = [0x3138, 0x31BF];
+
 type Egl = egl::DynamicInstance<egl::EGL1_5>;
 
 /// A context of our own, or with `None` the app's, which the app keeps current.
@@ -30,8 +36,9 @@ fn no_device(why: impl std::fmt::Display) -> Error {
 
 /// The display of each device, then the default one.
 ///
-/// A device's needs no window system. Nor does wgpu use it: wgpu terminates the display that it
-/// opened, and with it every other context there.
+/// A device's needs no window system. wgpu terminates the display that it opened, and with it every
+/// other context there. On Mesa that is not a device's. On NVIDIA it is, unless ours is a separate
+/// one that counts its references.
 fn displays(egl: &'static Egl) -> impl Iterator<Item = egl::Display> {
     type QueryDevices =
         unsafe extern "system" fn(i32, *mut egl::NativeDisplayType, *mut i32) -> u32;
@@ -42,8 +49,17 @@ fn displays(egl: &'static Egl) -> impl Iterator<Item = egl::Display> {
             query(devices.len() as i32, devices.as_mut_ptr(), &mut count);
         }
     }
-    let of_device = |device| {
-        unsafe { egl.get_platform_display(PLATFORM_DEVICE, device, &[egl::ATTRIB_NONE]) }.ok()
+    // Called directly, as the crate's own method panics where a driver refuses and sets no error.
+    type GetDisplay =
+        unsafe extern "system" fn(egl::Enum, egl::NativeDisplayType, *const i32) -> egl::EGLDisplay;
+    let of_device = |device| unsafe {
+        let get = std::mem::transmute::<extern "system" fn(), GetDisplay>(
+            egl.get_proc_address("eglGetPlatformDisplayEXT")?,
+        );
+        let choices = [&[TRACK_REFERENCES, 1, egl::NONE][..], &[egl::NONE]].into_iter();
+        let mut displays =
+            choices.map(|attributes| get(PLATFORM_DEVICE, device, attributes.as_ptr()));
+        displays.find(|display| !display.is_null()).map(|display| egl::Display::from_ptr(display))
     };
     let default = std::iter::once_with(|| unsafe { egl.get_display(egl::DEFAULT_DISPLAY) });
     devices.into_iter().take(count as usize).map(of_device).chain(default).flatten()
@@ -156,8 +172,15 @@ impl Headless {
             egl::NONE,
         ];
         let config = egl.choose_first_config(display, &wanted)?.ok_or(egl::Error::BadConfig)?;
-        let context =
-            egl.create_context(display, config, None, &[egl::CONTEXT_MAJOR_VERSION, 3, egl::NONE])?;
+        let create = |more: &[i32]| {
+            egl.create_context(
+                display,
+                config,
+                None,
+                &[&[egl::CONTEXT_MAJOR_VERSION, 3], more, &[egl::NONE]].concat(),
+            )
+        };
+        let context = create(&REPORT_RESETS).or_else(|_| create(&[]))?;
         let surface = egl.create_pbuffer_surface(
             display,
             config,
