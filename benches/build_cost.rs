@@ -126,7 +126,9 @@ impl Dialect {
     }
 
     fn write_program(&self, functions: &str, last: &str) -> Result<()> {
-        let manifest = "[workspace]\n[package]\nname = 'hello'\nedition = '2024'\n[dependencies]";
+        // Cargo builds a published crate with no incremental cache. This does the same for a path.
+        let manifest = "[workspace]\n[package]\nname = 'hello'\nedition = '2024'\n\
+            [profile.dev.package.'*']\nincremental = false\n[dependencies]";
         fs::create_dir_all(self.folder().join("src"))?;
         fs::write(self.folder().join("Cargo.toml"), format!("{manifest}\n{}", self.dependency))?;
         Ok(fs::write(self.folder().join("src/main.rs"), (self.program)(functions, last))?)

@@ -11,6 +11,9 @@ use typeshade_core::{Code, Diagnostic, Error, Module, Report};
 pub struct Options<'a> {
     /// The uniforms that take a dynamic offset, by name.
     pub dynamic: &'a [&'a str],
+    /// The textures that cannot be filtered and the samplers that read them, by name: 32-bit floats,
+    /// on a device with no `float32-filterable`.
+    pub unfiltered: &'a [&'a str],
     /// The values of overrides, by name.
     pub overrides: &'a [(String, f64)],
 }
@@ -38,7 +41,14 @@ impl Interface {
         let names: Vec<&str> = entries.map(|at| &*module.program().entries[at].name).collect();
         let module = module.select(&names)?;
         override_values(&module, options.overrides)?;
-        let reflection = module.reflect();
+        let mut reflection = module.reflect();
+        for binding in reflection.bind_groups.iter_mut().flat_map(|group| &mut group.bindings) {
+            if let Resource::Texture { filtered: filters, .. }
+            | Resource::Sampler { filtering: filters, .. } = &mut binding.resource
+            {
+                *filters &= !options.unfiltered.contains(&&*binding.name);
+            }
+        }
 
         let slot_of = |name: &&str| match reflection.binding(name) {
             Some(Binding { slot, resource: Resource::Uniform { .. }, .. }) => Ok(*slot),

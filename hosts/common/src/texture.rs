@@ -1,10 +1,11 @@
 //! Textures and samplers, as plain data.
 
 use crate::{Record, misfit};
-use typeshade_core::Error;
 use typeshade_core::data::{Compare, ComparisonSampler, Sampler};
 use typeshade_core::glam::UVec3;
 use typeshade_core::ir::{Dimension, Scalar};
+use typeshade_core::reflect::{Binding, Resource};
+use typeshade_core::{Diagnostic, Error};
 
 /// The format of a texture or of a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,27 @@ impl Format {
             Self::Rgba8Unorm | Self::R32Float | Self::R32Uint => 4,
             Self::Rg32Uint => 8,
             Self::Rgba32Float | Self::Rgba32Uint | Self::Rgba32Sint => 16,
+        }
+    }
+
+    /// Whether it takes `float32-filterable` to filter it.
+    pub fn is_float32(self) -> bool {
+        matches!(self, Self::R32Float | Self::Rgba32Float)
+    }
+
+    /// Fails unless a binding can take a texture of this format.
+    pub fn fit(self, binding: &Binding) -> Result<(), Diagnostic> {
+        match binding.resource {
+            Resource::Texture { texture, .. }
+                if self.scalar() != texture.scalar()
+                    || (self == Self::Depth16Unorm) != texture.is_depth() =>
+            {
+                Err(misfit(format!(
+                    "`{}` is a `{texture}`, and cannot hold {self:?}",
+                    binding.name
+                )))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -125,6 +147,20 @@ pub struct SamplerSettings {
     pub sampler: Sampler,
     /// For a comparison sampler, when the reference passes.
     pub compare: Option<Compare>,
+}
+
+impl SamplerSettings {
+    /// Fails unless a binding can take such a sampler.
+    pub fn fit(self, binding: &Binding) -> Result<(), Diagnostic> {
+        match binding.resource {
+            Resource::Sampler { comparison, filtering }
+                if self.compare.is_some() != comparison || (self.sampler.linear && !filtering) =>
+            {
+                Err(misfit(format!("sampler `{}` cannot have {self:?}", binding.name)))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 impl From<Sampler> for SamplerSettings {

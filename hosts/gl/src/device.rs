@@ -107,8 +107,8 @@ impl GlDevice {
         Ok(Owned { raw, device: self.clone(), delete })
     }
 
-    /// An object of the app's own, such as a sampler, to bind. It is not deleted.
-    pub fn borrowed<T: Copy>(&self, raw: T) -> Owned<T> {
+    /// An object of the app's own, which is not deleted.
+    pub(crate) fn borrowed<T: Copy>(&self, raw: T) -> Owned<T> {
         Owned { raw, device: self.clone(), delete: |_, _| {} }
     }
 }

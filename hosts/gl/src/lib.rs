@@ -4,6 +4,7 @@
 // current, and on slices and ranges whose lengths were checked.
 #![allow(unsafe_code)]
 
+mod bind;
 mod buffer;
 mod device;
 #[cfg(not(target_arch = "wasm32"))]
@@ -18,12 +19,13 @@ mod textures;
 mod timer;
 mod vertices;
 
+pub use bind::{GlBinds, sizes_block};
 pub use buffer::GlBuffer;
 pub use device::{GlDevice, Owned};
 pub use glow;
-pub use program::{GlBinds, GlProgram, sizes_block};
+pub use program::GlProgram;
 pub use target::GlTarget;
-pub use textures::GlTexture;
+pub use textures::{GlSampler, GlTexture};
 pub use timer::{GlTimer, Timing};
 pub use vertices::GlVertices;
 #[cfg(target_arch = "wasm32")]

@@ -1,16 +1,11 @@
-//! Linking a program, and binding it as its plan says.
+//! Compiling and linking a program.
 
-use crate::{GlBuffer, GlDevice, GlTexture, Owned, offer};
+use crate::{GlBuffer, GlDevice, GlSampler, Owned, offer};
 use glow::HasContext;
 use typeshade_core::data::Sampler;
-use typeshade_core::ir::Slot;
-use typeshade_core::reflect::Resource;
 use typeshade_core::{Backend, Error, Module};
-use typeshade_glsl::{BindingPlan, Block, BlockSource, TextureSource};
-use typeshade_host::{Allocate, Bind, Binds, Host, Interface, Options, Store, Usage, misfit};
-
-/// The resources of a [`GlProgram`], by name.
-pub type GlBinds<'a> = Binds<'a, GlBuffer, GlTexture, Owned<glow::Sampler>>;
+use typeshade_glsl::{BindingPlan, BlockSource};
+use typeshade_host::{Allocate, Host, Interface, Options, Usage};
 
 /// One pipeline of a module, linked. It dereferences to its [`Interface`].
 #[derive(Debug)]
@@ -20,17 +15,9 @@ pub struct GlProgram {
     /// How it is bound.
     pub plan: BindingPlan,
     interface: Interface,
-    sizes: GlBuffer,
+    pub(crate) sizes: GlBuffer,
     /// For a texture that is only loaded from.
-    nearest: Owned<glow::Sampler>,
-}
-
-/// The bytes of the block that holds array lengths and level counts, given the count at each slot.
-pub fn sizes_block(block: &Block, slots: &[Option<Slot>], count: impl Fn(Slot) -> u32) -> Vec<u8> {
-    let mut bytes: Vec<u8> =
-        slots.iter().flat_map(|slot| slot.map_or(0, &count).to_le_bytes()).collect();
-    bytes.resize(block.size as usize, 0);
-    bytes
+    pub(crate) nearest: GlSampler,
 }
 
 impl GlDevice {
@@ -101,122 +88,6 @@ impl GlDevice {
             &vec![0; sizes.map_or(0, |block| block.size as usize)],
         )?;
         Ok(GlProgram { object, plan, interface, sizes, nearest: self.sampler(Sampler::default())? })
-    }
-}
-
-impl GlProgram {
-    /// Makes this the current program, with its resources, and turns `frontFace` around for its
-    /// text. `offsets` has one for each dynamic uniform, in order of group and binding.
-    pub fn bind(&self, binds: &GlBinds, offsets: &[u32]) -> Result<(), Error> {
-        let (bound, device) =
-            (binds.resolve(self, self.reflection.bindings())?, &self.object.device);
-        if offsets.len() != self.dynamic.len() {
-            return Err(misfit(format!(
-                "this takes {} dynamic offsets, and is given {}",
-                self.dynamic.len(),
-                offsets.len()
-            ))
-            .into());
-        }
-        let buffer = |slot| {
-            if let Bind::Buffer(buffer) = bound[&slot] {
-                *buffer
-            } else {
-                unreachable!("its kind was checked")
-            }
-        };
-        let binding = |slot| {
-            self.reflection
-                .bindings()
-                .find(|binding| binding.slot == slot)
-                .expect("the plan is of this module")
-        };
-        let count = |slot| match (bound[&slot], &binding(slot).resource) {
-            (Bind::Texture(texture), _) => texture.levels,
-            (_, Resource::Storage { layout, .. }) => {
-                layout.array_length(buffer(slot).size as u64).unwrap_or(0) as u32
-            }
-            _ => 0,
-        };
-
-        device.with(|gl| {
-            for block in &self.plan.blocks {
-                let (source, offset) = match &block.source {
-                    &BlockSource::Uniform(slot) => {
-                        let offset = self
-                            .dynamic
-                            .iter()
-                            .position(|&dynamic| dynamic == slot)
-                            .map_or(0, |at| offsets[at]);
-                        let is_aligned = u64::from(offset).is_multiple_of(
-                            device.record().limit("minUniformBufferOffsetAlignment"),
-                        );
-                        if !is_aligned || offset as usize + block.size as usize > buffer(slot).size
-                        {
-                            return Err(misfit(format!(
-                                "the buffer for `{}` has no value at {offset}",
-                                binding(slot).name
-                            ))
-                            .into());
-                        }
-                        (buffer(slot), offset)
-                    }
-                    BlockSource::Sizes(slots) => (
-                        self.sizes
-                            .write(0, &sizes_block(block, slots, count))
-                            .map(|()| &self.sizes)?,
-                        0,
-                    ),
-                };
-                unsafe {
-                    gl.bind_buffer_range(
-                        glow::UNIFORM_BUFFER,
-                        block.binding,
-                        Some(source.raw()?),
-                        offset as i32,
-                        block.size as i32,
-                    )
-                };
-            }
-            for unit in &self.plan.textures {
-                // First, as making a storage buffer's texture binds it to the active unit.
-                unsafe { gl.active_texture(glow::TEXTURE0 + unit.unit) };
-                let (texture, sampler) = match unit.source {
-                    TextureSource::Data { buffer: slot, channels } => {
-                        (buffer(slot).texture(channels)?, None)
-                    }
-                    TextureSource::Pair { texture: slot, sampler } => match bound[&slot] {
-                        Bind::Texture(texture) if texture.dimension == unit.dimension => {
-                            (texture.object.raw, sampler)
-                        }
-                        _ => {
-                            return Err(misfit(format!(
-                                "`{}` takes a {:?} texture",
-                                binding(slot).name,
-                                unit.dimension
-                            ))
-                            .into());
-                        }
-                    },
-                };
-                let sampler = if let Some(Bind::Sampler(sampler)) = sampler.map(|slot| bound[&slot])
-                {
-                    sampler
-                } else {
-                    &&self.nearest
-                };
-                unsafe {
-                    gl.bind_texture(crate::textures::gl_target(unit.dimension), Some(texture));
-                    gl.bind_sampler(unit.unit, Some(sampler.raw));
-                }
-            }
-            unsafe {
-                gl.use_program(Some(self.object.raw));
-                // The text turns the picture over, and with it the winding.
-                gl.front_face(glow::CW);
-            }
-            Ok(())
-        })?
     }
 }
 

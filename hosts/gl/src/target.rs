@@ -72,7 +72,8 @@ impl GlDevice {
                 )
                 .into());
         }
-        let texture = GlTexture { object, dimension: Dimension::D2, levels: 1 };
+        let texture =
+            GlTexture { object, dimension: Dimension::D2, levels: 1, format: Some(format) };
         Ok(GlTarget { framebuffer, texture, _depth: depth, size, format })
     }
 }
@@ -99,8 +100,13 @@ impl GlTarget {
         self.framebuffer.device.with(|gl| unsafe {
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer.raw));
             gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, None);
+            if gl.get_parameter_i32(glow::SAMPLES) > 0 {
+                let problem = misfit("a multisampled canvas cannot be copied to");
+                return Err(problem.help("make the context with `antialias: false`").into());
+            }
             gl.blit_framebuffer(0, 0, x, y, 0, y, x, 0, glow::COLOR_BUFFER_BIT, glow::NEAREST);
-        })
+            Ok(())
+        })?
     }
 
     /// Waits for its colours.

@@ -39,6 +39,16 @@ pub struct GlTexture {
     pub object: Owned<glow::Texture>,
     pub(crate) dimension: Dimension,
     pub(crate) levels: u32,
+    /// Unknown for one that the app made.
+    pub(crate) format: Option<Format>,
+}
+
+/// A sampler, with its settings.
+#[derive(Debug)]
+pub struct GlSampler {
+    /// The sampler.
+    pub object: Owned<glow::Sampler>,
+    pub(crate) settings: SamplerSettings,
 }
 
 impl GlDevice {
@@ -60,7 +70,7 @@ impl GlDevice {
             gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, alignment);
             gl.tex_parameter_i32(target, glow::TEXTURE_MAX_LEVEL, levels as i32 - 1);
         })?;
-        Ok(GlTexture { object, dimension, levels })
+        Ok(GlTexture { object, dimension, levels, format: Some(data.format) })
     }
 
     /// A texture that the app made, and goes on owning, with this many mip levels.
@@ -70,14 +80,20 @@ impl GlDevice {
         dimension: Dimension,
         levels: u32,
     ) -> GlTexture {
-        GlTexture { object: self.borrowed(raw), dimension, levels }
+        GlTexture { object: self.borrowed(raw), dimension, levels, format: None }
+    }
+
+    /// A sampler that the app made, and goes on owning, which filters and compares as `settings` say.
+    pub fn adopt_sampler(
+        &self,
+        raw: glow::Sampler,
+        settings: impl Into<SamplerSettings>,
+    ) -> GlSampler {
+        GlSampler { object: self.borrowed(raw), settings: settings.into() }
     }
 
     /// A sampler, from a `Sampler` or a `ComparisonSampler`.
-    pub fn sampler(
-        &self,
-        settings: impl Into<SamplerSettings>,
-    ) -> Result<Owned<glow::Sampler>, Error> {
+    pub fn sampler(&self, settings: impl Into<SamplerSettings>) -> Result<GlSampler, Error> {
         let (settings, sampler) =
             (settings.into(), self.create(HasContext::create_sampler, HasContext::delete_sampler)?);
         let wrap = if settings.sampler.repeat { glow::REPEAT } else { glow::CLAMP_TO_EDGE };
@@ -105,7 +121,7 @@ impl GlDevice {
                 gl.sampler_parameter_i32(sampler.raw, parameter, value as i32)
             })
         })?;
-        Ok(sampler)
+        Ok(GlSampler { object: sampler, settings })
     }
 }
 

@@ -58,7 +58,7 @@ pub fn module() -> Module {
     module! { targets: [Wgsl, GlslEs300], entries: [vs, fs] }.unwrap()
 }
 
-const OPTIONS: Options = Options { dynamic: &["object"], overrides: &[] };
+const OPTIONS: Options = Options { dynamic: &["object"], unfiltered: &[], overrides: &[] };
 
 /// What the scene shows: two objects, the upper and the lower half, each as two instances side by
 /// side that leave the last quarter empty.

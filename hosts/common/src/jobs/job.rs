@@ -129,7 +129,12 @@ impl<'a> Job<'a> {
     }
 
     fn select(module: &Module, entry: &str, inputs: &'a Inputs) -> Result<Self, Error> {
-        let options = Options { overrides: &inputs.overrides, ..Options::default() };
+        // Where no sampler filters, no texture has to allow it.
+        let filters = inputs.samplers.values().any(|settings| settings.sampler.linear);
+        let names = inputs.samplers.keys().chain(inputs.textures.keys()).filter(|_| !filters);
+        let unfiltered: Vec<&str> = names.map(String::as_str).collect();
+        let options =
+            Options { overrides: &inputs.overrides, unfiltered: &unfiltered, dynamic: &[] };
         Ok(Self {
             interface: Interface::new(module, entry, options)?,
             bound: BTreeMap::new(),
@@ -176,26 +181,13 @@ fn resolve<'a>(binding: &Binding, inputs: &'a Inputs) -> Result<Bound<'a>, Error
             }
             Bound::Buffer(bytes)
         }
-        Resource::Texture { texture, .. } => {
+        Resource::Texture { .. } => {
             let data = given(&inputs.textures, "texture", name)?;
-            if data.format.scalar() != texture.scalar()
-                || (data.format == Format::Depth16Unorm) != texture.is_depth()
-            {
-                return Err(misfit(format!(
-                    "`{name}` is a `{texture}`, and cannot hold {:?}",
-                    data.format
-                ))
-                .into());
-            }
-            Bound::Texture(data)
+            data.format.fit(binding).map(|()| Bound::Texture(data))?
         }
-        Resource::Sampler { comparison, filtering } => {
+        Resource::Sampler { .. } => {
             let settings = *given(&inputs.samplers, "sampler", name)?;
-            if settings.compare.is_some() != *comparison || (settings.sampler.linear && !filtering)
-            {
-                return Err(misfit(format!("sampler `{name}` cannot have {settings:?}")).into());
-            }
-            Bound::Sampler(settings)
+            settings.fit(binding).map(|()| Bound::Sampler(settings))?
         }
     })
 }

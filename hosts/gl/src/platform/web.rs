@@ -13,9 +13,11 @@ use web_sys::{
 
 const LOST: &str = "webglcontextlost";
 
+type Listener = Closure<dyn Fn(Event)>;
+
 pub(crate) struct Context {
     raw: WebGl2RenderingContext,
-    listener: RefCell<Option<(EventTarget, Closure<dyn Fn(Event)>)>>,
+    listener: RefCell<Option<(EventTarget, Listener)>>,
     /// A lost context gives no extensions, so a simulated loss keeps the one that ends it.
     restorer: RefCell<Option<WebglLoseContext>>,
 }
@@ -132,7 +134,7 @@ impl GlDevice {
         )?;
 
         let weak = Rc::downgrade(&device.0);
-        let listener = Closure::<dyn Fn(Event)>::new(move |event: Event| {
+        let listener = Listener::new(move |event: Event| {
             // Without this, the browser never restores it.
             event.prevent_default();
             weak.upgrade()

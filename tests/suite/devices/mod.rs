@@ -1,0 +1,104 @@
+//! Booting, verifying, binding, profiling and recovering, on each real device.
+
+mod bind;
+mod boot;
+mod profile;
+mod recover;
+mod verify;
+
+use crate::capabilities::needing;
+use crate::rig::*;
+use pollster::block_on;
+use std::sync::{Arc, LazyLock, Mutex};
+use typeshade::host::glow::HasContext;
+use typeshade::host::*;
+use typeshade::{Error, prelude::*};
+
+/// lavapipe, SwiftShader, and wgpu's OpenGL ES 3.0.
+static ADAPTERS: LazyLock<Vec<wgpu::Adapter>> = LazyLock::new(|| {
+    let all = block_on(WGPU.instance.enumerate_adapters(wgpu::Backends::all()));
+    let named = |name, backend| {
+        let found = all.iter().find(|adapter| {
+            adapter.get_info().name.contains(name) && adapter.get_info().backend == backend
+        });
+        found
+            .unwrap_or_else(|| panic!("there is no {name} on {backend}; see .cargo/config.toml"))
+            .clone()
+    };
+    vec![
+        named("llvmpipe", wgpu::Backend::Vulkan),
+        named("SwiftShader", wgpu::Backend::Vulkan),
+        named("llvmpipe", wgpu::Backend::Gl),
+    ]
+});
+
+/// A device that the app makes itself.
+fn made_on(adapter: &wgpu::Adapter, request: &Request) -> Result<WgpuDevice, Error> {
+    let (device, queue) =
+        block_on(adapter.request_device(&negotiate(&WGPU.instance, adapter, request)?)).unwrap();
+    WgpuDevice::adopt(&WGPU.instance, adapter, &device, &queue, request)
+}
+
+fn on_each(request: &Request) -> Vec<Gpu> {
+    let wgpu = ADAPTERS.iter().map(|adapter| Gpu::Wgpu(made_on(adapter, request).unwrap()));
+    wgpu.chain([Gpu::Gl(block_on(GlDevice::boot(request)).unwrap())]).collect()
+}
+
+/// The request, with a handler that keeps what it is given.
+fn listening(request: Request) -> (Request, impl Fn() -> Vec<String>) {
+    let seen = Arc::new(Mutex::new(Vec::new()));
+    let kept = seen.clone();
+    (request.on_error(move |problem| kept.lock().unwrap().push(problem.to_string())), move || {
+        std::mem::take(&mut *seen.lock().unwrap())
+    })
+}
+
+const FEATURES: [&str; 23] = [
+    "core-features-and-limits",
+    "depth-clip-control",
+    "depth32float-stencil8",
+    "texture-compression-bc",
+    "texture-compression-bc-sliced-3d",
+    "texture-compression-etc2",
+    "texture-compression-astc",
+    "texture-compression-astc-sliced-3d",
+    "timestamp-query",
+    "indirect-first-instance",
+    "shader-f16",
+    "rg11b10ufloat-renderable",
+    "bgra8unorm-storage",
+    "float32-filterable",
+    "float32-blendable",
+    "clip-distances",
+    "dual-source-blending",
+    "subgroups",
+    "texture-formats-tier1",
+    "texture-formats-tier2",
+    "primitive-index",
+    "texture-component-swizzle",
+    "subgroup-size-control",
+];
+
+/// Draws the scene, and waits for its pixels and its timings.
+fn scene(gpu: &Gpu) -> Result<(Vec<u8>, Vec<Reading>), Error> {
+    Ok(match gpu {
+        Gpu::Wgpu(gpu) => {
+            let mut profiler = gpu.profiler();
+            let buffer = web_test::draw_on_wgpu(gpu, &mut profiler)?;
+            buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+            gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+            (buffer.get_mapped_range(..).unwrap().to_vec(), all_readings(&mut profiler))
+        }
+        Gpu::Gl(gpu) => {
+            let mut profiler = gpu.profiler();
+            (
+                web_test::draw_on_gl(gpu, &mut profiler)?.read()?.levels.concat(),
+                all_readings(&mut profiler),
+            )
+        }
+    })
+}
+
+fn all_readings(profiler: &mut Profiler<impl Timer>) -> Vec<Reading> {
+    std::iter::from_fn(|| profiler.is_waiting().then(|| profiler.readings())).flatten().collect()
+}
