@@ -134,7 +134,7 @@ fn describe(variants: &[(Option<&Ident>, &Fields)], types: &[&Type]) -> Result<T
 
 fn words(write: TokenStream, read: TokenStream) -> TokenStream {
     quote! {
-        fn write_words(&self, words: &mut __ir::Words) {
+        fn write_words(&self, put: &mut impl FnMut(u32)) {
             #write
         }
 
@@ -151,9 +151,9 @@ fn struct_words(fields: &Fields) -> TokenStream {
         .map(|Field { ty, .. }| quote_spanned!(ty.span()=> <#ty as __data::GpuType>))
         .collect();
     match fields.is_empty() {
-        true => words(quote!(words.push(0);), quote!(next(); Self {})),
+        true => words(quote!(put(0);), quote!(next(); Self {})),
         false => words(
-            quote!(#(#each::write_words(&self.#members, words);)*),
+            quote!(#(#each::write_words(&self.#members, put);)*),
             quote!(Self { #(#members: #each::read_words(next)),* }),
         ),
     }
@@ -164,7 +164,7 @@ fn discriminant_words(variants: &[(Option<&Ident>, &Fields)]) -> TokenStream {
     let names: Vec<_> = variants.iter().map(|(name, _)| name).collect();
     let first = names[0];
     words(
-        quote!(words.push(match self { #(Self::#names {} => Self::#names {} as u32,)* });),
+        quote!(put(match self { #(Self::#names {} => Self::#names {} as u32,)* });),
         quote!(match next() { #(word if word == Self::#names {} as u32 => Self::#names {},)* _ => Self::#first {} }),
     )
 }
@@ -177,7 +177,7 @@ fn enum_words(variants: &[(Option<&Ident>, &Fields)]) -> TokenStream {
         let mut values = Vec::new();
         for member in fields.members() {
             let value = format_ident!("field_{}", reads.len());
-            writes.push(quote!(__data::write_payload(if let Self::#name { #member: field, .. } = self { Some(field) } else { None }, words);));
+            writes.push(quote!(__data::write_payload(if let Self::#name { #member: field, .. } = self { Some(field) } else { None }, put);));
             reads.push(quote!(let #value = __data::GpuType::read_words(next);));
             values.push(quote!(#member: #value));
         }
@@ -185,7 +185,7 @@ fn enum_words(variants: &[(Option<&Ident>, &Fields)]) -> TokenStream {
         arms.push(quote!(#label => Self::#name { #(#values),* }));
     }
     words(
-        quote!(words.push(match self { #(#numbers),* }); #(#writes)*),
+        quote!(put(match self { #(#numbers),* }); #(#writes)*),
         quote!(let variant = next(); #(#reads)* match variant { #(#arms),* }),
     )
 }

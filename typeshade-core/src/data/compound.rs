@@ -40,8 +40,8 @@ macro_rules! tuples {
         }
 
         impl<$($element: GpuType),*> GpuType for ($($element,)*) {
-            fn write_words(&self, words: &mut Words) {
-                $(self.$at.write_words(words);)*
+            fn write_words(&self, put: &mut impl FnMut(u32)) {
+                $(self.$at.write_words(put);)*
             }
 
             fn read_words(next: &mut impl FnMut() -> u32) -> Self {
@@ -65,8 +65,8 @@ macro_rules! units {
         }
 
         impl<$($generics)*> GpuType for $type {
-            fn write_words(&self, words: &mut Words) {
-                words.push(0);
+            fn write_words(&self, put: &mut impl FnMut(u32)) {
+                put(0);
             }
 
             fn read_words(next: &mut impl FnMut() -> u32) -> Self {
@@ -94,12 +94,12 @@ impl<T: Describe> Describe for Option<T> {
 }
 
 /// Appends the scalars of a variant's field: its own if that is the variant, or else zeros.
-pub fn write_payload<T: GpuType>(value: Option<&T>, words: &mut Words) {
+pub fn write_payload<T: GpuType>(value: Option<&T>, put: &mut impl FnMut(u32)) {
     match value {
-        Some(value) => value.write_words(words),
+        Some(value) => value.write_words(put),
         None => {
             _ = T::read_words(&mut || {
-                words.push(0);
+                put(0);
                 0
             })
         }
@@ -107,9 +107,9 @@ pub fn write_payload<T: GpuType>(value: Option<&T>, words: &mut Words) {
 }
 
 impl<T: GpuType> GpuType for Option<T> {
-    fn write_words(&self, words: &mut Words) {
-        self.is_some().write_words(words);
-        write_payload(self.as_ref(), words);
+    fn write_words(&self, put: &mut impl FnMut(u32)) {
+        self.is_some().write_words(put);
+        write_payload(self.as_ref(), put);
     }
 
     fn read_words(next: &mut impl FnMut() -> u32) -> Self {
@@ -138,10 +138,10 @@ impl<T: GpuType, E: GpuType> Describe for Result<T, E> {
 }
 
 impl<T: GpuType, E: GpuType> GpuType for Result<T, E> {
-    fn write_words(&self, words: &mut Words) {
-        self.is_err().write_words(words);
-        write_payload(self.as_ref().ok(), words);
-        write_payload(self.as_ref().err(), words);
+    fn write_words(&self, put: &mut impl FnMut(u32)) {
+        self.is_err().write_words(put);
+        write_payload(self.as_ref().ok(), put);
+        write_payload(self.as_ref().err(), put);
     }
 
     fn read_words(next: &mut impl FnMut() -> u32) -> Self {

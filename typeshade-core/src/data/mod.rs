@@ -45,8 +45,8 @@ pub trait Describe {
     note = "for a type of your own add `#[derive(GpuType)]`, and for a type parameter `: GpuType`"
 )]
 pub trait GpuType: Describe + Sized + 'static {
-    /// Appends its scalars, in the order and form of [`Words`].
-    fn write_words(&self, words: &mut Words);
+    /// Hands over its scalars, in the order and form of [`Words`].
+    fn write_words(&self, put: &mut impl FnMut(u32));
 
     /// Makes one from its scalars.
     fn read_words(next: &mut impl FnMut() -> u32) -> Self;
@@ -54,7 +54,7 @@ pub trait GpuType: Describe + Sized + 'static {
     /// Its scalars.
     fn to_words(&self) -> Words {
         let mut words = Words::new();
-        self.write_words(&mut words);
+        self.write_words(&mut |word| words.push(word));
         words
     }
 }
@@ -69,8 +69,8 @@ impl<T: Describe, const N: usize> Describe for [T; N] {
 }
 
 impl<T: GpuType, const N: usize> GpuType for [T; N] {
-    fn write_words(&self, words: &mut Words) {
-        self.iter().for_each(|element| element.write_words(words));
+    fn write_words(&self, put: &mut impl FnMut(u32)) {
+        self.iter().for_each(|element| element.write_words(put));
     }
 
     fn read_words(next: &mut impl FnMut() -> u32) -> Self {
@@ -108,8 +108,8 @@ macro_rules! atomics {
         }
 
         impl GpuType for $atomic {
-            fn write_words(&self, words: &mut Words) {
-                self.load(Ordering::Relaxed).write_words(words);
+            fn write_words(&self, put: &mut impl FnMut(u32)) {
+                self.load(Ordering::Relaxed).write_words(put);
             }
 
             fn read_words(next: &mut impl FnMut() -> u32) -> Self {

@@ -3,7 +3,7 @@
 use super::{Describe, GpuType, HVec2, HVec3, HVec4};
 use crate::Diagnostic;
 use crate::capability::Mask;
-use crate::ir::{Scalar, Type, Types, Words};
+use crate::ir::{Scalar, Type, Types};
 use glam::*;
 use half::f16;
 
@@ -62,8 +62,8 @@ macro_rules! by_parts {
         }
 
         impl GpuType for $type {
-            fn write_words(&self, words: &mut Words) {
-                <$parts>::write_words(&$into(*self), words);
+            fn write_words(&self, put: &mut impl FnMut(u32)) {
+                <$parts>::write_words(&$into(*self), put);
             }
 
             fn read_words(next: &mut impl FnMut() -> u32) -> Self {
@@ -80,8 +80,8 @@ impl Describe for u32 {
 }
 
 impl GpuType for u32 {
-    fn write_words(&self, words: &mut Words) {
-        words.push(*self);
+    fn write_words(&self, put: &mut impl FnMut(u32)) {
+        put(*self);
     }
 
     fn read_words(next: &mut impl FnMut() -> u32) -> Self {
