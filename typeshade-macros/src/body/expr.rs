@@ -1,16 +1,13 @@
-//! Expressions that are neither calls nor control flow.
+//! Expressions that are neither calls, operators nor control flow.
 
 use super::paths::{constant_name, is_associated, is_capitalized, last, parent};
 use super::*;
 use crate::gpu_type::member_name;
 use quote::quote_spanned;
 use syn::spanned::Spanned;
-use syn::{
-    BinOp, Expr, ExprBinary, ExprCast, ExprPath, ExprStruct, ExprUnary, Lit, Member, RangeLimits,
-    UnOp,
-};
+use syn::{Expr, ExprPath, ExprStruct, ExprUnary, Lit, Member, RangeLimits};
 
-const NO_DOUBLES: (&str, &str) = ("`f64`", "use `f32`");
+pub(super) const NO_DOUBLES: (&str, &str) = ("`f64`", "use `f32`");
 
 impl Recorder {
     pub(super) fn expr(&mut self, expr: &Expr) -> Result<Out> {
@@ -112,35 +109,6 @@ impl Recorder {
         )
     }
 
-    /// An expression that is written to, where `Index` would not do.
-    fn written(&mut self, expr: &Expr) -> Result<Out> {
-        match expr {
-            Expr::Index(index) => self.index(index, "IndexMut"),
-            Expr::Field(field) if !matches!(*field.base, Expr::Path(_)) => {
-                let (base, member) = (self.written(&field.base)?, &field.member);
-                Ok(node("field", field.dot_token.span)
-                    .text(member_name(member))
-                    .of([&base], quote!(#base.#member)))
-            }
-            _ => self.expr(expr),
-        }
-    }
-
-    fn index(&mut self, index: &syn::ExprIndex, operator: &str) -> Result<Out> {
-        let span = index.bracket_token.span.join();
-        let base =
-            if operator == "Index" { self.expr(&index.expr)? } else { self.written(&index.expr)? };
-        let (position, slot, operator) =
-            (self.expr(&index.index)?, self.slot(span), Ident::new(operator, span));
-        let hole = self.hole(quote_spanned!(span=> #slot.operator::<__op::#operator>()));
-        let (first, last) = base.ends();
-        let borrowed = Out::bare(quote_spanned!(first=> &#base));
-        let place = tie(&slot, "base", &borrowed);
-        let place = delimited(Delimiter::Parenthesis, first.located_at(last), quote!(*#place));
-        let at = delimited(Delimiter::Bracket, span, tie(&slot, "right", &position));
-        Ok(node("index", span).number(hole).of([&base, &position], quote!(#place #at)))
-    }
-
     /// A literal, with the `-` before it if it has one, so that `-2147483648` is in range.
     pub(super) fn literal(&mut self, literal: &Lit, minus: Option<Token![-]>) -> Result<Out> {
         let (span, sign) = (
@@ -234,93 +202,6 @@ impl Recorder {
     /// A hole for the struct or enum in `slot`.
     pub(super) fn declaration(&mut self, slot: &Ident) -> Option<usize> {
         self.hole(quote_spanned!(slot.span()=> #slot.declaration()))
-    }
-
-    fn unary(&mut self, ExprUnary { op, expr, .. }: &ExprUnary) -> Result<Out> {
-        if let (UnOp::Neg(minus), Expr::Lit(literal)) = (op, &**expr) {
-            return self.literal(&literal.lit, Some(*minus));
-        }
-        let (operand, span) = (self.expr(expr)?, op.span());
-        let name = match op {
-            UnOp::Neg(_) => "Neg",
-            UnOp::Not(_) => "Not",
-            _ => return Ok(node("deref", span).of([&operand], quote!(#op #operand))),
-        };
-        let (slot, operator) = (self.slot(span), Ident::new(name, span));
-        let (hole, tied) = (
-            self.hole(quote_spanned!(span=> #slot.unary::<__op::#operator>())),
-            tie(&slot, "is", &operand),
-        );
-        Ok(node("unary", span).text(name).number(hole).of([&operand], quote!(#op #tied)))
-    }
-
-    fn binary(&mut self, binary: &ExprBinary) -> Result<Out> {
-        let (op, span) = (binary.op, binary.op.span());
-        if let BinOp::And(_) | BinOp::Or(_) = op {
-            let (is_and, left) = (matches!(op, BinOp::And(_)), self.expr(&binary.left)?);
-            let outside = self.live.len();
-            self.assume(&binary.left, is_and);
-            let right = self.expr(&binary.right)?;
-            self.live.truncate(outside);
-            return Ok(node(if is_and { "and" } else { "or" }, span)
-                .of([&left, &right], quote!(#left #op #right)));
-        }
-        let symbol = op.to_token_stream().to_string();
-        let is_comparison = matches!(&*symbol, "==" | "!=" | "<" | "<=" | ">" | ">=");
-        let updated = symbol.strip_suffix('=').filter(|_| !is_comparison);
-        let left =
-            if updated.is_some() { self.written(&binary.left)? } else { self.expr(&binary.left)? };
-        let (right, slot) = (self.expr(&binary.right)?, self.slot(span));
-
-        let name = crate::shader::OPERATORS
-            .iter()
-            .find(|operator| operator.1 == updated.unwrap_or(&symbol));
-        let hole = match name {
-            Some((name, _)) => {
-                let operator = format_ident!(
-                    "{name}{}",
-                    if updated.is_some() { "Assign" } else { "" },
-                    span = span
-                );
-                quote_spanned!(span=> #slot.operator::<__op::#operator>())
-            }
-            None if matches!(op, BinOp::Eq(_) | BinOp::Ne(_)) => {
-                quote_spanned!(span=> #slot.equality())
-            }
-            None => quote_spanned!(span=> #slot.order()),
-        };
-        let tied_left = match updated {
-            Some(_) => {
-                let first = left.ends().0;
-                let place = tie(&slot, "target", &Out::bare(quote_spanned!(first=> &mut #left)));
-                quote_spanned!(first=> *#place)
-            }
-            None => tie(&slot, "left", &left),
-        };
-        let (tied_right, kind) =
-            (tie(&slot, "right", &right), if updated.is_some() { "update" } else { "binary" });
-        let head = node(kind, span).text(updated.unwrap_or(&symbol)).number(self.hole(hole));
-        Ok(head.of([&left, &right], quote!(#tied_left #op #tied_right)))
-    }
-
-    fn cast(&mut self, cast: &ExprCast) -> Result<Out> {
-        let (keyword, ty, span) = (cast.as_token, &cast.ty, cast.as_token.span);
-        let target = ty.to_token_stream().to_string();
-        if target == "f64" {
-            return refuse(ty, NO_DOUBLES.0, NO_DOUBLES.1);
-        }
-        // A cast tells its literal what type to be, which a slot around the literal would undo.
-        if is_literal(&cast.expr) && !self.untyped {
-            return Ok(self.constant(quote!((#cast)), span, String::new()));
-        }
-        let (value, slot) = (self.expr(&cast.expr)?, self.slot(span));
-        let (hole, source) =
-            (self.hole(quote_spanned!(ty.span()=> #slot.cast())), tie(&slot, "left", &value));
-        let whole = Out::bare(quote!(#source #keyword #ty));
-        Ok(node("cast", span)
-            .text(if self.untyped { &target } else { "" })
-            .number(hole)
-            .of([&value], tie(&slot, "right", &whole)))
     }
 }
 

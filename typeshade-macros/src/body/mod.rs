@@ -10,6 +10,7 @@ mod flow;
 mod liveness;
 mod macros;
 mod mention;
+mod operators;
 mod paths;
 mod pattern;
 

@@ -1,6 +1,6 @@
 //! Closures. What one captures travels with it, as arguments of each function that it is passed to.
 
-use super::calls::Code;
+use super::instances::Code;
 use super::*;
 
 /// The number and name of each local that a closure uses and does not declare, in order of use.

@@ -1,7 +1,7 @@
 //! Entries, and the module of them.
 
-use super::calls::Code;
 use super::flow::Dest;
+use super::instances::Code;
 use super::*;
 use crate::{Entry, Input, Resource, Size};
 use typeshade_core::{Enable, Error, Module};

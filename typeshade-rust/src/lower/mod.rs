@@ -9,6 +9,7 @@ mod closures;
 mod entry;
 mod expr;
 mod flow;
+mod instances;
 mod iterate;
 mod jumps;
 mod matching;
@@ -36,7 +37,7 @@ type Flow<T = Val> = Result<T, Stop>;
 struct Lowerer<'b> {
     b: &'b mut Builder,
     frame: Frame,
-    instances: FxHashMap<calls::Instance, Handle<Function>>,
+    instances: FxHashMap<instances::Instance, Handle<Function>>,
 }
 
 /// One run of one body.

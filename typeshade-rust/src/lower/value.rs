@@ -1,6 +1,6 @@
 //! What an expression yields.
 
-use super::calls::Code;
+use super::instances::Code;
 use super::*;
 use typeshade_core::data::{Declaration, tuple_type};
 
