@@ -35,7 +35,8 @@ impl<A, B> Different for &Pair<A, B> {}
 #[diagnostic::on_unimplemented(
     message = "a plain method of this type hides the `#[shader]` trait's method of the same name",
     label = "the CPU would call the plain method, and the GPU this one",
-    note = "rename the plain method, or add `#[shader]` to its `impl` block"
+    note = "rename the plain method, or add `#[shader]` to its `impl` block",
+    note = "if it is glam's or the standard library's, rename the trait's method"
 )]
 pub trait Alike {}
 

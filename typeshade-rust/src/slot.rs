@@ -105,6 +105,10 @@ impl<L: ?Sized, R> Slot<Two<L, R>> {
         value
     }
 
+    pub fn other(self, value: &R) -> &R {
+        value
+    }
+
     pub const fn operator<O>(self) -> Hole
     where
         L: Operator<O, R>,
@@ -142,6 +146,14 @@ impl<L, R> Slot<Two<L, R>> {
         R: Describe,
     {
         Hole::new(Target::Cast(L::describe, R::describe), Mask::NONE)
+    }
+
+    pub const fn failure(self) -> Hole
+    where
+        L: FailsAs<R>,
+        R: Describe,
+    {
+        Slot::<One<R>>::NEW.ty()
     }
 
     pub const fn converted_from(self) -> Hole
@@ -215,6 +227,18 @@ macro_rules! signatures {
     };
 }
 signatures!(A B C D E F G H I J K L M N O P);
+
+/// `?` on `Self` returns an `R` with no conversion.
+#[diagnostic::on_unimplemented(
+    message = "in a shader, `?` cannot turn the error of `{Self}` into that of `{R}`",
+    note = "use `match`, and convert the error there"
+)]
+pub trait FailsAs<R> {}
+
+#[diagnostic::do_not_recommend]
+impl<T, U> FailsAs<Option<U>> for Option<T> {}
+#[diagnostic::do_not_recommend]
+impl<T, U, E> FailsAs<Result<U, E>> for Result<T, E> {}
 
 /// Stands for the companion of a function that has none.
 pub struct PlainFunction;

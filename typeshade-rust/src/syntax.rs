@@ -42,12 +42,17 @@ impl Node {
         (self.kind != "absent").then_some(self)
     }
 
+    /// Whether it names the local with this number.
+    pub fn is_local(self, number: usize) -> bool {
+        self.kind == "local" && self.number == Some(number)
+    }
+
     /// Whether this node or any inside it passes `test`.
     pub fn any(self, test: &mut impl FnMut(Self) -> bool) -> bool {
         test(self) || self.children().any(|child| child.any(test))
     }
 
-    /// Tells this node from every other in its function.
+    /// Tells this node from every other in its function. A later one's is greater.
     pub fn identity(self) -> usize {
         self.kind.as_ptr() as usize
     }

@@ -5,9 +5,11 @@ mod probe;
 
 mod bodies;
 mod entries;
+mod everyday;
 mod examples;
 mod hazards;
 mod items;
 mod library;
+mod public_names;
 mod resources;
 mod types;

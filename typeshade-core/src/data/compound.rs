@@ -5,6 +5,7 @@ use crate::Diagnostic;
 use crate::capability::Mask;
 use crate::diagnostic::problem;
 use crate::ir::{Extent, Member, Type, Types, Words};
+use glam::EulerRot;
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering;
 
@@ -224,5 +225,26 @@ impl ConstantValue for Ordering {
         }
         let problem = problem!(NotAShader, "a shader's atomics cannot be `{self:?}`");
         Err(problem.help("use `Ordering::Relaxed`, and a barrier to order other memory"))
+    }
+}
+
+impl Describe for EulerRot {
+    fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
+        Ok(Type::U32)
+    }
+}
+
+impl GpuType for EulerRot {
+    fn write_words(&self, words: &mut Words) {
+        words.push(*self as u32);
+    }
+
+    fn read_words(next: &mut impl FnMut() -> u32) -> Self {
+        use EulerRot::*;
+        let all = [
+            ZYX, ZXY, YXZ, YZX, XYZ, XZY, ZYZ, ZXZ, YXY, YZY, XYX, XZX, ZYXEx, ZXYEx, YXZEx, YZXEx,
+            XYZEx, XZYEx, ZYZEx, ZXZEx, YXYEx, YZYEx, XYXEx, XZXEx,
+        ];
+        all.get(next() as usize).copied().unwrap_or(all[0])
     }
 }

@@ -1,6 +1,6 @@
 //! Calls of functions, methods, closures and constructors.
 
-use super::paths::{is_associated, is_capitalized, is_glam_function, last, parent};
+use super::paths::{is_associated, is_capitalized, is_constructor, is_glam_function, last, parent};
 use super::*;
 use quote::quote_spanned;
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath};
@@ -38,8 +38,14 @@ impl Recorder {
         }
         let slot = self.slot(span);
         let (kind, hole, twin) = match (&*owner, &*text) {
-            ("mem", "swap") => {
-                ("swap", None, quote_spanned!(span=> #slot.is(__same(#path, ::core::mem::swap))))
+            ("mem", "swap" | "replace") | ("cmp", "min" | "max") => {
+                let module = Ident::new(&owner, span);
+                let twin = quote_spanned!(span=> #slot.is(__same(#path, ::core::#module::#name)));
+                (
+                    ["swap", "replace"].into_iter().find(|kind| *kind == text).unwrap_or("cmp"),
+                    None,
+                    twin,
+                )
             }
             ("array", "from_fn") => {
                 let twin =
@@ -62,7 +68,7 @@ impl Recorder {
                 with_companion(path, &slot.to_token_stream()),
             ),
         };
-        Ok(node(kind, span).number(hole).leaf(twin))
+        Ok(node(kind, span).text(text).number(hole).leaf(twin))
     }
 
     pub(super) fn call(&mut self, call: &ExprCall) -> Result<Out> {
@@ -98,8 +104,7 @@ impl Recorder {
                 if name == "default" && is_associated(path) && args.is_empty() {
                     return Ok(self.constant(call, name.span(), String::new()));
                 }
-                // `D_GGX(x)` is a call.
-                if is_capitalized(name) && !name.to_string().contains('_') {
+                if is_constructor(name) {
                     return Ok(self.constructor(path, &args, arguments));
                 }
                 self.function_item(path)?
@@ -122,10 +127,17 @@ impl Recorder {
         }
         let slot = self.slot(span);
         let hole = self.declaration(&slot);
+        // Only a constructor is a pattern too, so a function with such a name is not taken for one.
+        let (made, (first, last)) = (tie(&slot, "is", &bare), bare.ends());
+        let twin = spanning(
+            first,
+            last,
+            quote!(match #made { __made @ #path(..) => __made, _ => loop {} }),
+        );
         node(if self.untyped { "self" } else { "construct" }, span)
             .text(name)
             .number(hole)
-            .of(args, tie(&slot, "is", &bare))
+            .of(args, twin)
     }
 
     /// The twin calls the method itself, which gives the types and any error. Then it calls the

@@ -4,7 +4,7 @@ use super::pattern::Pattern;
 use super::*;
 use quote::quote_spanned;
 use syn::spanned::Spanned;
-use syn::{Expr, ExprClosure, ExprIf, ExprMatch, Label, Local, Stmt};
+use syn::{Expr, ExprClosure, ExprIf, ExprMatch, Item, Label, Local, Stmt};
 
 fn label_text(label: Option<&syn::Lifetime>) -> String {
     label.map(|label| format!("{}{}", label.ident, hygiene(&label.ident))).unwrap_or_default()
@@ -43,7 +43,7 @@ impl Recorder {
             }
             Expr::ForLoop(syn::ExprForLoop { label, for_token, pat, expr, body, .. }) => self
                 .scoped(|this| {
-                    let (items, pattern) = (this.expr(expr)?, this.pattern(pat)?);
+                    let (items, pattern) = (this.expr(expr)?, this.irrefutable(pat)?);
                     let (element, body, out) =
                         (Out::bare(quote!(__item)), this.block(body, None)?, &pattern.out);
                     let element = pattern.subject(&element, &[]);
@@ -67,14 +67,15 @@ impl Recorder {
             }
             Expr::Try(syn::ExprTry { expr, question_token: mark, .. }) => {
                 let (value, slot) = (self.expr(expr)?, self.slot(mark.span));
-                // The slot takes the type that the function or closure returns.
+                // The slot takes the type of the value, and that which the function or closure returns.
+                let tried = tie(&slot, "left", &value);
                 let twin = spanning(
                     value.ends().0,
                     mark.span,
-                    quote!(if false { return #slot.get() } else { #value #mark }),
+                    quote!(if false { return #slot.right(__any()) } else { #tried #mark }),
                 );
                 node("try", mark.span)
-                    .number(self.hole(quote_spanned!(mark.span=> #slot.ty())))
+                    .number(self.hole(quote_spanned!(mark.span=> #slot.failure())))
                     .of([&value], twin)
             }
             Expr::Closure(closure) => self.closure(closure)?,
@@ -90,18 +91,27 @@ impl Recorder {
 
     pub(super) fn block(&mut self, block: &Block, label: Option<&Label>) -> Result<Out> {
         let span = block.brace_token.span.join();
+        let items = block.stmts.iter().filter_map(|statement| {
+            if let Stmt::Item(item) = statement { Some(item) } else { None }
+        });
+        // Moved out of an inner block, a name would hide its namesake in the rest of the function.
+        let can_stay = !self.blocks.is_empty()
+            && items.clone().all(|item| matches!(item, Item::Const(_) | Item::Use(_)));
+        let mut staying = quote!(#(#items)*);
+        if !can_stay {
+            self.items.push(std::mem::take(&mut staying));
+        }
+        self.blocks.push(staying.clone());
         let statements = self.scoped(|this| this.each(&block.stmts, Self::statement))?;
-        let twin = delimited(Delimiter::Brace, span, quote!(#(#statements)*));
+        self.blocks.pop();
+        let twin = delimited(Delimiter::Brace, span, quote!(#staying #(#statements)*));
         Ok(labelled("block", span, label).of(&statements, quote!(#label #twin)))
     }
 
     fn statement(&mut self, statement: &Stmt) -> Result<Out> {
         let (value, semicolon) = match statement {
             Stmt::Local(local) => return self.let_(local),
-            Stmt::Item(item) => {
-                self.items.push(item.to_token_stream());
-                return Ok(Out::bare(quote!()));
-            }
+            Stmt::Item(_) => return Ok(Out::bare(quote!())),
             Stmt::Macro(call) => (self.macro_call(&call.mac)?, call.semi_token),
             Stmt::Expr(expr, semicolon) => {
                 let value = self.expr(expr)?;
@@ -117,13 +127,14 @@ impl Recorder {
 
     fn let_(&mut self, Local { let_token, pat, init, semi_token, .. }: &Local) -> Result<Out> {
         let Some(init) = init else {
-            let pattern = self.pattern(pat)?.out;
+            let pattern = self.irrefutable(pat)?.out;
             return Ok(node("declare", let_token.span)
                 .of([&pattern], quote!(#let_token #pattern #semi_token)));
         };
         let value = self.argument(&init.expr)?;
         let otherwise = init.diverge.as_ref().map(|(_, block)| self.expr(block)).transpose()?;
-        let (pattern, equals) = (self.pattern(pat)?, init.eq_token);
+        let pattern = if otherwise.is_some() { self.pattern(pat)? } else { self.irrefutable(pat)? };
+        let equals = init.eq_token;
         let (subject, pattern) = (pattern.subject(&value, &[]), pattern.out);
         let twin = match &otherwise {
             Some(otherwise) => {
@@ -191,7 +202,7 @@ impl Recorder {
         self.scoped(|this| {
             let mut params = Vec::new();
             for input in &closure.inputs {
-                let pattern = this.pattern(input)?;
+                let pattern = this.irrefutable(input)?;
                 if !pattern.ties.is_empty() {
                     return refuse(
                         input,
@@ -206,7 +217,15 @@ impl Recorder {
                 );
             }
             let body = this.expr(&closure.body)?;
-            let twin = quote!(#capture #open #(#params),* #close #output #body);
+            // A closure is borrow-checked by itself, so it needs a `loop {}` of its own.
+            let (first, last) = body.ends();
+            let value = if body.node.starts_with("block ") {
+                body.twin.clone()
+            } else {
+                delimited(Delimiter::Parenthesis, first, body.twin.clone())
+            };
+            let unchecked = delimited(Delimiter::Brace, last, quote!(loop {} #value));
+            let twin = quote!(#capture #open #(#params),* #close #output #unchecked);
             let head = node("closure", open.span)
                 .text(if capture.is_some() { "move" } else { "" })
                 .number(first_own);

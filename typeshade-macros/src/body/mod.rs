@@ -15,7 +15,7 @@ mod paths;
 mod pattern;
 
 pub use mention::Mention;
-pub use paths::{companion_name, take_generics, with_companion};
+pub use paths::{companion_name, is_constructor, take_generics, with_companion};
 
 use pattern::Pattern;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
@@ -111,6 +111,8 @@ pub struct Recorder {
     /// The function's own name, if it is a free one.
     name: Option<Ident>,
     const_params: Vec<Ident>,
+    /// Whether the pattern being recorded is irrefutable.
+    always_fits: bool,
     locals: Vec<Local>,
     /// The numbers of the locals in scope, innermost last.
     scope: Vec<usize>,
@@ -123,6 +125,8 @@ pub struct Recorder {
     live: Vec<TokenStream>,
     /// The items of the body, moved to where the holes can see them.
     items: Vec<TokenStream>,
+    /// For each open block, the items that stay in it. Each hole there has a copy of them.
+    blocks: Vec<TokenStream>,
 }
 
 impl Recorder {
@@ -146,7 +150,7 @@ impl Recorder {
                 FnArg::Receiver(receiver) => {
                     (Pattern::leaf(this.receiver(receiver)), &*receiver.ty)
                 }
-                FnArg::Typed(typed) => (this.pattern(&typed.pat)?, &*typed.ty),
+                FnArg::Typed(typed) => (this.irrefutable(&typed.pat)?, &*typed.ty),
             };
             let (value, pattern) =
                 (pattern.subject(&Out::bare(quote!(__any::<#ty>())), &[]), pattern.out);
@@ -164,9 +168,10 @@ impl Recorder {
             );
         }
         let body = this.block(block, None)?;
-        // A reference that can be written through has no value to return, so the caller needs the body.
+        // A `&mut` or a slice is no value to return, so the caller needs the body.
         let result = &signature.output;
-        let is_inline = matches!(result, syn::ReturnType::Type(_, ty) if passing(ty) == "mut");
+        let is_inline = matches!(result, syn::ReturnType::Type(_, ty)
+            if passing(ty) == "mut" || matches!(crate::resource::pointee(ty).0, Type::Slice(_)));
         let root = node(if is_inline { "inline" } else { "fn" }, signature.ident.span());
         let syntax = root.number(this.locals.len()).of(params.iter().chain([&body]), quote!()).node;
 
@@ -260,16 +265,27 @@ impl Recorder {
     /// Adds a hole, which needs nothing where a constant turns its code off. Returns its number.
     fn hole(&mut self, hole: TokenStream) -> Option<usize> {
         let live = &self.live;
+        let hole = self.among_items(if live.is_empty() {
+            hole
+        } else {
+            quote!(#hole.when(#((#live))&&*))
+        });
         (!self.untyped).then(|| {
-            self.holes.push(if live.is_empty() { hole } else { quote!(#hole.when(#((#live))&&*)) });
+            self.holes.push(hole);
             self.holes.len() - 1
         })
+    }
+
+    /// An expression outside the twin, with the items that are in scope here.
+    fn among_items(&self, expr: TokenStream) -> TokenStream {
+        let blocks = self.blocks.iter().rev().filter(|items| !items.is_empty());
+        blocks.fold(expr, |inner, items| quote!({ #items #inner }))
     }
 
     /// Adds the code that reads a constant into the given table of types. Returns its number.
     fn computed(&mut self, read: impl FnOnce(&Ident) -> TokenStream) -> usize {
         let types = Ident::new("__types", Span::call_site());
-        let read = read(&types);
+        let read = self.among_items(read(&types));
         self.constants.push(quote!(&move |#types| #read));
         self.constants.len() - 1
     }

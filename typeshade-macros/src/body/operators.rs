@@ -30,9 +30,8 @@ impl Recorder {
             (self.expr(&index.index)?, self.slot(span), Ident::new(operator, span));
         let hole = self.hole(quote_spanned!(span=> #slot.operator::<__op::#operator>()));
         let (first, last) = base.ends();
-        let borrowed = Out::bare(quote_spanned!(first=> &#base));
-        let place = tie(&slot, "base", &borrowed);
-        let place = delimited(Delimiter::Parenthesis, first.located_at(last), quote!(*#place));
+        let place = tie_place(&slot, "base", false, &base);
+        let place = delimited(Delimiter::Parenthesis, first.located_at(last), place);
         let at = delimited(Delimiter::Bracket, span, tie(&slot, "right", &position));
         Ok(node("index", span).number(hole).of([&base, &position], quote!(#place #at)))
     }
@@ -90,16 +89,20 @@ impl Recorder {
             }
             None => quote_spanned!(span=> #slot.order()),
         };
-        let tied_left = match updated {
-            Some(_) => {
-                let first = left.ends().0;
-                let place = tie(&slot, "target", &Out::bare(quote_spanned!(first=> &mut #left)));
-                quote_spanned!(first=> *#place)
+        // A comparison borrows. Moving a variable would make a closure around it `FnOnce`.
+        let operand = |side: &Out, [by_value, by_reference]: [&str; 2]| {
+            let is_place = side.node.starts_with("local ") || side.node.starts_with("field ");
+            match is_comparison && is_place {
+                true => tie_place(&slot, by_reference, false, side),
+                false => tie(&slot, by_value, side),
             }
-            None => tie(&slot, "left", &left),
         };
-        let (tied_right, kind) =
-            (tie(&slot, "right", &right), if updated.is_some() { "update" } else { "binary" });
+        let tied_left = match updated {
+            Some(_) => tie_place(&slot, "target", true, &left),
+            None => operand(&left, ["left", "base"]),
+        };
+        let tied_right = operand(&right, ["right", "other"]);
+        let kind = if updated.is_some() { "update" } else { "binary" };
         let head = node(kind, span).text(updated.unwrap_or(&symbol)).number(self.hole(hole));
         Ok(head.of([&left, &right], quote!(#tied_left #op #tied_right)))
     }
@@ -123,4 +126,12 @@ impl Recorder {
             .number(hole)
             .of([&value], tie(&slot, "right", &whole)))
     }
+}
+
+/// As [`tie`], through a reference, so that the place stays one.
+fn tie_place(slot: &Ident, method: &str, is_mut: bool, place: &Out) -> TokenStream {
+    let first = place.ends().0;
+    let mutability = is_mut.then(|| Token![mut](first));
+    let tied = tie(slot, method, &Out::bare(quote_spanned!(first=> &#mutability #place)));
+    quote_spanned!(first=> *#tied)
 }

@@ -12,6 +12,11 @@ pub(super) fn is_capitalized(name: &Ident) -> bool {
     name.unraw().to_string().starts_with(char::is_uppercase)
 }
 
+/// Whether a call of this name is taken for a constructor's. `D_GGX(x)` is a function's.
+pub fn is_constructor(name: &Ident) -> bool {
+    is_capitalized(name) && !name.to_string().contains('_')
+}
+
 pub(super) fn last(path: &Path) -> &Ident {
     &path.segments[path.segments.len() - 1].ident
 }

@@ -56,8 +56,17 @@ impl Recorder {
         self.subpattern(pattern, first)
     }
 
+    /// A pattern that always fits, so that even a capitalized name in it, such as `N`, is a variable.
+    pub(super) fn irrefutable(&mut self, pattern: &Pat) -> Result<Pattern> {
+        self.always_fits = true;
+        let pattern = self.pattern(pattern);
+        self.always_fits = false;
+        pattern
+    }
+
     /// `first` is where the whole pattern's bindings start in the scope: alternatives share them.
     fn subpattern(&mut self, pattern: &Pat, first: usize) -> Result<Pattern> {
+        let always_fits = self.always_fits;
         let mut each = |parts: &mut dyn Iterator<Item = &Pat>| {
             parts.map(|part| self.subpattern(part, first)).collect::<Result<Vec<_>>>()
         };
@@ -76,6 +85,7 @@ impl Recorder {
             }
             Pat::Ident(ident)
                 if is_capitalized(&ident.ident)
+                    && !always_fits
                     && ident.subpat.is_none()
                     && ident.mutability.is_none() =>
             {
@@ -107,7 +117,10 @@ impl Recorder {
                 )
             }
             Pat::Or(or) => {
-                let cases = each(&mut or.cases.iter())?;
+                self.always_fits = false;
+                let cases = or.cases.iter().map(|case| self.subpattern(case, first));
+                let cases = cases.collect::<Result<Vec<_>>>()?;
+                self.always_fits = always_fits;
                 let (outs, ties) = (
                     cases.iter().map(|case| &case.out),
                     cases.iter().flat_map(|case| case.ties.clone()),

@@ -34,6 +34,11 @@ fn companion(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
     let (name, definition) = (&function.sig.ident, Definition::new(&function.sig, None)?);
     let (mentions, entry) = match Entry::parse(arguments, &function.sig)? {
         Some(entry) => entry.expand(&function.sig, &definition)?,
+        None if crate::body::is_constructor(name) => {
+            let message =
+                "a shader would take a call of this for a constructor; name it in snake case";
+            return Err(syn::Error::new(name.span(), message));
+        }
         None => Default::default(),
     };
     let (items, Definition { signature, call, .. }) =

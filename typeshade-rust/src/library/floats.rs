@@ -67,8 +67,8 @@ library! {
         fn step(self, value) { Step(self, value) }
         fn smoothstep(self, from, to) { Smoothstep(from, to, self) }
         fn midpoint(self, other) { 0.5 * self + 0.5 * other }
-        fn is_finite(self) { All(to_bits(self) & 0x7fff_ffff < 0x7f80_0000) }
-        fn is_nan(self) { Any(to_bits(self) & 0x7fff_ffff > 0x7f80_0000) }
+        fn is_finite(self) { All(finite_lanes(self)) }
+        fn is_nan(self) { Any(nan_lanes(self)) }
     }
 
     /// `f32` alone.

@@ -35,6 +35,14 @@ library! {
         fn saturating_div(self, other) { Select(self / other, 0x7fff_ffff, (self == -0x8000_0000) & (other == -1)) }
         fn wrapping_add_unsigned(self, other) { self + other as i32 }
         fn wrapping_sub_unsigned(self, other) { self - other as i32 }
+        fn checked_add_unsigned(self, other) { All(other <= (0x7fff_ffff - self) as u32).then_some(self + other as i32) }
+        fn checked_sub_unsigned(self, other) { All(other <= self as u32 ^ 0x8000_0000).then_some(self - other as i32) }
+        fn saturating_add_unsigned(self, other) { self + Min(other, (0x7fff_ffff - self) as u32) as i32 }
+        fn saturating_sub_unsigned(self, other) { self - Min(other, self as u32 ^ 0x8000_0000) as i32 }
+        fn saturating_neg(self) { -Max(self, -0x7fff_ffff) }
+        fn saturating_abs(self) { Abs(Max(self, -0x7fff_ffff)) }
+        fn checked_abs(self) { (self != -0x8000_0000).then_some(Abs(self)) }
+        fn unbounded_shr(self, count) { self >> Min(count, 31) }
 
         fn abs(self) { Abs(self) }
         fn wrapping_abs(self) { Abs(self) }
@@ -63,6 +71,8 @@ library! {
         fn saturating_div(self, other) { self / other }
         fn wrapping_add_signed(self, other) { self + other as u32 }
         fn saturating_add_signed(self, other) { Select(self.saturating_add(other as u32), self.saturating_sub(-other as u32), other < 0) }
+        fn checked_add_signed(self, other) { All(((self + other as u32) < self) == (other < 0)).then_some(self + other as u32) }
+        fn unbounded_shr(self, count) { Select(0, self >> count, count < 32) }
 
         fn cast_signed(self) { self as i32 }
         fn div_euclid(self, divisor) { self / divisor }
@@ -82,6 +92,11 @@ library! {
         fn wrapping_shl(self, count) { self << count }
         fn wrapping_shr(self, count) { self >> count }
         fn checked_rem(self, other) { (!self.div_fails(other)).then_some(self % other) }
+        fn checked_neg(self) { Self(0).checked_sub(self) }
+        fn checked_shl(self, count) { (count < 32).then_some(self << count) }
+        fn checked_shr(self, count) { (count < 32).then_some(self >> count) }
+        fn unbounded_shl(self, count) { Select(0, self << count, count < 32) }
+        fn overflowing_neg(self) { Self(0).overflowing_sub(self) }
         fn overflowing_add(self, other) { (self + other, self.add_overflows(other)) }
         fn overflowing_sub(self, other) { (self - other, self.sub_overflows(other)) }
         fn overflowing_mul(self, other) { (self * other, self.mul_overflows(other)) }
@@ -91,6 +106,18 @@ library! {
             if is_constant(exponent) && exponent >= 1 && exponent <= 8 { unrolled_power(self, exponent) } else { whole_power(self, exponent, Self(1)) }
         }
         fn ilog2(self) { FirstLeadingBit(self as u32) }
+        fn checked_ilog2(self) { (self > 0).then_some(self.ilog2()) }
+        fn ilog10(self) { self.ilog(Self(10)) }
+        fn checked_ilog10(self) { (self > 0).then_some(self.ilog10()) }
+        fn ilog(self, base) {
+            // Rust panics on a base below 2, where this must still end.
+            let (mut rest, mut count, divisor) = (self, 0u32, Max(base, 2));
+            while rest >= divisor {
+                rest /= divisor;
+                count += 1;
+            }
+            count
+        }
         fn isqrt(self) {
             // The float is within one of the root.
             let near = Min(Sqrt(self as f32) as u32, 65535);

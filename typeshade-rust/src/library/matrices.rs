@@ -22,7 +22,10 @@ library! {
         fn col(&self, index) { self[index] }
         fn col_mut(&mut self, index) { &mut self[index] }
         fn row(&self, index) { Transpose(self)[index] }
+        fn set_row(&mut self, index, row) { for column in 0u32..scalars(row).len() { self[column][index] = row[column] } }
 
+        fn is_finite(&self) { across(columns(self).map(|column| column.is_finite()), |a, b| a & b) }
+        fn is_nan(&self) { across(columns(self).map(|column| column.is_nan()), |a, b| a | b) }
         fn transpose(&self) { Transpose(self) }
         fn determinant(&self) { Determinant(self) }
         fn try_inverse(&self) { (Determinant(self) != 0.0).then_some(self.inverse()) }
@@ -67,6 +70,7 @@ library! {
             let even = 1.0 - Dot(twice, q.xyz());
             outer + Self(even, spin.z, -spin.y, -spin.z, even, spin.x, spin.y, -spin.x, even)
         }
+        fn from_euler(order, a, b, c) { Self::from_quat(Quat::from_euler(order, a, b, c)) }
         fn from_axis_angle(axis, angle) { Self::from_quat(Quat::from_axis_angle(axis, angle)) }
         fn from_rotation_x(angle) {
             let (sin, cos) = angle.sin_cos();
@@ -104,6 +108,7 @@ library! {
         fn from_mat3_translation(m, by) { Self(vec4(m[0], 0.0), vec4(m[1], 0.0), vec4(m[2], 0.0), vec4(by, 1.0)) }
         fn from_mat3(m) { Self::from_mat3_translation(m, vec3(0.0)) }
         fn from_quat(q) { Self::from_mat3(Mat3::from_quat(q)) }
+        fn from_euler(order, a, b, c) { Self::from_quat(Quat::from_euler(order, a, b, c)) }
         fn from_axis_angle(axis, angle) { Self::from_mat3(Mat3::from_axis_angle(axis, angle)) }
         fn from_rotation_x(angle) { Self::from_mat3(Mat3::from_rotation_x(angle)) }
         fn from_rotation_y(angle) { Self::from_mat3(Mat3::from_rotation_y(angle)) }
@@ -112,6 +117,11 @@ library! {
         fn from_translation(by) { Self::from_mat3_translation(Mat3::from_diagonal(vec3(1.0)), by) }
         fn from_rotation_translation(q, by) { Self::from_mat3_translation(Mat3::from_quat(q), by) }
         fn from_scale_rotation_translation(scale, q, by) { Self::from_mat3_translation(Mat3::from_quat(q).mul_diagonal_scale(scale), by) }
+        fn to_scale_rotation_translation(&self) {
+            let (x, y, z) = (self[0].xyz(), self[1].xyz(), self[2].xyz());
+            let scale = vec3(Length(x) * Determinant(self).signum(), Length(y), Length(z));
+            (scale, Quat::from_rotation_axes(x / scale.x, y / scale.y, z / scale.z), self[3].xyz())
+        }
         fn diagonal(&self) { vec4(self[0].x, self[1].y, self[2].z, self[3].w) }
         fn project_point3(&self, p) { (self * vec4(p, 1.0)).project() }
         fn transform_point3(&self, p) { (self * vec4(p, 1.0)).xyz() }
@@ -153,6 +163,25 @@ library! {
             let cosine = Dot(from, to);
             if cosine < -0.99999976 { vec4(from.any_orthonormal_vector(), 0.0) } else { Normalize(vec4(Cross(from, to), 1.0 + cosine)) }
         }
+        fn from_rotation_arc_colinear(from, to) { Quat::from_rotation_arc(from, Select(to, -to, Dot(from, to) < 0.0)) }
+        fn from_rotation_arc_2d(from, to) {
+            let cosine = Dot(from, to);
+            if cosine < -0.99999976 { vec4(0.0, 0.0, 1.0, 0.0) } else { Normalize(vec4(0.0, 0.0, from.perp_dot(to), 1.0 + cosine)) }
+        }
+        fn from_rotation_axes(x, y, z) {
+            // Each of these is the result times one of its lanes. Take a lane that is not small.
+            let (sums, spin) = (vec3(y.z + z.y, z.x + x.z, x.y + y.x), vec3(y.z - z.y, z.x - x.z, x.y - y.x));
+            let by_x = vec4(1.0 + x.x - y.y - z.z, sums.z, sums.y, spin.x);
+            let by_y = vec4(sums.z, 1.0 - x.x + y.y - z.z, sums.x, spin.y);
+            let by_z = vec4(sums.y, sums.x, 1.0 - x.x - y.y + z.z, spin.z);
+            let by_w = vec4(spin, 1.0 + x.x + y.y + z.z);
+            Normalize(Select(Select(by_w, by_z, x.x + y.y <= 0.0), Select(by_y, by_x, y.y <= x.x), z.z <= 0.0))
+        }
+        fn from_mat3(m) { Quat::from_rotation_axes(m[0], m[1], m[2]) }
+        fn from_mat4(m) { Quat::from_mat3(Mat3::from_mat4(m)) }
+        fn from_euler(order, a, b, c) {
+            euler_product(order, euler_turn(order, 0x5a05a_u32, a), euler_turn(order, 0x981981_u32, b), euler_turn(order, 0x5a624_u32, c))
+        }
         fn to_array(&self) { scalars(self) }
         fn xyz(self) { self.xyz() }
         fn to_axis_angle(self) {
@@ -172,16 +201,24 @@ library! {
         fn length_recip(self) { self.length_recip() }
         fn normalize(self) { Normalize(self) }
         fn is_normalized(self) { self.is_normalized() }
+        fn is_finite(self) { self.is_finite() }
+        fn is_nan(self) { self.is_nan() }
         fn is_near_identity(self) { Abs(self.w) > 0.999999 }
         fn abs_diff_eq(self, other, tolerance) { self.abs_diff_eq(other, tolerance) }
         fn angle_between(self, other) { 2.0 * Acos(Min(Abs(Dot(self, other)), 1.0)) }
         fn lerp(self, other, amount) { Normalize(Mix(self, other * Dot(self, other).signum(), amount)) }
-        fn slerp(self, other, amount) {
-            let near = other * Dot(self, other).signum();
-            let angle = 2.0 * Distance(self, near).atan2(Length(self + near));
+        fn slerp(self, other, amount) { Quat::slerp_long(self, other * Dot(self, other).signum(), amount) }
+        fn slerp_long(self, other, amount) {
+            let angle = 2.0 * Distance(self, other).atan2(Length(self + other));
             let weights = vec2(1.0 - amount, amount);
             let weights = Select(weights, Sin(weights * angle), angle > 0.01);
-            Normalize(self * weights.x + near * weights.y)
+            Normalize(self * weights.x + other * weights.y)
+        }
+        fn rotate_towards(self, other, most) {
+            // To turn away is to turn towards the rotation that is furthest from `other`.
+            let target = Select(other, Normalize(self - other * Dot(self, other)), most < 0.0);
+            let amount = Saturate(Abs(most) / Max(Quat::angle_between(self, target), 1e-4));
+            Select(Quat::slerp(self, target, amount), other, Quat::angle_between(self, other) <= 1e-4)
         }
         fn mul_quat(self, other) {
             let (a, b) = (self.xyz(), other.xyz());

@@ -12,6 +12,16 @@ impl<I: Iterator> Iterators for I {}
 impl<T> Ranges for ops::Range<T> {}
 impl<T> Ranges for ops::RangeInclusive<T> {}
 
+/// What is multiplied lane by lane.
+#[diagnostic::on_unimplemented(
+    message = "a shader cannot take the `product` of `{Self}`",
+    note = "use `fold`"
+)]
+pub trait Factor {}
+
+#[diagnostic::do_not_recommend]
+impl<T: super::floats::Numbers> Factor for T {}
+
 library! {
     /// Called by their names alone, and only from the library.
     trait Helpers {
@@ -31,6 +41,8 @@ library! {
         fn outcome(old, exchanged);
 
         fn sign_bit(value) { to_bits(value) >= 0x8000_0000 }
+        fn finite_lanes(value) { to_bits(value) & 0x7fff_ffff < 0x7f80_0000 }
+        fn nan_lanes(value) { to_bits(value) & 0x7fff_ffff > 0x7f80_0000 }
         fn has_direction(v) { Dot(v, v) > 0.0 && Dot(v, v) <= 3.4e38 }
         // WGSL stops at the last float that the integer can hold, and Rust at the last integer.
         fn to_u32(value) {
@@ -46,6 +58,15 @@ library! {
         fn saturate_to_i32(value) {
             let is_past = value > 2147483520.0;
             Select(value as i32, 0x7fff_ffff, is_past)
+        }
+
+        // `axes` has two bits for each of the twelve orders of `EulerRot`, the first lowest.
+        fn euler_turn(order, axes, angle) { turn_about(axes >> (order % 12 * 2) & 3, angle) }
+        fn turn_about(axis, angle) {
+            if axis == 0 { Quat::from_rotation_x(angle) } else if axis == 1 { Quat::from_rotation_y(angle) } else { Quat::from_rotation_z(angle) }
+        }
+        fn euler_product(order, a, b, c) {
+            if order < 12 { Quat::mul_quat(Quat::mul_quat(a, b), c) } else { Quat::mul_quat(Quat::mul_quat(c, b), a) }
         }
 
         // `pow` says nothing of a base that is not positive.
@@ -114,6 +135,8 @@ library! {
         fn first(&self) { self.get(0u32) }
         fn last(&self) { self.get(self.len() - 1) }
         fn swap(&mut self, a, b) { (self[a], self[b]) = (self[b], self[a]) }
+        fn reverse(&mut self) { for i in 0u32..self.len() / 2 { self.swap(i, self.len() - 1 - i) } }
+        fn copy_from_slice(&mut self, source) { for i in 0u32..self.len() { self[i] = source[i] } }
         fn fill(&mut self, value) { for element in self.iter_mut() { *element = value } }
     }
 
@@ -124,7 +147,7 @@ library! {
         fn into_iter(self);
     }
 
-    /// Iterators whose length is known before they start.
+    /// Iterators over ranges, arrays and slices.
     trait Iterators {
         fn rev(self);
         fn step_by(self, step);
@@ -136,7 +159,12 @@ library! {
         fn copied(self);
         fn cloned(self);
         fn sum<S>(self) -> S;
-        fn product<S>(self) -> S;
+        fn filter(self, test);
+        fn take_while(self, test);
+        fn count(self);
+        fn find(&mut self, test);
+        fn position(&mut self, test);
+        fn product<S: Factor>(self) -> S;
         fn fold(self, first, combine);
         fn any(&mut self, test);
         fn all(&mut self, test);

@@ -121,6 +121,8 @@ library! {
         fn refract(self, normal, ratio) { Refract(self, normal, ratio) }
 
         fn abs_diff_eq(self, other, tolerance) { All(Abs(self - other) <= tolerance) }
+        fn is_finite_mask(self) { finite_lanes(self) }
+        fn is_nan_mask(self) { nan_lanes(self) }
         fn is_negative_mask(self) { sign_bit(self) }
         fn is_negative_bitmask(self) { sign_bit(self).bitmask() }
     }
@@ -141,6 +143,7 @@ library! {
     trait Space: Describe {
         fn to_vec3(self) { self }
         fn to_vec3a(self) { self }
+        fn from_vec4(v) { v.xyz() }
         fn from_homogeneous(point) { point.project() }
         fn to_homogeneous(self) { vec4(self, 1.0) }
         fn angle_between(self, other) { Length(Cross(self, other)).atan2(Dot(self, other)) }
@@ -149,6 +152,18 @@ library! {
         fn rotate_y(self, angle) { vec3(self.y, self.zx().rotate_angle(angle)).zxy() }
         fn rotate_z(self, angle) { vec3(self.xy().rotate_angle(angle), self.z) }
         fn rotate_axis(self, axis, angle) { Quat::mul_vec3(Quat::from_axis_angle(axis, angle), self) }
+        fn rotate_towards(self, other, most) {
+            let (angle, normal) = (self.angle_between(other), Cross(self, other));
+            // Rounding leaves a little of the cross product of parallel vectors, in any direction.
+            let is_parallel = Length(normal) <= 1e-6 * Length(self) * Length(other);
+            let axis = Normalize(Select(normal, self.any_orthogonal_vector(), is_parallel));
+            self.rotate_axis(axis, Clamp(most, angle - 3.1415927, angle))
+        }
+        fn slerp(self, other, amount) {
+            let (angle, normal) = (self.angle_between(other), Cross(self, other));
+            let axis = Normalize(Select(normal, self.any_orthogonal_vector(), Abs(angle - 1.5707964) > 1.57));
+            self.rotate_axis(axis, angle * amount) * Mix(1.0, Length(other) / Length(self), amount)
+        }
         fn any_orthogonal_vector(self) { Cross(self, Select(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), Abs(self.x) > Abs(self.y))) }
         fn any_orthonormal_vector(self) { self.any_orthonormal_pair().1 }
         fn any_orthonormal_pair(self) {

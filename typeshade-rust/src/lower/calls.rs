@@ -20,15 +20,33 @@ impl Lowerer<'_> {
             self.b.raw(spellings, &operands);
             return Ok(Val::UNIT);
         }
-        let mut first = self.expr(children.next().ok_or(Stop)?)?;
+        let head = children.next().ok_or(Stop)?;
+        let mut first = self.expr(head)?;
         if node.kind == "call" {
             let args = self.values(children)?;
             self.at(node);
             return self.apply(first, args);
         }
-        // A receiver that is taken by value is read before the arguments can change it.
-        if self.receiver_mode(node) == "value" && children.clone().any(|arg| !self.is_harmless(arg))
+        let mode = self.receiver_mode(node);
+        if mode == "mut" && self.is_behind_own_index(head) {
+            return self.refuse(
+                "tell that this needs `IndexMut`",
+                "borrow it first: `let item = &mut items[i];`",
+            );
+        }
+        if matches!(node.text, "any" | "all" | "find" | "position")
+            && matches!(self.target(node), Target::Library(..))
+            && matches!(first, Val::Parts(..))
+            && head.kind == "local"
+            && self.is_used_again(head)
         {
+            return self.refuse(
+                &format!("go on with an iterator after `{}`", node.text),
+                "make a new one",
+            );
+        }
+        // A receiver that is taken by value is read before the arguments can change it.
+        if mode == "value" && children.clone().any(|arg| !self.is_harmless(arg)) {
             first = self.settled(first.dereferenced());
         }
         let args = [first].into_iter().chain(self.values(children)?).collect::<Vec<_>>();
@@ -37,6 +55,12 @@ impl Lowerer<'_> {
             Some(hole) => self.call_hole(hole, args, true),
             None => self.call_by_name(self.ty(&args[0]), node.text, args),
         }
+    }
+
+    /// Whether a place is reached through an `impl Index`, which yields a copy.
+    fn is_behind_own_index(&self, place: Node) -> bool {
+        matches!(place.kind, "field" | "index")
+            && (self.own(place).is_some() || self.is_behind_own_index(place.parts::<1>()[0]))
     }
 
     /// How a method takes `self`: "value", "ref" or "mut".
@@ -83,6 +107,12 @@ impl Lowerer<'_> {
                 .tabulate(*length as u32, &mut |this, index| {
                     this.apply(args[0].clone(), vec![Val::Data(index)])
                 }),
+            ("cmp", _) => self.call_by_name(self.ty(&args[0]), node.text, args),
+            ("replace", _) => {
+                let place = args[0].clone().dereferenced();
+                let old = self.settled(place.clone());
+                self.store(place, args[1].clone()).map(|()| old)
+            }
             _ => {
                 let places: Vec<Val> = args.into_iter().map(Val::dereferenced).collect();
                 let values: Vec<Val> =
@@ -129,7 +159,7 @@ impl Lowerer<'_> {
                 self.b.discard();
                 self.give_up()
             }
-            _ => Err(Stop),
+            _ => self.refuse("make this call", "call a `#[shader]` function"),
         }
     }
 

@@ -41,12 +41,12 @@ impl Lowerer<'_> {
         let mut parts = Vec::new();
         for (number, name) in captures(self.frame.def, node) {
             parts.push(match self.frame.locals[number].1.clone() {
-                Val::Place(mut variable) if self.may_write(node, number) => {
+                mut val if val.has_places() && self.may_write(node, number) => {
                     if node.text == "move" {
-                        let value = self.b.load(variable);
-                        variable = self.b.var(name, value);
+                        val = self.settled(val);
+                        val = self.variables(name, val)?;
                     }
-                    Val::Parts(Form::Captured, vec![Val::Ref(variable, true)])
+                    Val::Parts(Form::Captured, vec![val])
                 }
                 other => self.pass(other, "value", false)?,
             });
@@ -61,6 +61,14 @@ impl Lowerer<'_> {
             !node.any(&mut |node| matches!(node.kind, "return" | "try" | "let" | "semi"));
         let Frame { def, self_type, .. } = self.frame;
         Val::Parts(Form::Code(Box::new(Code { def, node, self_type, is_inline })), captured)
+    }
+
+    /// Whether a value is a closure of this function with variables of its own.
+    pub(super) fn owns_state(&self, val: &Val) -> bool {
+        matches!(val, Val::Parts(Form::Code(code), parts)
+            if code.node.text == "move"
+                && std::ptr::eq(code.def, self.frame.def)
+                && parts.iter().any(|part| matches!(part, Val::Parts(Form::Captured, _))))
     }
 
     fn may_write(&self, closure: Node, local: usize) -> bool {

@@ -63,7 +63,9 @@ impl Lowerer<'_> {
             "unary" | "binary" | "update" | "cast" | "and" | "or" => self.operator(node),
             "call" | "method" | "intrinsic" | "raw" => self.call(node),
             "closure" => self.closure(node),
-            "item" | "glam" | "library" | "swap" | "from_fn" => Ok(self.code(node, Vec::new())),
+            "item" | "glam" | "library" | "swap" | "replace" | "cmp" | "from_fn" => {
+                Ok(self.code(node, Vec::new()))
+            }
             "unknown" => self.refuse(
                 &format!("use `{}` here", node.text),
                 "pass a function as an argument, or name a constant in capitals",
@@ -75,6 +77,10 @@ impl Lowerer<'_> {
     /// Lowers an expression, and reads it if it is a place.
     pub(super) fn value(&mut self, node: Node) -> Flow {
         let val = self.expr(node)?;
+        if node.kind == "local" && self.owns_state(&val) && self.is_used_again(node) {
+            return self
+                .refuse("copy a `move` closure that writes what it holds", "pass a `&mut` to it");
+        }
         Ok(self.settled(val))
     }
 
@@ -145,11 +151,7 @@ impl Lowerer<'_> {
     fn repeat(&mut self, node: Node) -> Flow {
         let element = self.only_child(node)?;
         let (element, length) = (self.stored(element)?, self.length(node));
-        if self
-            .inst(element)
-            .and_then(|inst| inst.known.as_ref())
-            .is_some_and(|words| words.iter().all(|&word| word == 0))
-        {
+        if self.is_zero(element) {
             let ty = self.b.array(self.b.ty(element), Some(Extent::Fixed(length)));
             return Ok(Val::Data(self.b.zero(ty)));
         }
@@ -267,7 +269,7 @@ impl Lowerer<'_> {
         let [base, index] = node.parts();
         let (base, index) = (self.expr(base)?, self.value(index)?);
         self.at(node);
-        match self.hole(node).filter(|hole| matches!(hole.target, Target::Function(_))) {
+        match self.own(node) {
             Some(own) => Ok(self.call_hole(own, vec![base, index], true)?.dereferenced()),
             None => Ok(self.element(base, index)?.dereferenced()),
         }

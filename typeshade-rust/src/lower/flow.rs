@@ -46,6 +46,7 @@ impl Lowerer<'_> {
             Dest::Value(_) => return Ok(self.settled(val)),
             _ if val.is_unit() => {}
             Dest::Discard => {}
+            Dest::Store(variable) if self.is_needless_else(variable, &val) => {}
             Dest::Store(variable) => self.store(Val::Place(variable), val)?,
             Dest::Return => {
                 let value = self.stored(val)?;
@@ -54,6 +55,18 @@ impl Lowerer<'_> {
             }
         }
         Ok(Val::UNIT)
+    }
+
+    /// Whether an `else` would do nothing but store the zero that a variable starts with.
+    fn is_needless_else(&self, variable: Id, val: &Val) -> bool {
+        let Val::Data(value) = *val else { return false };
+        let last =
+            self.b.body().items().iter().rev().find(|inst| !inst.floats() && inst.known.is_none());
+        last.is_some_and(|inst| inst.op == Op::Else)
+            && self.is_zero(value)
+            && self
+                .inst(variable)
+                .is_some_and(|inst| inst.args.is_empty() && inst.ty == self.b.ty(value))
     }
 
     /// Runs `branches` with a destination that all of them can share. It says whether any comes out.
@@ -221,7 +234,7 @@ impl Lowerer<'_> {
     fn return_(&mut self, node: Node) -> Flow {
         if self.frame.is_inline {
             return self.refuse(
-                "`return` early from a function that returns a `&mut`",
+                "`return` early from a function that returns a `&mut` or a slice",
                 "make the reference the last expression",
             );
         }

@@ -103,11 +103,8 @@ impl Lowerer<'_> {
             Frame::new(code.def, code.self_type, code.is_inline),
         );
         for (number, name, val) in captures {
-            let val = if let Val::Parts(Form::Captured, mut inner) = val {
-                inner.remove(0).dereferenced()
-            } else {
-                val
-            };
+            let val =
+                if let Val::Parts(Form::Captured, mut inner) = val { inner.remove(0) } else { val };
             self.frame.locals[number] = (name, val);
         }
         let is_library = code.def.file.is_empty();
@@ -133,6 +130,7 @@ impl Lowerer<'_> {
             Val::Ref(place, false) if !is_inline && self.is_worth_copying(place) => {
                 Val::Data(self.b.load(place))
             }
+            Val::Parts(Form::Captured | Form::Borrowed, _) => arg,
             Val::Parts(..) if is_inline || arg.is_empty() => arg,
             Val::Parts(..) if self.is_data(&arg) => Val::Data(self.stored(arg)?),
             Val::Parts(form, parts) => Val::Parts(
@@ -155,7 +153,8 @@ impl Lowerer<'_> {
 
     fn flatten(&self, val: &Val, shapes: &mut Vec<Shape>, leaves: &mut Vec<(Id, Kind)>) {
         let (id, kind) = match *val {
-            Val::Data(id) | Val::Place(id) => (id, Kind::Value),
+            Val::Data(id) => (id, Kind::Value),
+            Val::Place(id) => (id, Kind::Mut),
             // An atomic is written through `&`.
             Val::Ref(id, mutable)
                 if mutable || self.b.program().types.facts(self.b.ty(id)).has_atomic =>
@@ -232,7 +231,7 @@ fn is_owned(name: &str) -> bool {
 }
 
 /// The names of the parameters that the parts of an argument become.
-fn part_names(form: &Form, whole: &str, count: usize) -> Vec<String> {
+pub(super) fn part_names(form: &Form, whole: &str, count: usize) -> Vec<String> {
     match form {
         Form::Struct(declaration) => declaration.variants[0]
             .fields

@@ -1,6 +1,7 @@
 //! `for`, and the slices, ranges and iterators that it runs over.
 //!
-//! Every iterator here has a length, and an item for each position. So each is one counting loop.
+//! Each is one counting loop. Up to its first `filter` or `take_while`, an iterator has a length and
+//! an item for each position. From there on, each adapter is code at the start of the loop's body.
 
 use super::flow::Dest;
 use super::jumps::Construct;
@@ -44,6 +45,27 @@ impl<'b> Lowerer<'b> {
                 body(this, Val::Data(index))
             });
             return Ok(());
+        }
+        if let Val::Parts(
+            Form::Iterator(
+                name @ ("filter" | "take_while" | "map" | "copied" | "cloned" | "enumerate"),
+            ),
+            parts,
+        ) = &items
+            && is_filtered(&items)
+        {
+            let seen = (*name == "enumerate").then(|| self.b.var_zeroed("seen", Type::U32));
+            return self.each(parts[0].clone(), "i", label, &mut |this, mut item| {
+                this.frame.already_named = None;
+                if let Some(seen) = seen {
+                    let position = this.b.load(seen);
+                    let next = this.b.binary_with(Add, position, 1);
+                    this.b.store(seen, next);
+                    item = Val::Parts(Form::Tuple, vec![Val::Data(position), item]);
+                }
+                let item = this.adapt(name, parts, item)?;
+                body(this, item)
+            });
         }
         let count = self.item_count(&items)?;
         self.count(count, counter, label, &mut |this, position| {
@@ -159,6 +181,12 @@ impl<'b> Lowerer<'b> {
                 };
                 self.unsigned(Add, length, extra)
             }
+            Form::Iterator("filter" | "take_while") => {
+                return self.refuse(
+                    "use `rev`, `zip`, `skip`, `take` or `step_by` on what is filtered",
+                    "filter last, or write a `for` loop with an `if`",
+                );
+            }
             Form::Iterator(name) => {
                 let inner = self.item_count(&parts[0])?;
                 let other = match name {
@@ -203,10 +231,29 @@ impl<'b> Lowerer<'b> {
         Ok(match name {
             "enumerate" => Val::Parts(Form::Tuple, vec![Val::Data(position), item]),
             "zip" => Val::Parts(Form::Tuple, vec![item, self.item(&parts[1], position)?]),
-            "map" => self.apply(parts[1].clone(), vec![item])?,
-            "copied" | "cloned" => self.settled(item.dereferenced()),
-            _ => item,
+            _ => self.adapt(name, parts, item)?,
         })
+    }
+
+    /// What an adapter that needs no position makes of an item.
+    fn adapt(&mut self, name: &str, parts: &[Val], item: Val) -> Flow {
+        match name {
+            "map" => return self.apply(parts[1].clone(), vec![item]),
+            "copied" | "cloned" => return Ok(self.settled(item.dereferenced())),
+            "filter" | "take_while" => {
+                let passes = self.passes(&parts[1], item.clone())?;
+                let fails = self.b.unary(UnaryOp::Not, passes);
+                self.b.begin_if(fails);
+                if name == "filter" {
+                    self.b.continue_()
+                } else {
+                    self.b.break_()
+                }
+                self.b.end();
+            }
+            _ => {}
+        }
+        Ok(item)
     }
 
     /// `base[index]`, as the same kind of value as `base`. A range gives part of it.
@@ -240,4 +287,10 @@ impl<'b> Lowerer<'b> {
         let index = self.unsigned(Add, start, index);
         self.element(window[0].clone(), Val::Data(index))
     }
+}
+
+/// Whether an iterator's length shows only as it runs.
+fn is_filtered(items: &Val) -> bool {
+    matches!(items, Val::Parts(Form::Iterator(name), parts)
+        if matches!(*name, "filter" | "take_while") || is_filtered(&parts[0]))
 }

@@ -32,6 +32,12 @@ pub(super) struct Target {
     passing: Vec<(usize, Jump)>,
 }
 
+impl Target {
+    pub(super) fn repeats(&self) -> bool {
+        self.construct == Construct::Loop
+    }
+}
+
 /// Proof that a construct was entered, to [`leave`](Lowerer::leave) it with.
 #[must_use]
 pub(super) struct Entered;

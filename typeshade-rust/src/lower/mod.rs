@@ -6,6 +6,7 @@
 
 mod calls;
 mod closures;
+mod consume;
 mod entry;
 mod expr;
 mod flow;
@@ -53,6 +54,8 @@ struct Frame {
     is_inline: bool,
     /// A value that was just read from a variable of its own name, and so needs no `let`.
     already_named: Option<Id>,
+    /// The variables that are assigned as a whole.
+    replaced: Vec<Id>,
 }
 
 const NO_FUNCTION: Def = Def { name: "", file: "", syntax: "", holes: &[], constants: &[] };
@@ -67,6 +70,7 @@ impl Frame {
             targets: Vec::new(),
             is_inline,
             already_named: None,
+            replaced: Vec::new(),
         }
     }
 }
@@ -118,6 +122,20 @@ impl<'b> Lowerer<'b> {
         self.hole(node).map_or(Target::Nothing, |hole| hole.target)
     }
 
+    /// Whether any node of the current function passes `test`.
+    fn in_function(&self, test: &mut impl FnMut(Node) -> bool) -> bool {
+        Node::first(self.frame.def.syntax).is_some_and(|(root, _)| root.any(test))
+    }
+
+    /// Whether the local that a node names may be used after this.
+    fn is_used_again(&self, local: Node) -> bool {
+        let is_later = &mut |other: Node| {
+            local.number.is_some_and(|number| other.is_local(number))
+                && other.identity() > local.identity()
+        };
+        self.frame.targets.iter().any(jumps::Target::repeats) || self.in_function(is_later)
+    }
+
     fn type_of(&mut self, describe: TypeOf) -> Flow<Type> {
         Some(self.b.type_with(describe)).filter(|&ty| ty != Type::Invalid).ok_or(Stop)
     }
@@ -129,6 +147,11 @@ impl<'b> Lowerer<'b> {
     /// The first lane of a value, if that is known now.
     fn known(&self, id: Id) -> Option<f64> {
         self.inst(id)?.numbers()?.next()
+    }
+
+    fn is_zero(&self, id: Id) -> bool {
+        let words = self.inst(id).and_then(|inst| inst.known.as_ref());
+        words.is_some_and(|words| words.iter().all(|&word| word == 0))
     }
 
     fn truth(&self, condition: Id) -> Option<bool> {

@@ -86,11 +86,14 @@ impl Lowerer<'_> {
                     this.apply(args[1].clone(), vec![element])
                 })
             }
-            "rev" | "step_by" | "enumerate" | "zip" | "skip" | "take" | "map" | "copied"
-            | "cloned" => Ok(Val::Parts(Form::Iterator(name), args)),
-            "sum" | "product" | "fold" | "any" | "all" | "for_each" => {
-                self.consume(name, self_type, args)
-            }
+            "skip" | "step_by" if first.has_effects() => self.refuse(
+                &format!("`{name}` after a closure that writes a variable"),
+                &format!("call `{name}` first"),
+            ),
+            "filter" | "take_while" | "rev" | "step_by" | "enumerate" | "zip" | "skip" | "take"
+            | "map" | "copied" | "cloned" => Ok(Val::Parts(Form::Iterator(name), args)),
+            "sum" | "product" | "fold" | "any" | "all" | "for_each" | "count" | "find"
+            | "position" => self.consume(name, self_type, args),
             "contains" => self.contains(first, args.swap_remove(1)).map(Val::Data),
             "then_some" => {
                 let is_some = self.read(first)?;
@@ -177,52 +180,5 @@ impl Lowerer<'_> {
         let before =
             self.b.binary(if closed { BinaryOp::LessEqual } else { BinaryOp::Less }, value, end);
         Ok(self.logical(true, after, before))
-    }
-
-    /// Runs an iterator to its end, or until `any` or `all` has its answer.
-    fn consume(&mut self, name: &'static str, result: Type, mut args: Vec<Val>) -> Flow {
-        let (items, visit) = (args[0].clone(), args.pop().ok_or(Stop)?);
-        let first = match name {
-            "fold" => self.stored(args.swap_remove(1))?,
-            "sum" if result.scalar().is_some() => self.b.zero(result),
-            "product" if result.lanes().is_some() => self.b.number(result, 1),
-            "sum" | "product" => {
-                return self.refuse(&format!("take the `{name}` of these"), "use `fold`");
-            }
-            _ => self.boolean(name == "all"),
-        };
-        let so_far = if name == "for_each" {
-            Id::INVALID
-        } else {
-            self.b.var(if name == "fold" { "folded" } else { name }, first)
-        };
-        self.each(items, "i", "", &mut |this, item| {
-            this.frame.already_named = None;
-            let next = match name {
-                "for_each" => return this.apply(visit.clone(), vec![item]).map(drop),
-                "any" | "all" => this.apply(visit.clone(), vec![item])?,
-                "fold" => {
-                    let old = this.settled(Val::Place(so_far));
-                    this.apply(visit.clone(), vec![old, item])?
-                }
-                _ => {
-                    let (item, old) = (this.read(item)?, this.b.load(so_far));
-                    Val::Data(this.b.binary(
-                        if name == "sum" { BinaryOp::Add } else { BinaryOp::Multiply },
-                        old,
-                        item,
-                    ))
-                }
-            };
-            this.store(Val::Place(so_far), next)?;
-            if matches!(name, "any" | "all") {
-                let found = this.b.load(so_far);
-                let undecided =
-                    if name == "all" { found } else { this.b.unary(UnaryOp::Not, found) };
-                this.b.while_(undecided);
-            }
-            Ok(())
-        })?;
-        Ok(if name == "for_each" { Val::UNIT } else { self.settled(Val::Place(so_far)) })
     }
 }

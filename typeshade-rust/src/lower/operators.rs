@@ -24,7 +24,7 @@ impl Lowerer<'_> {
     }
 
     /// The hole of an operator that the author defined.
-    fn own(&self, node: Node) -> Option<&'static Hole> {
+    pub(super) fn own(&self, node: Node) -> Option<&'static Hole> {
         self.hole(node).filter(|hole| matches!(hole.target, Target::Function(_)))
     }
 
@@ -185,7 +185,8 @@ impl Lowerer<'_> {
         } else {
             self.b.var("holds", left)
         };
-        let matters = if is_and { left } else { self.b.unary(UnaryOp::Not, left) };
+        let so_far = if pattern.is_some() { left } else { self.b.load(result) };
+        let matters = if is_and { so_far } else { self.b.unary(UnaryOp::Not, so_far) };
         self.b.begin_if(matters);
         let _ = self.flow(value, flow::Dest::Store(result));
         self.b.end();
@@ -204,8 +205,11 @@ impl Lowerer<'_> {
             _ => true,
         };
         !node.any(&mut |node| match node.kind {
-            "local" | "bool" | "int" | "u32" | "float" | "constant" | "zero" | "field"
-            | "deref" | "ref" | "tuple" | "range" => false,
+            "local" => self.frame.locals[node.number.unwrap_or(0)]
+                .1
+                .any(&|val| matches!(val, Val::Parts(Form::Code(_), _))),
+            "bool" | "int" | "u32" | "float" | "constant" | "zero" | "field" | "deref" | "ref"
+            | "tuple" | "range" => false,
             "and" | "or" | "cast" | "glam" | "test" | "matches" | "arm" | "absent" | "wild"
             | "bind" | "some" | "none" | "variant" | "rest" => false,
             "unary" | "binary" | "index" => self.own(node).is_some(),

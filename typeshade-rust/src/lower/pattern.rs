@@ -160,7 +160,22 @@ impl Lowerer<'_> {
             // A reference that may be pointed elsewhere is a variable with a copy.
             let is_copy = is_mut
                 && matches!(val, Val::Ref(place, false) if self.b.program().types.facts(self.b.ty(place)).constructible());
-            if !(is_copy || self.is_data(&val) && (is_mut || !val.is_empty())) {
+            if is_mut {
+                let val = if is_copy { Val::Data(self.stored(val)?) } else { val };
+                let val = self.variables(name, val)?;
+                let is_set = &mut |node: Node| {
+                    node.kind == "assign" && node.parts::<1>()[0].is_local(number)
+                };
+                if let Val::Place(variable) = val
+                    && !matches!(self.b.ty(variable), Type::Scalar(_))
+                    && self.in_function(is_set)
+                {
+                    self.frame.replaced.push(variable);
+                }
+                self.frame.locals[number].1 = val;
+                continue;
+            }
+            if !self.is_data(&val) || val.is_empty() {
                 continue;
             }
             let value = self.stored(val)?;
@@ -168,11 +183,9 @@ impl Lowerer<'_> {
                 (inst.floats() && inst.op != Op::Literal)
                     || matches!(&inst.op, Op::Let(own) if **own == *name)
             });
-            self.frame.locals[number].1 = match () {
-                () if is_mut => Val::Place(self.b.var(name, value)),
-                () if has_name || self.frame.already_named == Some(value) => Val::Data(value),
-                () => Val::Data(self.b.let_(name, value)),
-            };
+            let is_named = has_name || self.frame.already_named == Some(value);
+            self.frame.locals[number].1 =
+                Val::Data(if is_named { value } else { self.b.let_(name, value) });
         }
         self.frame.already_named = None;
         Ok(())

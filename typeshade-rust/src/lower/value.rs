@@ -23,8 +23,10 @@ pub(super) enum Form {
     /// A closure or a function, by its node. The parts are what it captures. Boxed, as the size of
     /// a value decides how deep a call graph fits on the stack.
     Code(Box<Code>),
-    /// A variable that a closure captures by reference, as a `&mut` to it.
+    /// A variable that a closure writes, as its one part.
     Captured,
+    /// A `&mut` to a struct that holds references, and so has a variable for each other field.
+    Borrowed,
     /// Part of a slice: the slice, the start and the length.
     Window,
     /// The start and the end, and whether the end is included.
@@ -42,7 +44,31 @@ impl Val {
 
     /// `*self`.
     pub fn dereferenced(self) -> Self {
-        if let Self::Ref(place, _) = self { Self::Place(place) } else { self }
+        match self {
+            Self::Ref(place, _) => Self::Place(place),
+            Self::Parts(Form::Borrowed, mut inner) => inner.remove(0),
+            other => other,
+        }
+    }
+
+    /// Whether it, or a field of it, is a place.
+    pub fn has_places(&self) -> bool {
+        match self {
+            Self::Parts(Form::Tuple | Form::Struct(_), parts) => parts.iter().any(Self::has_places),
+            other => matches!(other, Self::Place(_)),
+        }
+    }
+
+    /// Whether it, or any value inside it, passes `test`.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self)
+            || matches!(self, Self::Parts(_, parts) if parts.iter().any(|part| part.any(test)))
+    }
+
+    /// Whether it is, or holds, a closure that can write a variable.
+    pub fn has_effects(&self) -> bool {
+        let is_exclusive = |val: &Self| matches!(val, Self::Ref(_, true) | Self::Place(_));
+        self.any(&|val| matches!(val, Self::Parts(Form::Code(_), _)) && val.any(&is_exclusive))
     }
 
     /// Whether it holds nothing, as a unit struct does.
@@ -56,8 +82,27 @@ impl Lowerer<'_> {
     pub(super) fn settled(&mut self, val: Val) -> Val {
         match val {
             Val::Place(place) => Val::Data(self.b.load(place)),
+            Val::Parts(form @ (Form::Tuple | Form::Struct(_)), parts) => {
+                Val::Parts(form, parts.into_iter().map(|part| self.settled(part)).collect())
+            }
             other => other,
         }
+    }
+
+    /// A value that can be written: in a variable, or with one for each field that can be in one.
+    pub(super) fn variables(&mut self, name: &str, val: Val) -> Flow {
+        Ok(match val {
+            _ if self.is_data(&val) => {
+                let value = self.stored(val)?;
+                Val::Place(self.b.var(name, value))
+            }
+            Val::Parts(form @ (Form::Tuple | Form::Struct(_)), parts) => {
+                let named = instances::part_names(&form, name, parts.len()).into_iter().zip(parts);
+                let parts = named.map(|(name, part)| self.variables(&name, part));
+                Val::Parts(form, parts.collect::<Flow<_>>()?)
+            }
+            other => other,
+        })
     }
 
     /// The IR value of an operand, through any reference.
@@ -70,7 +115,7 @@ impl Lowerer<'_> {
         let (form, parts) = match val {
             Val::Data(id) => return Ok(id),
             Val::Place(place) | Val::Ref(place, false) => return Ok(self.b.load(place)),
-            Val::Ref(_, true) => {
+            Val::Ref(_, true) | Val::Parts(Form::Borrowed, _) => {
                 return self.refuse(
                     "choose, keep or return this `&mut`",
                     "choose an index instead, or write in each branch",
@@ -117,15 +162,22 @@ impl Lowerer<'_> {
 
     /// `&val` or `&mut val`. A value that is borrowed mutably is a temporary, and gets a variable.
     pub(super) fn borrow(&mut self, val: Val, mutable: bool) -> Flow {
+        let val = if mutable && !val.is_empty() { self.variables("temporary", val)? } else { val };
         Ok(match val {
-            Val::Place(place) => Val::Ref(place, mutable),
-            Val::Ref(place, was_mutable) => Val::Ref(place, mutable && was_mutable),
-            _ if mutable && self.is_data(&val) && !val.is_empty() => {
-                let value = self.stored(val)?;
-                Val::Ref(self.b.var("temporary", value), true)
+            Val::Place(place) if mutable || !self.may_be_replaced(place) => {
+                Val::Ref(place, mutable)
             }
-            other => other,
+            Val::Ref(place, was_mutable) => Val::Ref(place, mutable && was_mutable),
+            _ if mutable && val.has_places() => Val::Parts(Form::Borrowed, vec![val]),
+            Val::Parts(Form::Borrowed, _) if mutable => val,
+            other => self.settled(other.dereferenced()),
         })
+    }
+
+    /// Whether a place's variable may change while the place is borrowed. Rust allows that of a
+    /// variable that holds a shared reference, which here holds a copy of what that refers to.
+    fn may_be_replaced(&self, place: Id) -> bool {
+        self.inst(place).is_some() && self.frame.replaced.contains(&self.b.body().root(place))
     }
 
     /// A part of a value by `select`, as the same kind of value.
@@ -147,6 +199,10 @@ impl Lowerer<'_> {
     /// A field or an element, by its position.
     pub(super) fn part(&mut self, base: Val, index: u32) -> Flow {
         match base {
+            Val::Parts(Form::Borrowed, _) => {
+                let part = self.part(base.dereferenced(), index)?;
+                self.borrow(part, true)
+            }
             Val::Parts(_, mut parts) if (index as usize) < parts.len() => {
                 Ok(parts.swap_remove(index as usize))
             }
@@ -158,12 +214,14 @@ impl Lowerer<'_> {
     pub(super) fn part_count(&self, val: &Val) -> Option<u32> {
         match val {
             Val::Parts(Form::Tuple | Form::Struct(_), parts) => Some(parts.len() as u32),
+            Val::Parts(Form::Borrowed, inner) => self.part_count(&inner[0]),
             other => self.b.program().types.part_count(self.ty(other)),
         }
     }
 
     /// `base.name`.
     pub(super) fn field(&mut self, base: Val, name: &str) -> Flow {
+        let base = base.dereferenced();
         let among = |names: &[&str]| names.iter().position(|known| *known == name);
         let position = match (&base, self.ty(&base)) {
             (Val::Parts(Form::Struct(declaration), _), _) => {
@@ -176,8 +234,8 @@ impl Lowerer<'_> {
             _ => name.trim_start_matches('_').parse().ok(),
         };
         match position {
-            Some(position) => self.part(base.dereferenced(), position as u32),
-            None => self.project(base.dereferenced(), |b, base| b.member(base, name)),
+            Some(position) => self.part(base, position as u32),
+            None => self.project(base, |b, base| b.member(base, name)),
         }
     }
 

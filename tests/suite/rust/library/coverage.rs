@@ -91,18 +91,18 @@ fn standard_methods_that_are_left_out() {
     left_out! {
         f32 in "Numbers Floats FloatScalar": classify is_normal is_subnormal next_down next_up total_cmp
             from_be_bytes from_le_bytes from_ne_bytes to_be_bytes to_le_bytes to_ne_bytes;
-        i32 in "Numbers Integers Signed IntegerScalar": checked_abs checked_add_unsigned checked_div_euclid checked_ilog
-            checked_ilog10 checked_ilog2 checked_isqrt checked_neg checked_pow checked_rem_euclid checked_shl checked_shr
-            checked_sub_unsigned from_be from_be_bytes from_le from_le_bytes from_ne_bytes from_str_radix ilog ilog10
-            overflowing_abs overflowing_add_unsigned overflowing_div overflowing_div_euclid overflowing_neg overflowing_pow
-            overflowing_rem overflowing_rem_euclid overflowing_shl overflowing_shr overflowing_sub_unsigned saturating_abs
-            saturating_add_unsigned saturating_neg saturating_pow saturating_sub_unsigned to_be to_be_bytes to_le to_le_bytes
-            to_ne_bytes unbounded_shl unbounded_shr wrapping_div_euclid wrapping_rem_euclid;
-        u32 in "Numbers Integers Unsigned IntegerScalar": checked_add_signed checked_div_euclid checked_ilog checked_ilog10
-            checked_ilog2 checked_neg checked_next_multiple_of checked_next_power_of_two checked_pow checked_rem_euclid
-            checked_shl checked_shr from_be from_be_bytes from_le from_le_bytes from_ne_bytes from_str_radix ilog ilog10
-            overflowing_add_signed overflowing_div overflowing_div_euclid overflowing_neg overflowing_pow overflowing_rem
+        i32 in "Numbers Integers Signed IntegerScalar": checked_div_euclid checked_ilog
+            checked_isqrt checked_pow checked_rem_euclid
+            from_be from_be_bytes from_le from_le_bytes from_ne_bytes from_str_radix
+            overflowing_abs overflowing_add_unsigned overflowing_div overflowing_div_euclid overflowing_pow
+            overflowing_rem overflowing_rem_euclid overflowing_shl overflowing_shr overflowing_sub_unsigned
+            saturating_pow to_be to_be_bytes to_le to_le_bytes
+            to_ne_bytes wrapping_div_euclid wrapping_rem_euclid;
+        u32 in "Numbers Integers Unsigned IntegerScalar": checked_div_euclid checked_ilog
+            checked_next_multiple_of checked_next_power_of_two checked_pow checked_rem_euclid
+            from_be from_be_bytes from_le from_le_bytes from_ne_bytes from_str_radix
+            overflowing_add_signed overflowing_div overflowing_div_euclid overflowing_pow overflowing_rem
             overflowing_rem_euclid overflowing_shl overflowing_shr saturating_pow to_be to_be_bytes to_le to_le_bytes
-            to_ne_bytes unbounded_shl unbounded_shr wrapping_div_euclid wrapping_rem_euclid;
+            to_ne_bytes wrapping_div_euclid wrapping_rem_euclid;
     }
 }

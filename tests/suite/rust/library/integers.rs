@@ -71,6 +71,11 @@ macro_rules! scalar {
             a.rotate_right(n),
             a.swap_bytes(),
             a.midpoint(b),
+            (a.checked_neg(), a.overflowing_neg()),
+            (a.checked_shl(n), a.checked_shr(n)),
+            (a.unbounded_shl(n), a.unbounded_shr(n)),
+            (a.checked_ilog2(), a.checked_ilog10()),
+            (a.max(1).ilog10(), a.max(1).ilog(b.max(2))),
         );
         agree!(
             small($signed),
@@ -89,6 +94,11 @@ fn signed() {
         edges(),
         |a: i32, b: i32, n: u32| a.wrapping_add_unsigned(b as u32),
         a.wrapping_sub_unsigned(b as u32),
+        (a.checked_add_unsigned(b as u32), a.checked_sub_unsigned(b as u32)),
+        (a.saturating_add_unsigned(b as u32), a.saturating_sub_unsigned(b as u32)),
+        ivec2(a, b).checked_add_unsigned(uvec2(b as u32, n)),
+        ivec2(a, b).saturating_sub_unsigned(uvec2(b as u32, n)),
+        (a.saturating_neg(), a.saturating_abs(), a.checked_abs()),
         (a | 1).abs(),
         a.wrapping_abs(),
         a.unsigned_abs(),
@@ -106,6 +116,7 @@ fn unsigned() {
         edges(),
         |a: u32, b: u32, n: u32| a.wrapping_add_signed(b as i32),
         a.saturating_add_signed(b as i32),
+        a.checked_add_signed(b as i32),
         a.cast_signed(),
         a.div_ceil(b | 1),
         a.is_multiple_of(b),
@@ -173,6 +184,7 @@ fn unsigned_vectors() {
     agree!(
         edges(),
         |a: UVec2, b: UVec2, n: u32| a.wrapping_add_signed(b.as_ivec2()),
+        a.checked_add_signed(b.as_ivec2()),
         a.saturating_add_signed(b.as_ivec2())
     );
 }

@@ -1,4 +1,6 @@
 use super::floats;
+use typeshade::GpuType;
+use typeshade::glam::EulerRot;
 use typeshade::prelude::*;
 
 macro_rules! every_matrix {
@@ -26,8 +28,10 @@ macro_rules! every_matrix {
             {
                 let mut m = a;
                 *m.col_mut(1) = v;
+                m.set_row((t > 0.0) as usize, -v);
                 m
             },
+            (a.is_finite(), a.is_nan(), (v.is_finite_mask(), v.is_nan_mask())),
         );
     };
 }
@@ -150,8 +154,32 @@ fn quaternions() {
         a.angle_between(b),
         a.lerp(b, t.fract_gl()),
         a.slerp(b, t.fract_gl()),
+        a.slerp_long(b, t.fract_gl()),
+        a.rotate_towards(b, t),
+        (a.is_finite(), a.is_nan()),
+        Quat::from_rotation_arc_colinear(v.normalize(), b * Vec3::Y),
+        Quat::from_rotation_arc_2d(v.xy().normalize(), Vec2::from_angle(t)),
+        Quat::from_rotation_axes(a * Vec3::X, a * Vec3::Y, a * Vec3::Z),
+        Quat::from_mat3(&Mat3::from_quat(b)),
+        Quat::from_mat4(&Mat4::from_quat(a * b)),
+        Mat4::from_scale_rotation_translation(v + 0.25, a, v).to_scale_rotation_translation(),
+        (v.slerp(b * Vec3::Y, t.fract_gl()), v.slerp(v * 2.0, 0.25), v.slerp(v * -2.0, 0.25)),
+        (v.rotate_towards(b * Vec3::Y, t), v.rotate_towards(v * -2.0, t.abs())),
+        Vec3A::from_vec4(v.extend(t)),
         a.mul_quat(b),
         a.mul_vec3(v),
         a.mul_vec3a(v.into()),
+    );
+}
+
+#[test]
+fn euler_angles() {
+    let each = (0..24).zip(floats::<Vec3>().into_iter().cycle());
+    let inputs: Vec<_> = each.map(|(at, v)| (EulerRot::read_words(&mut || at), v)).collect();
+    agree!(
+        inputs,
+        |order: EulerRot, v: Vec3| Quat::from_euler(order, v.x, v.y, v.z),
+        Mat3::from_euler(EulerRot::YXZ, v.x, v.y, v.z),
+        Mat4::from_euler(EulerRot::XYZEx, v.x, v.y, v.z),
     );
 }

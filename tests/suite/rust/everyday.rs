@@ -1,0 +1,275 @@
+//! Rust as people write it, in the places where a translation could quietly mean something else.
+
+use super::probe::PAIRS;
+use std::ops::{Index, IndexMut};
+use typeshade::prelude::*;
+
+#[derive(Clone, Copy, GpuType)]
+struct Counter(i32);
+
+#[shader]
+impl Counter {
+    fn next(&mut self) -> i32 {
+        self.0 += 1;
+        self.0
+    }
+}
+
+#[derive(GpuType)]
+struct Reader<'a> {
+    items: &'a [i32],
+    at: usize,
+    reads: Counter,
+}
+
+#[shader]
+impl Reader<'_> {
+    fn read(&mut self) -> i32 {
+        self.at += 1;
+        self.items[self.at - 1] * self.reads.next()
+    }
+
+    fn read_two(&mut self) -> i32 {
+        let Self { reads, .. } = self;
+        reads.next();
+        self.read() - self.read()
+    }
+
+    fn rest(&self) -> &[i32] {
+        &self.items[self.at..]
+    }
+}
+
+#[test]
+fn a_struct_with_a_reference_keeps_what_is_written_to_its_other_fields() {
+    agree!(
+        PAIRS,
+        |a: i32, b: i32| {
+            let mut reader = Reader { items: &[a, b, 3, a + b, 5], at: 0, reads: Counter(b) };
+            reader.reads.next();
+            let first = reader.read();
+            let mut read = || reader.read_two();
+            (first, read(), (reader.at, reader.reads.0, reader.rest()[0]))
+        },
+        Reader { items: &[a, b], at: 0, reads: Counter(1) }.read_two(),
+        {
+            let mut total = a;
+            let mut pair = (&mut total, Counter(b));
+            *pair.0 += pair.1.next();
+            *pair.0 += pair.1.next();
+            total
+        },
+    );
+}
+
+#[test]
+fn a_borrow_outlives_the_reference_that_it_came_through() {
+    agree!(PAIRS, |a: i32, b: i32| {
+        let points = [ivec2(a, b), ivec2(b, 7)];
+        let mut best = &points[0];
+        let x = &best.x;
+        best = &points[1];
+        (*x, best.x)
+    });
+}
+
+#[test]
+fn a_named_closure_runs_only_where_rust_runs_it() {
+    agree!(PAIRS, |a: i32, b: i32| {
+        let mut calls = 0;
+        let is_large = |n: i32| {
+            calls += 1;
+            n > 2
+        };
+        let maybe = Some(b);
+        (a > 0 && maybe.is_some_and(is_large), calls)
+    });
+}
+
+#[shader]
+#[allow(non_snake_case)]
+fn D_lambert(N: Vec3, L: Vec3) -> f32 {
+    let (NdotL, F0) = (N.dot(L), 0.04);
+    [NdotL].map(|X| X.max(F0))[0]
+}
+
+const STEP: i32 = 1;
+
+#[test]
+fn names_mean_what_rust_takes_them_for() {
+    agree!(
+        PAIRS,
+        |a: i32, b: i32| D_lambert(vec3(a as f32, 1.0, 0.0), Vec3::splat(b as f32)),
+        a + STEP,
+        if a > b {
+            const STEP: i32 = 10;
+            a * STEP
+        } else {
+            const STEP: i32 = 100;
+            if STEP > 50 { b * STEP } else { 0 }
+        },
+    );
+}
+
+#[shader]
+fn place_of<T: PartialEq>(items: &[T], wanted: T) -> Option<usize> {
+    items.iter().position(|item| *item == wanted)
+}
+
+#[test]
+fn a_comparison_moves_nothing() {
+    agree!(PAIRS, |a: i32, b: i32| place_of(&[1, a, 3], b));
+}
+
+#[test]
+fn guards_over_alternatives() {
+    agree!(PAIRS, |a: i32, b: i32| match ((a > 1).then_some(a), (b > 1).then_some(b)) {
+        (Some(n), None) | (None, Some(n)) if n > 2 => n,
+        _ => -1,
+    });
+}
+
+#[derive(Clone, Copy, GpuType)]
+struct Pool([Counter; 2]);
+
+#[shader]
+impl Index<usize> for Pool {
+    type Output = Counter;
+
+    fn index(&self, at: usize) -> &Counter {
+        &self.0[at]
+    }
+}
+
+#[shader]
+impl IndexMut<usize> for Pool {
+    fn index_mut(&mut self, at: usize) -> &mut Counter {
+        &mut self.0[at]
+    }
+}
+
+#[shader]
+fn twice(mut make: impl FnMut() -> i32) -> i32 {
+    make() * 10 + make()
+}
+
+#[test]
+fn closures_call_methods_that_write() {
+    agree!(
+        PAIRS,
+        |a: i32, b: i32| {
+            let mut counter = Counter(a);
+            (
+                std::array::from_fn::<_, 3, _>(|_| counter.next()),
+                twice(|| counter.next()),
+                counter.0,
+            )
+        },
+        {
+            let mut counter = Counter(a);
+            let mut next = move || counter.next();
+            (twice(&mut next), next(), twice(next))
+        },
+        {
+            let mut pool = Pool([Counter(a), Counter(b)]);
+            pool[0].0 += 2;
+            let second = &mut pool[1];
+            (second.next(), pool[0].0, pool[1].0)
+        },
+    );
+}
+
+#[test]
+fn what_would_lose_a_write_or_a_second_try_is_refused() {
+    macro_rules! refused {
+        ($($what:literal |$n:ident| $body:block)*) => {$({
+            #[shader(fragment)]
+            fn fs(#[location(0)] x: f32) -> Vec4 {
+                let $n = x as i32;
+                let result: i32 = $body;
+                Vec4::splat(result as f32)
+            }
+            let error = module! { entries: [fs] }.unwrap_err();
+            assert_eq!(error.codes().collect::<Vec<_>>(), [Code::NotAShader], "{error}");
+            assert!(error.to_string().contains($what), "{error}");
+        })*};
+    }
+    refused! {
+        "another alternative" |n| {
+            match (n, -n) {
+                (m, _) | (_, m) if m > 0 => m,
+                _ => 0,
+            }
+        }
+        "`skip` after" |n| {
+            let mut counter = Counter(n);
+            (0..4).map(|_| counter.next()).skip(1).sum()
+        }
+        "what is filtered" |n| { (0..n).filter(|m| m % 2 == 0).take(2).sum() }
+        "after `any`" |n| {
+            let mut rest = 0..n;
+            i32::from(rest.any(|m| m > 1) && rest.any(|m| m == 0))
+        }
+        "`IndexMut`" |n| { Pool([Counter(n); 2])[0].next() }
+        "`move` closure" |n| {
+            let mut counter = Counter(n);
+            let next = move || counter.next();
+            twice(next) + twice(next)
+        }
+    }
+}
+
+#[test]
+fn filters_and_searches() {
+    agree!(
+        PAIRS,
+        |a: i32, b: i32| (a..b).filter(|n| n % 2 == 0).count(),
+        [a, b, 3].iter().filter(|&&n| n > 1).map(|n| n * 2).sum::<i32>(),
+        (1..).take_while(|n| n * n < a * b).fold(0, |sum, n| sum * 2 + n),
+        [a, b, 3].iter().position(|&n| n == 3),
+        [a, b, 3].iter().find(|n| **n > 3).copied(),
+        (a..9).filter(|n| n % 3 == 0).position(|n| n > b),
+        (a..9).filter(|n| n % 3 == 0).any(|n| n == b),
+        {
+            let (mut items, mut sum) = ([a, b, 3, -a], 0);
+            for (i, item) in items.iter_mut().filter(|n| **n > 0).enumerate() {
+                if *item == 3 {
+                    continue;
+                }
+                *item += i as i32;
+                sum += i;
+            }
+            (items, sum)
+        },
+    );
+}
+
+#[test]
+fn functions_of_the_standard_library() {
+    agree!(
+        PAIRS,
+        |a: i32, b: i32| (std::cmp::min(a, b), core::cmp::max(a, 2)),
+        {
+            let mut held = a;
+            (std::mem::replace(&mut held, b), held)
+        },
+        {
+            let mut items = [0; 5];
+            items[1..3].copy_from_slice(&[a, b]);
+            items[..4].reverse();
+            items.reverse();
+            items
+        },
+    );
+}
+
+#[test]
+fn an_else_does_not_store_the_zero_that_is_there() {
+    #[shader(fragment)]
+    fn fs(#[location(0)] x: f32) -> Vec4 {
+        let root = if x > 0.0 { x.sqrt() } else { 0.0 };
+        Vec4::splat(root)
+    }
+    let wgsl = module! { entries: [fs] }.unwrap().wgsl().unwrap();
+    assert!(!wgsl.contains("else"), "{wgsl}");
+}
