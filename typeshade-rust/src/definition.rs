@@ -2,7 +2,7 @@
 
 use crate::TypeOf;
 use crate::gate::Needs;
-use crate::operators::Kind;
+use crate::operators::{Builtin, Kind};
 use std::marker::PhantomData;
 use typeshade_core::Diagnostic;
 use typeshade_core::capability::Mask;
@@ -100,6 +100,8 @@ pub(crate) enum Target {
     Function(fn() -> &'static Def),
     /// A method of the library, and its `Self`.
     Library(&'static Def, TypeOf),
+    /// As `Library`, by the method's name and the kind of its `Self`.
+    Inherent(&'static str, Kind, TypeOf),
     Intrinsic(Intrinsic),
     Discard,
     /// An operator or `From` on types that shaders have: the kind of each, and the first's type.
@@ -137,6 +139,11 @@ impl Hole {
             None => Mask::NONE,
         };
         Self::new(Target::Intrinsic(intrinsic), needs)
+    }
+
+    /// A call of the library's method of this name.
+    pub const fn inherent<T: Builtin>(name: &'static str) -> Self {
+        Self::new(Target::Inherent(name, T::KIND, T::describe), T::NEEDS)
     }
 
     /// A constant whose type needs no inference.

@@ -17,6 +17,8 @@ macro_rules! each {
     };
 }
 
+pub(crate) use each;
+
 /// What a function and all that it calls need.
 #[derive(Clone, Copy)]
 pub struct Needs {

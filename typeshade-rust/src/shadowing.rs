@@ -3,6 +3,9 @@
 //! An inherent method hides a trait's. If that happens to a method and not to its companion, the two
 //! differ. Each function has a type of its own, so method resolution can compare them.
 
+use crate::Builtin;
+use std::marker::PhantomData;
+
 /// Two functions.
 pub struct Pair<A, B>(pub A, pub B);
 
@@ -45,5 +48,21 @@ impl Alike for (TheTraits, TheTraits) {}
 #[diagnostic::do_not_recommend]
 impl Alike for (Hidden, Hidden) {}
 
-/// Takes the outcome for a method, and that for its companion.
+#[diagnostic::do_not_recommend]
+impl<L> Alike for (TheTraits, TheTraits, L) {}
+#[diagnostic::do_not_recommend]
+impl<L> Alike for (Hidden, Hidden, L) {}
+// The library's companion competes with the trait's, so a call takes the right one or is ambiguous.
+#[diagnostic::do_not_recommend]
+impl<T: Builtin> Alike for (Hidden, TheTraits, Library<T, true>) {}
+
+/// A type, and whether the library has a method of the name in question.
+pub struct Library<T, const HAS: bool>(PhantomData<T>);
+
+/// Makes a [`Library`].
+pub fn library<T, const HAS: bool>() -> Library<T, HAS> {
+    Library(PhantomData)
+}
+
+/// Takes the outcome for a method, that for its companion, and maybe a [`Library`].
 pub fn resolves_alike(_outcomes: impl Alike) {}

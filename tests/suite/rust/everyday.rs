@@ -273,3 +273,89 @@ fn an_else_does_not_store_the_zero_that_is_there() {
     let wgsl = module! { entries: [fs] }.unwrap().wgsl().unwrap();
     assert!(!wgsl.contains("else"), "{wgsl}");
 }
+
+/// Its methods have the names of glam's and of `f32`'s own.
+mod namesakes {
+    use typeshade::prelude::*;
+
+    #[shader]
+    pub trait Blend: Copy {
+        fn splat(x: f32) -> Self;
+        fn lerp(self, other: Self, t: f32) -> Self;
+        fn abs(&self) -> Self;
+        fn length(self) -> f32;
+    }
+
+    #[shader]
+    impl Blend for f32 {
+        fn splat(x: f32) -> Self {
+            x
+        }
+
+        fn lerp(self, other: Self, t: f32) -> Self {
+            FloatExt::lerp(self, other, t * t)
+        }
+
+        fn abs(&self) -> Self {
+            f32::abs(*self)
+        }
+
+        fn length(self) -> f32 {
+            self.abs()
+        }
+    }
+
+    #[shader]
+    impl Blend for Vec3 {
+        fn splat(x: f32) -> Self {
+            Self::splat(x + 1.0)
+        }
+
+        fn lerp(self, other: Self, t: f32) -> Self {
+            self.lerp(other, t * t)
+        }
+
+        fn abs(&self) -> Self {
+            (*self).abs()
+        }
+
+        fn length(self) -> f32 {
+            2.0 * Vec3::length(self)
+        }
+    }
+
+    #[shader]
+    impl Blend for Quat {
+        fn splat(x: f32) -> Self {
+            Self::from_rotation_x(x)
+        }
+
+        fn lerp(self, other: Self, t: f32) -> Self {
+            self.lerp(other, t)
+        }
+
+        fn abs(&self) -> Self {
+            *self
+        }
+
+        fn length(self) -> f32 {
+            self.w
+        }
+    }
+}
+
+#[shader]
+fn blended<T: namesakes::Blend>(from: T, to: f32) -> (T, f32) {
+    (from.lerp(T::splat(to), 0.25).abs(), from.length())
+}
+
+#[test]
+fn a_trait_can_share_names_with_the_library() {
+    agree!(
+        PAIRS,
+        |a: i32, b: i32| blended(a as f32, b as f32),
+        blended(vec3(a as f32, 1.0, -2.0), b as f32),
+        blended(Quat::from_rotation_y(a as f32), b as f32),
+        vec3(a as f32, 1.0, -2.0).lerp(Vec3::splat(b as f32), 0.25).length(),
+    );
+}

@@ -24,7 +24,7 @@ impl Recorder {
         let (name, span) = (last(&path.path), last(&path.path).span());
         let (text, owner) =
             (name.to_string(), parent(&path.path).map(Ident::to_string).unwrap_or_default());
-        if self.name.is_some() && path.path.segments.len() == 1 && self.name.as_ref() == Some(name)
+        if matches!(&self.own_name, OwnName::Recursion(own) if own == name && path.path.segments.len() == 1)
         {
             return refuse(path, "recursion", "write it as a loop");
         }
@@ -35,6 +35,10 @@ impl Recorder {
         }
         if self.untyped {
             return Ok(node("library", span).text(format_args!("{owner}.{text}")).leaf(quote!()));
+        }
+        let is_own_type = |ty: &Ident| ty == &owner || owner == "Self" || owner == "FloatExt";
+        if let Some(hole) = self.inherent(name, is_own_type) {
+            return Ok(node("item", span).number(hole).leaf(path));
         }
         let slot = self.slot(span);
         let (kind, hole, twin) = match (&*owner, &*text) {
@@ -69,6 +73,13 @@ impl Recorder {
             ),
         };
         Ok(node(kind, span).text(text).number(hole).leaf(twin))
+    }
+
+    /// The hole for a call from a trait's method to the library's of the same name and type.
+    fn inherent(&mut self, name: &Ident, is_own_type: impl Fn(&Ident) -> bool) -> Option<usize> {
+        let OwnName::Inherent { method, ty } = &self.own_name else { return None };
+        let (text, applies) = (name.to_string(), method == name && is_own_type(ty));
+        applies.then(|| self.hole(quote!(::typeshade::rust::Hole::inherent::<Self>(#text))))?
     }
 
     pub(super) fn call(&mut self, call: &ExprCall) -> Result<Out> {
@@ -163,6 +174,16 @@ impl Recorder {
             return Ok(node("method", span)
                 .number(hole)
                 .of([&receiver], tie(&slot, "right", &whole)));
+        }
+
+        let is_self = ["self", "(*self)"]
+            .contains(&&*call.receiver.to_token_stream().to_string().replace(' ', ""));
+        if let Some(hole) = self.inherent(method, |_| is_self) {
+            let arguments = with_arguments(quote!(#(#args),*));
+            let twin = quote!(#receiver #dot #method #turbofish #arguments);
+            return Ok(node("method", span)
+                .number(hole)
+                .of([&receiver].into_iter().chain(&args), twin));
         }
 
         // What is named again for the companion must be a variable, or else come out of a slot.

@@ -15,7 +15,7 @@ mod paths;
 mod pattern;
 
 pub use mention::Mention;
-pub use paths::{companion_name, is_constructor, take_generics, with_companion};
+pub use paths::{companion_name, is_constructor, is_library_type, take_generics, with_companion};
 
 use pattern::Pattern;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
@@ -104,12 +104,25 @@ struct Local {
     hygiene: String,
 }
 
+/// What a function means by calling its own name.
+#[derive(Default)]
+pub enum OwnName {
+    /// Whatever rustc finds.
+    #[default]
+    Unknown,
+    /// Itself, which no GPU can run.
+    Recursion(Ident),
+    /// The library's method, which this type has besides the trait's. Looking up a companion would
+    /// find both.
+    Inherent { method: Ident, ty: Ident },
+}
+
 #[derive(Default)]
 pub struct Recorder {
     /// Whether this is a body of `library!`, which has no twin.
     untyped: bool,
-    /// The function's own name, if it is a free one.
-    name: Option<Ident>,
+    /// What a call of the function's own name means.
+    own_name: OwnName,
     const_params: Vec<Ident>,
     /// Whether the pattern being recorded is irrefutable.
     always_fits: bool,
@@ -134,16 +147,12 @@ impl Recorder {
     pub fn function(
         name: &str,
         signature: &Signature,
-        is_free: bool,
+        own_name: OwnName,
         const_params: Vec<Ident>,
         mentions: Vec<Option<Mention>>,
         block: &Block,
     ) -> Result<TokenStream> {
-        let mut this = Self {
-            name: is_free.then(|| signature.ident.clone()),
-            const_params,
-            ..Self::default()
-        };
+        let mut this = Self { own_name, const_params, ..Self::default() };
         let (mut params, mut mentions) = (Vec::new(), mentions.into_iter());
         for input in &signature.inputs {
             let (pattern, ty) = match input {

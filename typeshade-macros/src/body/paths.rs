@@ -39,15 +39,18 @@ pub(super) fn is_glam_function(name: &str) -> bool {
     name == "quat" || matches!(stem, Some("vec" | "ivec" | "uvec" | "bvec" | "mat"))
 }
 
+/// Whether a name is that of a type whose methods are the library's.
+pub fn is_library_type(name: &str) -> bool {
+    PRIMITIVES.contains(&name) || is_glam_function(&name.to_lowercase())
+}
+
 /// What to call a constant in the shader's text. Nothing for those that read better as numbers.
 pub(super) fn constant_name(path: &Path) -> String {
     let (name, parent) =
         (last(path).unraw().to_string(), parent(path).map(Ident::to_string).unwrap_or_default());
     let is_variant = name.contains(char::is_lowercase) || name.len() == 1;
     match () {
-        () if PRIMITIVES.contains(&&*parent) || is_glam_function(&parent.to_lowercase()) => {
-            String::new()
-        }
+        () if is_library_type(&parent) => String::new(),
         () if is_variant && parent != "Self" && parent.starts_with(char::is_uppercase) => {
             format!("{parent}_{name}")
         }

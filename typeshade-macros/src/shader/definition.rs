@@ -1,7 +1,7 @@
 //! The type that stands for one instance of a function, and holds its definition as a constant.
 
 use super::bounds::{add_parallels, with_parallels};
-use crate::body::{Mention, Recorder};
+use crate::body::{Mention, OwnName, Recorder};
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{
@@ -19,6 +19,8 @@ pub struct Owner {
     pub associated: Option<(TokenStream, Vec<Ident>)>,
     /// What goes before the method's name in the shader's text.
     pub prefix: String,
+    /// For the `impl` of a trait with no arguments on `f32`, `Vec3` and so on, that type.
+    pub library_type: Option<Ident>,
 }
 
 /// The pieces of one function's companion.
@@ -155,10 +157,16 @@ impl Definition {
             owner.map_or("", |owner| &owner.prefix),
             syn::ext::IdentExt::unraw(&self.named.ident)
         );
+        let method = self.named.ident.clone();
+        let own_name = match owner.map(|owner| owner.library_type.clone()) {
+            None => OwnName::Recursion(method),
+            Some(Some(ty)) => OwnName::Inherent { method, ty },
+            Some(None) => OwnName::Unknown,
+        };
         let def = Recorder::function(
             &name,
             &self.named,
-            owner.is_none(),
+            own_name,
             self.const_params.clone(),
             mentions,
             block,

@@ -4,10 +4,10 @@ use super::bounds::{parallel, with_parallels};
 use super::definition::{Definition, Owner};
 use super::quiet;
 use super::traits::unshadowed;
-use crate::body::{companion_name, take_generics};
+use crate::body::{companion_name, is_library_type, take_generics};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Error, GenericParam, ImplItem, ImplItemFn, ItemImpl, Path, Result, Type};
+use syn::{Error, GenericParam, Ident, ImplItem, ImplItemFn, ItemImpl, Path, Result, Type};
 
 pub fn expand(block: &mut ItemImpl) -> Result<TokenStream> {
     let implemented = block.trait_.clone().map(|(_, path, _)| path);
@@ -19,15 +19,19 @@ pub fn expand(block: &mut ItemImpl) -> Result<TokenStream> {
         self_type = &group.elem;
     }
     let name = if let Type::Path(path) = self_type {
-        path.path.segments.last().map(|last| format!("{}_", last.ident))
+        path.path.segments.last().map(|last| last.ident.clone())
     } else {
         None
     };
+    let is_plain_trait = implemented.as_ref().is_some_and(|path| {
+        parallel(path).is_none() && path.segments.iter().all(|segment| segment.arguments.is_none())
+    });
     let owner = Owner {
         generics: with_parallels(&block.generics),
         self_type: self_type.clone(),
         associated: implemented.as_ref().map(|path| (quote!(#path), types.collect())),
-        prefix: name.unwrap_or_default(),
+        prefix: name.as_ref().map(|name| format!("{name}_")).unwrap_or_default(),
+        library_type: name.filter(|name| is_plain_trait && is_library_type(&name.to_string())),
     };
     let Some(path) = implemented else { return inherent(block, &owner) };
     match path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default().as_str() {
@@ -83,6 +87,10 @@ fn of_trait(block: &mut ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStr
     take_generics(&mut name);
     let companions = methods(block).map(|method| {
         companion(method, owner, |definition| {
+            let name_text = method.sig.ident.to_string();
+            if owner.library_type.as_ref().is_some_and(|ty| is_from_a_trait(ty, &name_text)) {
+                return quote!();
+            }
             let given = method.sig.generics.params.iter().filter_map(|param| match param {
                 GenericParam::Type(syn::TypeParam { ident, .. })
                 | GenericParam::Const(syn::ConstParam { ident, .. }) => Some(ident),
@@ -94,6 +102,7 @@ fn of_trait(block: &mut ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStr
                 &quote!(#path),
                 &quote!(::<#(#given),*>),
                 definition.has_own_generics.then_some(&definition.arguments),
+                owner.library_type.is_some(),
             );
             quote!(if false { use #name as _; loop {} #check })
         })
@@ -120,6 +129,19 @@ fn of_trait(block: &mut ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStr
             }
         };
     })
+}
+
+/// Whether a number has a method of the library from `FloatExt` or `Ord`. That hides no other
+/// trait's, and a path cannot name either of the two.
+fn is_from_a_trait(ty: &Ident, method: &str) -> bool {
+    let methods = match &*ty.to_string() {
+        "f32" => {
+            "lerp lerp_monotonic inverse_lerp smoothstep remap fract_gl step saturate move_towards"
+        }
+        "i32" | "u32" | "usize" => "min max clamp",
+        _ => "",
+    };
+    methods.split(' ').any(|known| known == method)
 }
 
 fn operator(block: &ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream> {

@@ -20,6 +20,7 @@ pub fn expand(definition: &mut ItemTrait) -> Result<TokenStream> {
         self_type: parse_quote!(__Self),
         associated: None,
         prefix: String::new(),
+        library_type: None,
     };
 
     let (mut companions, mut checks) = (Vec::new(), Vec::new());
@@ -48,6 +49,7 @@ pub fn expand(definition: &mut ItemTrait) -> Result<TokenStream> {
                 &quote!($trait),
                 &quote!(),
                 None,
+                false,
             ));
         }
     }
@@ -85,6 +87,7 @@ pub fn unshadowed(
     implemented: &TokenStream,
     generics: &TokenStream,
     arguments: Option<&[TokenStream]>,
+    may_be_the_librarys: bool,
 ) -> TokenStream {
     let [own, hidden] = [method.clone(), companion_name(method)].map(|name| {
         let calls = arguments
@@ -95,8 +98,14 @@ pub fn unshadowed(
             (&pair).sameness()
         })
     });
-    let mut outcomes =
-        proc_macro2::Group::new(proc_macro2::Delimiter::Parenthesis, quote!(#own, #hidden));
+    let text = method.to_string();
+    let library = may_be_the_librarys.then(|| {
+        quote!(, ::typeshade::rust::shadowing::library::<#ty, { ::typeshade::rust::library::has(#text) }>())
+    });
+    let mut outcomes = proc_macro2::Group::new(
+        proc_macro2::Delimiter::Parenthesis,
+        quote!(#own, #hidden #library),
+    );
     outcomes.set_span(method.span());
     quote!({ use ::typeshade::rust::shadowing::{Different as _, Pair, Same as _, resolves_alike}; resolves_alike(#outcomes); })
 }

@@ -16,6 +16,7 @@ mod rust;
 mod vectors;
 
 use crate::definition::{Def, Target};
+use crate::gate::{each, same_text};
 use crate::{Callee, Hole, Link, Needs};
 use std::marker::PhantomData;
 use typeshade_core::data::Describe;
@@ -112,6 +113,18 @@ tables! {
 pub(crate) fn method(ty: Type, name: &str) -> Option<&'static Def> {
     let tables = TABLES.iter().filter(|(_, _, applies)| applies(ty));
     tables.flat_map(|(_, methods, _)| *methods).find(|def| def.name == name)
+}
+
+/// Whether any type has a method of this name.
+pub const fn has(name: &str) -> bool {
+    each!((_, methods, _) in TABLES => {
+        each!(def in methods => {
+            if def.name.len() == name.len() && same_text(def.name, name) {
+                return true;
+            }
+        });
+    });
+    false
 }
 
 /// A method of `Quat`, whose IR type is that of `Vec4`.

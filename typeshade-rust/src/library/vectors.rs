@@ -88,7 +88,7 @@ library! {
         fn all(self) { All(self) }
         fn any(self) { Any(self) }
         fn bitmask(self) { across_reversed(self as u32, |higher, lane| higher << 1 | lane) }
-        fn test(&self, index) { self[index] }
+        fn test(self, index) { self[index] }
         fn set(&mut self, index, value) { self[index] = value }
     }
 

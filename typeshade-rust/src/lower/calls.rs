@@ -88,12 +88,7 @@ impl Lowerer<'_> {
             ("closure", _) => self.call_closure(*code, captured, args),
             ("item", Some(hole)) => self.call_hole(hole, args, false),
             ("library", _) => match node.text.split_once('.').unwrap_or_default() {
-                ("Quat", name) => self.call_def(
-                    library::quaternion(name).ok_or(Stop)?,
-                    Type::Vector(Scalar::F32, 4),
-                    args,
-                    false,
-                ),
+                ("Quat", name) => self.call_on_quaternion(name, args),
                 ("Self", name) => self.call_by_name(self_type, name, args),
                 (owner, name) => {
                     self.call_by_name(glam_type(&owner.to_lowercase(), Scalar::F32), name, args)
@@ -153,6 +148,13 @@ impl Lowerer<'_> {
                 let self_type = self.type_of(self_type)?;
                 self.call_def(def, self_type, args, true)
             }
+            Target::Inherent(name, crate::operators::Kind::Quat, _) => {
+                self.call_on_quaternion(name, args)
+            }
+            Target::Inherent(name, _, self_type) => {
+                let self_type = self.type_of(self_type)?;
+                self.call_by_name(self_type, name, args)
+            }
             Target::Intrinsic(intrinsic) => self.intrinsic(intrinsic, args),
             Target::Builtin(_, to) => self.convert(to, args.swap_remove(0)),
             Target::Discard => {
@@ -172,6 +174,13 @@ impl Lowerer<'_> {
             None => {
                 self.refuse(&format!("call `{name}` on this"), "call it on a number or a vector")
             }
+        }
+    }
+
+    pub(super) fn call_on_quaternion(&mut self, name: &str, args: Vec<Val>) -> Flow {
+        match library::quaternion(name) {
+            Some(def) => self.call_def(def, Type::Vector(Scalar::F32, 4), args, true),
+            None => self.refuse(&format!("call `{name}` on a `Quat`"), "write it out"),
         }
     }
 

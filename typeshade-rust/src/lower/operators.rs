@@ -109,14 +109,9 @@ impl Lowerer<'_> {
     ) -> Flow<Id> {
         match (op, self.b.ty(left), self.b.ty(right)) {
             (BinaryOp::Multiply, _, Type::Vector(_, lanes)) if kinds[0] == Operand::Quat => {
-                let product = library::quaternion(if lanes == 4 { "mul_quat" } else { "mul_vec3" })
-                    .ok_or(Stop)?;
-                let product = self.call_def(
-                    product,
-                    self.b.ty(left),
-                    vec![Val::Data(left), Val::Data(right)],
-                    false,
-                )?;
+                let name = if lanes == 4 { "mul_quat" } else { "mul_vec3" };
+                let product =
+                    self.call_on_quaternion(name, vec![Val::Data(left), Val::Data(right)])?;
                 return self.read(product);
             }
             (BinaryOp::Divide, Type::Matrix { .. }, _) => {

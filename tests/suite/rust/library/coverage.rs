@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::{fs, path::Path, process::Command};
-use typeshade::rust::library::methods;
+use typeshade::rust::library::{has, methods};
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
@@ -73,6 +73,8 @@ fn glam_methods_that_are_left_out() {
         };
         let names: BTreeSet<&str> =
             declared.filter_map(|rest| words(rest).next()).filter(is_left_out).collect();
+        // A trait's method may share a name that the library has, so it must have it for every type.
+        assert!(!names.iter().any(|name| has(name)), "{file}: {names:?}");
         format!("{}: {}\n", file.rsplit('/').next().unwrap(), Vec::from_iter(names).join(" "))
     });
     insta::assert_snapshot!(lists.join("\n"));
@@ -82,23 +84,22 @@ fn glam_methods_that_are_left_out() {
 #[test]
 fn standard_methods_that_are_left_out() {
     macro_rules! left_out {
-        ($($type:ident in $tables:literal: $($name:ident)*;)*) => {$($(
+        ($($type:ident: $($name:ident)*;)*) => {$($(
             let _ = $type::$name;
-            let is_known = methods().any(|(table, name)| name == stringify!($name) && words($tables).any(|own| own == table));
-            assert!(!is_known, "`{}::{}` is in the library", stringify!($type), stringify!($name));
+            assert!(!has(stringify!($name)), "`{}::{}` is in the library", stringify!($type), stringify!($name));
         )*)*};
     }
     left_out! {
-        f32 in "Numbers Floats FloatScalar": classify is_normal is_subnormal next_down next_up total_cmp
+        f32: classify is_normal is_subnormal next_down next_up total_cmp
             from_be_bytes from_le_bytes from_ne_bytes to_be_bytes to_le_bytes to_ne_bytes;
-        i32 in "Numbers Integers Signed IntegerScalar": checked_div_euclid checked_ilog
+        i32: checked_div_euclid checked_ilog
             checked_isqrt checked_pow checked_rem_euclid
             from_be from_be_bytes from_le from_le_bytes from_ne_bytes from_str_radix
             overflowing_abs overflowing_add_unsigned overflowing_div overflowing_div_euclid overflowing_pow
             overflowing_rem overflowing_rem_euclid overflowing_shl overflowing_shr overflowing_sub_unsigned
             saturating_pow to_be to_be_bytes to_le to_le_bytes
             to_ne_bytes wrapping_div_euclid wrapping_rem_euclid;
-        u32 in "Numbers Integers Unsigned IntegerScalar": checked_div_euclid checked_ilog
+        u32: checked_div_euclid checked_ilog
             checked_next_multiple_of checked_next_power_of_two checked_pow checked_rem_euclid
             from_be from_be_bytes from_le from_le_bytes from_ne_bytes from_str_radix
             overflowing_add_signed overflowing_div overflowing_div_euclid overflowing_pow overflowing_rem
