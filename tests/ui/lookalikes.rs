@@ -44,4 +44,21 @@ fn multiplies_rotations(turns: [Quat; 2]) -> Quat {
     turns.into_iter().product()
 }
 
+#[shader]
+trait Measure {
+    fn length(self) -> f32;
+    fn next_up(self) -> Self;
+}
+
+#[shader]
+impl Measure for f32 {
+    fn length(self) -> f32 {
+        self.abs()
+    }
+
+    fn next_up(self) -> Self {
+        self + 1.0
+    }
+}
+
 fn main() {}

@@ -126,6 +126,10 @@ impl<L, R> Slot<Two<L, R>> {
         function
     }
 
+    pub fn chooser<F: FnOnce(L, L) -> R>(self, function: F) -> F {
+        function
+    }
+
     pub const fn equality(self) -> Hole
     where
         L: Equals,

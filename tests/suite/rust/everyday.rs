@@ -229,6 +229,9 @@ fn filters_and_searches() {
         [a, b, 3].iter().position(|&n| n == 3),
         [a, b, 3].iter().find(|n| **n > 3).copied(),
         (a..9).filter(|n| n % 3 == 0).position(|n| n > b),
+        ([a, b, 3].iter().min().copied(), (a..b).map(|n| n * n).max(), (a..b).len()),
+        [a as f32, b as f32].into_iter().filter(|x| *x > 1.0).reduce(f32::min),
+        (a..b).reduce(|sum, n| sum * 2 - n),
         (a..9).filter(|n| n % 3 == 0).any(|n| n == b),
         {
             let (mut items, mut sum) = ([a, b, 3, -a], 0);
@@ -249,6 +252,11 @@ fn functions_of_the_standard_library() {
     agree!(
         PAIRS,
         |a: i32, b: i32| (std::cmp::min(a, b), core::cmp::max(a, 2)),
+        a.checked_add(b).expect("both are small"),
+        {
+            let mut held = (a > 1).then_some(a);
+            (held.take(), held.replace(b), held)
+        },
         {
             let mut held = a;
             (std::mem::replace(&mut held, b), held)
@@ -358,4 +366,19 @@ fn a_trait_can_share_names_with_the_library() {
         blended(Quat::from_rotation_y(a as f32), b as f32),
         vec3(a as f32, 1.0, -2.0).lerp(Vec3::splat(b as f32), 0.25).length(),
     );
+}
+
+#[shader]
+fn natural(n: i32) -> Result<i32, u32> {
+    if n < 0 { Err(1) } else { Ok(n) }
+}
+
+#[shader]
+fn natural_sum(a: i32, b: i32) -> Result<f32, u32> {
+    Ok((natural(a)? + natural(b)?) as f32)
+}
+
+#[test]
+fn results() {
+    agree!(PAIRS, |a: i32, b: i32| natural_sum(a, b).err(), natural_sum(a * a, 1).unwrap());
 }

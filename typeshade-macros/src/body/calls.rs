@@ -42,14 +42,13 @@ impl Recorder {
         }
         let slot = self.slot(span);
         let (kind, hole, twin) = match (&*owner, &*text) {
-            ("mem", "swap" | "replace") | ("cmp", "min" | "max") => {
-                let module = Ident::new(&owner, span);
-                let twin = quote_spanned!(span=> #slot.is(__same(#path, ::core::#module::#name)));
-                (
-                    ["swap", "replace"].into_iter().find(|kind| *kind == text).unwrap_or("cmp"),
-                    None,
-                    twin,
-                )
+            ("mem", "swap" | "replace") => {
+                let twin = quote_spanned!(span=> #slot.is(__same(#path, ::core::mem::#name)));
+                (if text == "swap" { "swap" } else { "replace" }, None, twin)
+            }
+            ("cmp", "min" | "max") => {
+                let twin = quote_spanned!(span=> #slot.chooser(__same(#path, ::core::cmp::#name)));
+                ("cmp", self.hole(quote_spanned!(span=> #slot.order())), twin)
             }
             ("array", "from_fn") => {
                 let twin =
@@ -154,6 +153,16 @@ impl Recorder {
     /// The twin calls the method itself, which gives the types and any error. Then it calls the
     /// companion, on a receiver that is an error if that call was one, so that rustc says no more.
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> Result<Out> {
+        // A GPU has no use for the message.
+        if call.method == "expect"
+            && matches!(
+                call.args.first(),
+                Some(Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(_), .. }))
+            )
+        {
+            let (method, args) = (Ident::new("unwrap", call.method.span()), Punctuated::new());
+            return self.method_call(&ExprMethodCall { method, args, ..call.clone() });
+        }
         let (receiver, args) = (self.expr(&call.receiver)?, self.each(&call.args, Self::argument)?);
         let ExprMethodCall { dot_token: dot, method, turbofish, .. } = call;
         let (span, parentheses) = (method.span(), call.paren_token.span.join());

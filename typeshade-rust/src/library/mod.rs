@@ -104,6 +104,7 @@ tables! {
     rust::Slices SlicesTable Array(_),
     rust::Arrays ArraysTable Array(_),
     rust::Iterators IteratorsTable Invalid,
+    rust::Extremes ExtremesTable Invalid,
     rust::Ranges RangesTable Invalid,
     resources::Atomics AtomicsTable Atomic(_),
     resources::Textures TexturesTable Type::Texture(_),

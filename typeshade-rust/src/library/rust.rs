@@ -9,6 +9,7 @@ impl<T, E> Results for Result<T, E> {}
 impl<T> Slices for [T] {}
 impl<T, const N: usize> Arrays for [T; N] {}
 impl<I: Iterator> Iterators for I {}
+impl<I: Iterator<Item: crate::Orders>> Extremes for I {}
 impl<T> Ranges for ops::Range<T> {}
 impl<T> Ranges for ops::RangeInclusive<T> {}
 
@@ -38,6 +39,8 @@ library! {
         fn across(value, combine);
         fn across_reversed(value, combine);
         fn unrolled_power(base, exponent);
+        fn zeroed(value);
+        fn reduce(items, combine);
         fn outcome(old, exchanged);
 
         fn sign_bit(value) { to_bits(value) >= 0x8000_0000 }
@@ -112,6 +115,16 @@ library! {
         fn or(self, other) { Select(other, self, self.is_some) }
         fn or_else(self, make) { if self.is_some { self } else { make() } }
         fn zip(self, other) { (self.is_some & other.is_some).then_some((self.value, other.value)) }
+        fn take(&mut self) {
+            let old = *self;
+            *self = zeroed(old);
+            old
+        }
+        fn replace(&mut self, value) {
+            let old = *self;
+            *self = Some(value);
+            old
+        }
         fn copied(self) { self }
         fn as_ref(&self) { self }
     }
@@ -120,6 +133,7 @@ library! {
     trait Results {
         fn is_ok(&self) { self.variant == 0 }
         fn is_err(&self) { self.variant == 1 }
+        fn unwrap(self) { self.Ok_0 }
         fn ok(self) { (self.variant == 0).then_some(self.Ok_0) }
         fn err(self) { (self.variant == 1).then_some(self.Err_0) }
         fn unwrap_or(self, fallback) { Select(fallback, self.Ok_0, self.variant == 0) }
@@ -161,7 +175,9 @@ library! {
         fn sum<S>(self) -> S;
         fn filter(self, test);
         fn take_while(self, test);
+        fn len(&self);
         fn count(self);
+        fn reduce(self, combine);
         fn find(&mut self, test);
         fn position(&mut self, test);
         fn product<S: Factor>(self) -> S;
@@ -169,6 +185,12 @@ library! {
         fn any(&mut self, test);
         fn all(&mut self, test);
         fn for_each(self, visit);
+    }
+
+    /// Iterators over numbers.
+    trait Extremes {
+        fn min(self) { reduce(self, |a, b| Min(a, b)) }
+        fn max(self) { reduce(self, |a, b| Max(a, b)) }
     }
 
     /// Ranges.

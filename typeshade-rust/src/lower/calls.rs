@@ -6,27 +6,39 @@ use crate::library;
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, node: Node) -> Flow {
-        if node.kind == "intrinsic" {
-            return self.library_intrinsic(node);
+        let callee = self.expr(node.parts::<1>()[0])?;
+        let args = self.values(node.children().skip(1))?;
+        self.at(node);
+        self.apply(callee, args)
+    }
+
+    pub(super) fn raw(&mut self, node: Node) -> Flow {
+        let Target::Raw(spellings) = self.target(node) else { return Err(Stop) };
+        let operands = self.values(node.children())?.into_iter().map(|operand| match operand {
+            Val::Ref(variable, true) => Ok(variable),
+            value => self.read(value),
+        });
+        let operands = operands.collect::<Flow<Vec<_>>>()?;
+        self.at(node);
+        self.b.raw(spellings, &operands);
+        Ok(Val::UNIT)
+    }
+
+    pub(super) fn method(&mut self, node: Node) -> Flow {
+        let mut args = vec![self.expr(node.parts::<1>()[0])?];
+        self.at(node);
+        self.prepare_receiver(node, &mut args[0])?;
+        args.extend(self.values(node.children().skip(1))?);
+        self.at(node);
+        match self.hole(node) {
+            Some(hole) => self.call_hole(hole, args, true),
+            None => self.call_by_name(self.ty(&args[0]), node.text, args),
         }
-        let mut children = node.children();
-        if let Target::Raw(spellings) = self.target(node) {
-            let operands = self.values(children)?.into_iter().map(|operand| match operand {
-                Val::Ref(variable, true) => Ok(variable),
-                value => self.read(value),
-            });
-            let operands = operands.collect::<Flow<Vec<_>>>()?;
-            self.at(node);
-            self.b.raw(spellings, &operands);
-            return Ok(Val::UNIT);
-        }
-        let head = children.next().ok_or(Stop)?;
-        let mut first = self.expr(head)?;
-        if node.kind == "call" {
-            let args = self.values(children)?;
-            self.at(node);
-            return self.apply(first, args);
-        }
+    }
+
+    /// Refuses a receiver whose changes would be lost, and reads one that the arguments may change.
+    fn prepare_receiver(&mut self, node: Node, first: &mut Val) -> Flow<()> {
+        let [head] = node.parts();
         let mode = self.receiver_mode(node);
         if mode == "mut" && self.is_behind_own_index(head) {
             return self.refuse(
@@ -45,16 +57,10 @@ impl Lowerer<'_> {
                 "make a new one",
             );
         }
-        // A receiver that is taken by value is read before the arguments can change it.
-        if mode == "value" && children.clone().any(|arg| !self.is_harmless(arg)) {
-            first = self.settled(first.dereferenced());
+        if mode == "value" && node.children().skip(1).any(|arg| !self.is_harmless(arg)) {
+            *first = self.settled(first.clone().dereferenced());
         }
-        let args = [first].into_iter().chain(self.values(children)?).collect::<Vec<_>>();
-        self.at(node);
-        match self.hole(node) {
-            Some(hole) => self.call_hole(hole, args, true),
-            None => self.call_by_name(self.ty(&args[0]), node.text, args),
-        }
+        Ok(())
     }
 
     /// Whether a place is reached through an `impl Index`, which yields a copy.
@@ -82,11 +88,19 @@ impl Lowerer<'_> {
         let Val::Parts(Form::Code(code), captured) = callee else {
             return self.refuse("call a function pointer", "take an `impl Fn` instead");
         };
-        let Code { def, node, self_type, .. } = *code;
+        let Code { def, node, .. } = *code;
         let hole = node.number.and_then(|number| def.holes.get(number));
         match (node.kind, hole) {
             ("closure", _) => self.call_closure(*code, captured, args),
             ("item", Some(hole)) => self.call_hole(hole, args, false),
+            _ => self.call_known(*code, hole, args),
+        }
+    }
+
+    /// Calls a function of glam, of the standard library or of ours, that the macros know by name.
+    fn call_known(&mut self, code: Code, hole: Option<&Hole>, args: Vec<Val>) -> Flow {
+        let Code { node, self_type, .. } = code;
+        match (node.kind, hole) {
             ("library", _) => match node.text.split_once('.').unwrap_or_default() {
                 ("Quat", name) => self.call_on_quaternion(name, args),
                 ("Self", name) => self.call_by_name(self_type, name, args),

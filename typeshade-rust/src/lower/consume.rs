@@ -8,9 +8,9 @@ impl Lowerer<'_> {
         let (items, visit) = (args[0].clone(), args.pop().ok_or(Stop)?);
         let first = match name {
             "find" | "position" => return self.search(items, visit, name == "position"),
+            "reduce" => return self.reduce(items, &visit),
             "for_each" => {
-                let ran = self.each(items, "i", "", &mut |this, item| {
-                    this.frame.already_named = None;
+                let ran = self.visit(items, &mut |this, item| {
                     this.apply(visit.clone(), vec![item]).map(drop)
                 });
                 return ran.map(|()| Val::UNIT);
@@ -23,8 +23,7 @@ impl Lowerer<'_> {
             _ => self.boolean(name == "all"),
         };
         let so_far = self.b.var(if name == "fold" { "folded" } else { name }, first);
-        self.each(items, "i", "", &mut |this, item| {
-            this.frame.already_named = None;
+        self.visit(items, &mut |this, item| {
             let next = match name {
                 "any" | "all" => this.apply(visit.clone(), vec![item])?,
                 "fold" => {
@@ -60,8 +59,7 @@ impl Lowerer<'_> {
             items = Val::Parts(Form::Iterator("enumerate"), vec![items]);
         }
         let found = self.b.var_zeroed("found", Type::Void);
-        self.each(items, "i", "", &mut |this, item| {
-            this.frame.already_named = None;
+        self.visit(items, &mut |this, item| {
             let (answer, item) = match wants_position {
                 true => (this.part(item.clone(), 0)?, this.part(item, 1)?),
                 false => (item.clone(), item),
@@ -75,6 +73,35 @@ impl Lowerer<'_> {
             stored
         })?;
         Ok(self.settled(Val::Place(found)))
+    }
+
+    /// `fold` from the first item, if there is one.
+    fn reduce(&mut self, items: Val, combine: &Val) -> Flow {
+        let so_far = self.b.var_zeroed("reduced", Type::Void);
+        self.visit(items, &mut |this, item| {
+            let (item, yes) = (this.settled(item), this.boolean(true));
+            let first = this.option(yes, item.clone())?;
+            this.b.set_var_type(so_far, this.ty(&first));
+            let [is_some, value] = [0, 1].map(|at| this.b.part(so_far, at));
+            let has_started = this.b.load(is_some);
+            this.b.begin_if(has_started);
+            let old = this.settled(Val::Place(value));
+            let combined = this.apply(combine.clone(), vec![old, item]);
+            let combined = combined.and_then(|next| this.store(Val::Place(value), next));
+            this.b.begin_else();
+            let started = this.store(Val::Place(so_far), first);
+            this.b.end();
+            combined.and(started)
+        })?;
+        Ok(self.settled(Val::Place(so_far)))
+    }
+
+    /// As [`each`](Self::each), with a counter that has none of the author's names.
+    fn visit(&mut self, items: Val, body: &mut dyn FnMut(&mut Self, Val) -> Flow<()>) -> Flow<()> {
+        self.each(items, "i", "", &mut |this, item| {
+            this.frame.already_named = None;
+            body(this, item)
+        })
     }
 
     /// What a closure says of an item.

@@ -11,6 +11,17 @@ impl Lowerer<'_> {
     /// Lowers an expression. A variable or a field of one is left as a place.
     pub(super) fn expr(&mut self, node: Node) -> Flow {
         self.at(node);
+        // These are on most paths to a call. Keeping the rest out of this frame lets a call graph be
+        // deeper before it fills the stack.
+        match node.kind {
+            "unary" | "binary" | "update" | "cast" | "and" | "or" => self.operator(node),
+            "call" => self.call(node),
+            "method" => self.method(node),
+            _ => self.other_expr(node),
+        }
+    }
+
+    fn other_expr(&mut self, node: Node) -> Flow {
         let data = |id| Ok(Val::Data(id));
         match node.kind {
             "local" => Ok(self.frame.locals[node.number.unwrap_or(0)].1.clone()),
@@ -60,8 +71,8 @@ impl Lowerer<'_> {
                 let value = self.value(value)?;
                 self.assign(place, value).map(|()| Val::UNIT)
             }
-            "unary" | "binary" | "update" | "cast" | "and" | "or" => self.operator(node),
-            "call" | "method" | "intrinsic" | "raw" => self.call(node),
+            "intrinsic" => self.library_intrinsic(node),
+            "raw" => self.raw(node),
             "closure" => self.closure(node),
             "item" | "glam" | "library" | "swap" | "replace" | "cmp" | "from_fn" => {
                 Ok(self.code(node, Vec::new()))

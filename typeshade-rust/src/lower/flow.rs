@@ -22,23 +22,25 @@ impl Lowerer<'_> {
             "block" | "loop" => return self.repeat_until_break(node, dest),
             "if" => return self.branch(node, dest),
             "match" => return self.arms(node, dest),
-            "while" => self.while_(node)?,
-            "for" => self.for_(node)?,
-            "semi" => self.flow(node.parts::<1>()[0], Dest::Discard)?,
-            "let" | "declare" => self.let_(node)?,
-            "test" => {
-                let [pattern, value] = node.parts();
-                let value = self.expr(value)?;
-                Val::Data(self.test(pattern, value)?)
-            }
-            "matches" => Val::Data(self.matches(node)?),
-            "try" => self.try_(node)?,
-            "return" => return self.return_(node),
-            "break" | "continue" => return self.jump(node),
-            "unreachable" => return self.give_up(),
-            _ => self.expr(node)?,
+            "while" => self.while_(node),
+            "for" => self.for_(node),
+            "semi" => self.flow(node.parts::<1>()[0], Dest::Discard),
+            "let" | "declare" => self.let_(node),
+            "test" => self.let_condition(node).map(Val::Data),
+            "matches" => self.matches(node).map(Val::Data),
+            "try" => self.try_(node),
+            "return" => self.return_(node),
+            "break" | "continue" => self.jump(node),
+            "unreachable" => self.give_up(),
+            _ => self.expr(node),
         };
-        self.deliver(val, dest)
+        self.deliver(val?, dest)
+    }
+
+    fn let_condition(&mut self, node: Node) -> Flow<Id> {
+        let [pattern, value] = node.parts();
+        let value = self.expr(value)?;
+        self.test(pattern, value)
     }
 
     pub(super) fn deliver(&mut self, val: Val, dest: Dest) -> Flow {

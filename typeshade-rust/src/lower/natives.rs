@@ -92,8 +92,8 @@ impl Lowerer<'_> {
             ),
             "filter" | "take_while" | "rev" | "step_by" | "enumerate" | "zip" | "skip" | "take"
             | "map" | "copied" | "cloned" => Ok(Val::Parts(Form::Iterator(name), args)),
-            "sum" | "product" | "fold" | "any" | "all" | "for_each" | "count" | "find"
-            | "position" => self.consume(name, self_type, args),
+            "sum" | "product" | "fold" | "any" | "all" | "for_each" | "count" | "reduce"
+            | "find" | "position" => self.consume(name, self_type, args),
             "contains" => self.contains(first, args.swap_remove(1)).map(Val::Data),
             "then_some" => {
                 let is_some = self.read(first)?;
@@ -130,6 +130,7 @@ impl Lowerer<'_> {
         let second = args.get(1).and_then(|&second| self.known(second)).unwrap_or_default();
         match name {
             "is_constant" => self.boolean(self.known(value).is_some()),
+            "zeroed" => self.b.zero(ty),
             "is_float" => self.boolean(ty.is_float()),
             "at_least" => self.boolean(*float_bounds(self.b.body(), value).start() >= second),
             "at_most" => self.boolean(*float_bounds(self.b.body(), value).end() <= second),

@@ -70,6 +70,10 @@ impl Lowerer<'_> {
             let right = self.beside(&left, right)?;
             (left, right)
         };
+        self.operate(node, left, right)
+    }
+
+    fn operate(&mut self, node: Node, left: Val, right: Val) -> Flow {
         self.at(node);
         let op = BinaryOp::from_name(node.text).ok_or(Stop)?;
         let is_whole = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && node.number.is_some();
