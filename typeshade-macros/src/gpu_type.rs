@@ -47,7 +47,8 @@ pub fn derive(input: DeriveInput) -> Result<TokenStream> {
         }
     };
 
-    if !types.iter().any(|ty| matches!(ty, Type::Reference(_))) {
+    let has_lifetime = input.generics.lifetimes().next().is_some();
+    if !has_lifetime && !types.iter().any(|ty| matches!(ty, Type::Reference(_))) {
         let (describe, body) =
             (header(&bounded, quote!(__data::Describe)), describe(&variants, &types)?);
         items.extend(quote!(#describe { #body }));

@@ -382,3 +382,54 @@ fn natural_sum(a: i32, b: i32) -> Result<f32, u32> {
 fn results() {
     agree!(PAIRS, |a: i32, b: i32| natural_sum(a, b).err(), natural_sum(a * a, 1).unwrap());
 }
+
+#[shader]
+trait Advance {
+    fn advance(self) -> i32;
+}
+
+#[shader]
+impl Advance for &mut Pool {
+    fn advance(self) -> i32 {
+        self.0[0].next()
+    }
+}
+
+#[test]
+fn an_impl_for_a_reference_writes_through_it() {
+    agree!(PAIRS, |a: i32, b: i32| {
+        let mut pool = Pool([Counter(a), Counter(b)]);
+        (pool.advance(), Advance::advance(&mut pool), pool[0].0)
+    });
+}
+
+#[derive(GpuType)]
+struct Readers<'a> {
+    left: Reader<'a>,
+    right: Reader<'a>,
+}
+
+#[shader]
+fn both(pool: &mut Pool) -> (&mut Counter, &mut Counter) {
+    let [first, second] = &mut pool.0;
+    (first, second)
+}
+
+#[test]
+fn references_inside_other_values() {
+    agree!(
+        PAIRS,
+        |a: i32, b: i32| {
+            let items = [a, b, 3];
+            let reader = |at| Reader { items: &items, at, reads: Counter(a) };
+            let mut readers = Readers { left: reader(0), right: reader(1) };
+            (readers.left.read_two(), readers.right.read(), readers.left.read())
+        },
+        {
+            let mut pool = Pool([Counter(a), Counter(b)]);
+            let (first, second) = both(&mut pool);
+            first.0 += second.next();
+            (pool[0].0, pool[1].0)
+        },
+    );
+}

@@ -177,10 +177,9 @@ impl Recorder {
             );
         }
         let body = this.block(block, None)?;
-        // A `&mut` or a slice is no value to return, so the caller needs the body.
+        // With no value to return, the caller needs the body.
         let result = &signature.output;
-        let is_inline = matches!(result, syn::ReturnType::Type(_, ty)
-            if passing(ty) == "mut" || matches!(crate::resource::pointee(ty).0, Type::Slice(_)));
+        let is_inline = matches!(result, syn::ReturnType::Type(_, ty) if is_no_value(ty));
         let root = node(if is_inline { "inline" } else { "fn" }, signature.ident.span());
         let syntax = root.number(this.locals.len()).of(params.iter().chain([&body]), quote!()).node;
 
@@ -328,6 +327,14 @@ fn passing(ty: &Type) -> &'static str {
         Type::Reference(reference) if reference.mutability.is_some() => "mut",
         Type::Reference(_) => "ref",
         _ => "value",
+    }
+}
+
+/// Whether a type is a `&mut` or a slice, or a tuple with one.
+fn is_no_value(ty: &Type) -> bool {
+    match ty {
+        Type::Tuple(tuple) => tuple.elems.iter().any(is_no_value),
+        _ => passing(ty) == "mut" || matches!(crate::resource::pointee(ty).0, Type::Slice(_)),
     }
 }
 

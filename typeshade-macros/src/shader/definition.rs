@@ -83,6 +83,13 @@ impl Definition {
                 let (keyword, ty) = (receiver.self_token, &receiver.ty);
                 inputs.push(quote!(#keyword: #ty));
                 arguments.push(quote!(#keyword));
+                // In an `impl` for a reference, `self` is that reference, and not what it refers to.
+                if let (FnArg::Receiver(own), Some(ty @ Type::Reference(_))) =
+                    (input, owner.map(|owner| &owner.self_type))
+                    && own.reference.is_none()
+                {
+                    *own.ty = ty.clone();
+                }
                 continue;
             };
             typed.attrs.clear();
