@@ -5,9 +5,11 @@ mod probe;
 
 mod bodies;
 mod entries;
+mod everyday;
 mod examples;
 mod hazards;
 mod items;
 mod library;
 pub mod resources;
+mod public_names;
 mod types;

@@ -1,6 +1,6 @@
 //! Calls of functions, methods, closures and constructors.
 
-use super::paths::{is_associated, is_capitalized, is_glam_function, last, parent};
+use super::paths::{is_associated, is_capitalized, is_constructor, is_glam_function, last, parent};
 use super::*;
 use quote::quote_spanned;
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath};
@@ -24,7 +24,7 @@ impl Recorder {
         let (name, span) = (last(&path.path), last(&path.path).span());
         let (text, owner) =
             (name.to_string(), parent(&path.path).map(Ident::to_string).unwrap_or_default());
-        if self.name.is_some() && path.path.segments.len() == 1 && self.name.as_ref() == Some(name)
+        if matches!(&self.own_name, OwnName::Recursion(own) if own == name && path.path.segments.len() == 1)
         {
             return refuse(path, "recursion", "write it as a loop");
         }
@@ -36,10 +36,19 @@ impl Recorder {
         if self.untyped {
             return Ok(node("library", span).text(format_args!("{owner}.{text}")).leaf(quote!()));
         }
+        let is_own_type = |ty: &Ident| ty == &owner || owner == "Self" || owner == "FloatExt";
+        if let Some(hole) = self.inherent(name, is_own_type) {
+            return Ok(node("item", span).number(hole).leaf(path));
+        }
         let slot = self.slot(span);
         let (kind, hole, twin) = match (&*owner, &*text) {
-            ("mem", "swap") => {
-                ("swap", None, quote_spanned!(span=> #slot.is(__same(#path, ::core::mem::swap))))
+            ("mem", "swap" | "replace") => {
+                let twin = quote_spanned!(span=> #slot.is(__same(#path, ::core::mem::#name)));
+                (if text == "swap" { "swap" } else { "replace" }, None, twin)
+            }
+            ("cmp", "min" | "max") => {
+                let twin = quote_spanned!(span=> #slot.chooser(__same(#path, ::core::cmp::#name)));
+                ("cmp", self.hole(quote_spanned!(span=> #slot.order())), twin)
             }
             ("array", "from_fn") => {
                 let twin =
@@ -62,7 +71,14 @@ impl Recorder {
                 with_companion(path, &slot.to_token_stream()),
             ),
         };
-        Ok(node(kind, span).number(hole).leaf(twin))
+        Ok(node(kind, span).text(text).number(hole).leaf(twin))
+    }
+
+    /// The hole for a call from a trait's method to the library's of the same name and type.
+    fn inherent(&mut self, name: &Ident, is_own_type: impl Fn(&Ident) -> bool) -> Option<usize> {
+        let OwnName::Inherent { method, ty } = &self.own_name else { return None };
+        let (text, applies) = (name.to_string(), method == name && is_own_type(ty));
+        applies.then(|| self.hole(quote!(::typeshade::rust::Hole::inherent::<Self>(#text))))?
     }
 
     pub(super) fn call(&mut self, call: &ExprCall) -> Result<Out> {
@@ -98,8 +114,7 @@ impl Recorder {
                 if name == "default" && is_associated(path) && args.is_empty() {
                     return Ok(self.constant(call, name.span(), String::new()));
                 }
-                // `D_GGX(x)` is a call.
-                if is_capitalized(name) && !name.to_string().contains('_') {
+                if is_constructor(name) {
                     return Ok(self.constructor(path, &args, arguments));
                 }
                 self.function_item(path)?
@@ -122,15 +137,32 @@ impl Recorder {
         }
         let slot = self.slot(span);
         let hole = self.declaration(&slot);
+        // Only a constructor is a pattern too, so a function with such a name is not taken for one.
+        let (made, (first, last)) = (tie(&slot, "is", &bare), bare.ends());
+        let twin = spanning(
+            first,
+            last,
+            quote!(match #made { __made @ #path(..) => __made, _ => loop {} }),
+        );
         node(if self.untyped { "self" } else { "construct" }, span)
             .text(name)
             .number(hole)
-            .of(args, tie(&slot, "is", &bare))
+            .of(args, twin)
     }
 
     /// The twin calls the method itself, which gives the types and any error. Then it calls the
     /// companion, on a receiver that is an error if that call was one, so that rustc says no more.
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> Result<Out> {
+        // A GPU has no use for the message.
+        if call.method == "expect"
+            && matches!(
+                call.args.first(),
+                Some(Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(_), .. }))
+            )
+        {
+            let (method, args) = (Ident::new("unwrap", call.method.span()), Punctuated::new());
+            return self.method_call(&ExprMethodCall { method, args, ..call.clone() });
+        }
         let (receiver, args) = (self.expr(&call.receiver)?, self.each(&call.args, Self::argument)?);
         let ExprMethodCall { dot_token: dot, method, turbofish, .. } = call;
         let (span, parentheses) = (method.span(), call.paren_token.span.join());
@@ -151,6 +183,16 @@ impl Recorder {
             return Ok(node("method", span)
                 .number(hole)
                 .of([&receiver], tie(&slot, "right", &whole)));
+        }
+
+        let is_self = ["self", "(*self)"]
+            .contains(&&*call.receiver.to_token_stream().to_string().replace(' ', ""));
+        if let Some(hole) = self.inherent(method, |_| is_self) {
+            let arguments = with_arguments(quote!(#(#args),*));
+            let twin = quote!(#receiver #dot #method #turbofish #arguments);
+            return Ok(node("method", span)
+                .number(hole)
+                .of([&receiver].into_iter().chain(&args), twin));
         }
 
         // What is named again for the companion must be a variable, or else come out of a slot.

@@ -10,11 +10,12 @@ mod flow;
 mod liveness;
 mod macros;
 mod mention;
+mod operators;
 mod paths;
 mod pattern;
 
 pub use mention::Mention;
-pub use paths::{companion_name, take_generics, with_companion};
+pub use paths::{companion_name, is_constructor, is_library_type, take_generics, with_companion};
 
 use pattern::Pattern;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
@@ -103,13 +104,28 @@ struct Local {
     hygiene: String,
 }
 
+/// What a function means by calling its own name.
+#[derive(Default)]
+pub enum OwnName {
+    /// Whatever rustc finds.
+    #[default]
+    Unknown,
+    /// Itself, which no GPU can run.
+    Recursion(Ident),
+    /// The library's method, which this type has besides the trait's. Looking up a companion would
+    /// find both.
+    Inherent { method: Ident, ty: Ident },
+}
+
 #[derive(Default)]
 pub struct Recorder {
     /// Whether this is a body of `library!`, which has no twin.
     untyped: bool,
-    /// The function's own name, if it is a free one.
-    name: Option<Ident>,
+    /// What a call of the function's own name means.
+    own_name: OwnName,
     const_params: Vec<Ident>,
+    /// Whether the pattern being recorded is irrefutable.
+    always_fits: bool,
     locals: Vec<Local>,
     /// The numbers of the locals in scope, innermost last.
     scope: Vec<usize>,
@@ -122,6 +138,8 @@ pub struct Recorder {
     live: Vec<TokenStream>,
     /// The items of the body, moved to where the holes can see them.
     items: Vec<TokenStream>,
+    /// For each open block, the items that stay in it. Each hole there has a copy of them.
+    blocks: Vec<TokenStream>,
 }
 
 impl Recorder {
@@ -129,23 +147,19 @@ impl Recorder {
     pub fn function(
         name: &str,
         signature: &Signature,
-        is_free: bool,
+        own_name: OwnName,
         const_params: Vec<Ident>,
         mentions: Vec<Option<Mention>>,
         block: &Block,
     ) -> Result<TokenStream> {
-        let mut this = Self {
-            name: is_free.then(|| signature.ident.clone()),
-            const_params,
-            ..Self::default()
-        };
+        let mut this = Self { own_name, const_params, ..Self::default() };
         let (mut params, mut mentions) = (Vec::new(), mentions.into_iter());
         for input in &signature.inputs {
             let (pattern, ty) = match input {
                 FnArg::Receiver(receiver) => {
                     (Pattern::leaf(this.receiver(receiver)), &*receiver.ty)
                 }
-                FnArg::Typed(typed) => (this.pattern(&typed.pat)?, &*typed.ty),
+                FnArg::Typed(typed) => (this.irrefutable(&typed.pat)?, &*typed.ty),
             };
             let (value, pattern) =
                 (pattern.subject(&Out::bare(quote!(__any::<#ty>())), &[]), pattern.out);
@@ -163,9 +177,9 @@ impl Recorder {
             );
         }
         let body = this.block(block, None)?;
-        // A reference that can be written through has no value to return, so the caller needs the body.
+        // With no value to return, the caller needs the body.
         let result = &signature.output;
-        let is_inline = matches!(result, syn::ReturnType::Type(_, ty) if passing(ty) == "mut");
+        let is_inline = matches!(result, syn::ReturnType::Type(_, ty) if is_no_value(ty));
         let root = node(if is_inline { "inline" } else { "fn" }, signature.ident.span());
         let syntax = root.number(this.locals.len()).of(params.iter().chain([&body]), quote!()).node;
 
@@ -259,16 +273,27 @@ impl Recorder {
     /// Adds a hole, which needs nothing where a constant turns its code off. Returns its number.
     fn hole(&mut self, hole: TokenStream) -> Option<usize> {
         let live = &self.live;
+        let hole = self.among_items(if live.is_empty() {
+            hole
+        } else {
+            quote!(#hole.when(#((#live))&&*))
+        });
         (!self.untyped).then(|| {
-            self.holes.push(if live.is_empty() { hole } else { quote!(#hole.when(#((#live))&&*)) });
+            self.holes.push(hole);
             self.holes.len() - 1
         })
+    }
+
+    /// An expression outside the twin, with the items that are in scope here.
+    fn among_items(&self, expr: TokenStream) -> TokenStream {
+        let blocks = self.blocks.iter().rev().filter(|items| !items.is_empty());
+        blocks.fold(expr, |inner, items| quote!({ #items #inner }))
     }
 
     /// Adds the code that reads a constant into the given table of types. Returns its number.
     fn computed(&mut self, read: impl FnOnce(&Ident) -> TokenStream) -> usize {
         let types = Ident::new("__types", Span::call_site());
-        let read = read(&types);
+        let read = self.among_items(read(&types));
         self.constants.push(quote!(&move |#types| #read));
         self.constants.len() - 1
     }
@@ -302,6 +327,14 @@ fn passing(ty: &Type) -> &'static str {
         Type::Reference(reference) if reference.mutability.is_some() => "mut",
         Type::Reference(_) => "ref",
         _ => "value",
+    }
+}
+
+/// Whether a type is a `&mut` or a slice, or a tuple with one.
+fn is_no_value(ty: &Type) -> bool {
+    match ty {
+        Type::Tuple(tuple) => tuple.elems.iter().any(is_no_value),
+        _ => passing(ty) == "mut" || matches!(crate::resource::pointee(ty).0, Type::Slice(_)),
     }
 }
 

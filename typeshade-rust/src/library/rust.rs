@@ -9,8 +9,19 @@ impl<T, E> Results for Result<T, E> {}
 impl<T> Slices for [T] {}
 impl<T, const N: usize> Arrays for [T; N] {}
 impl<I: Iterator> Iterators for I {}
+impl<I: Iterator<Item: crate::Orders>> Extremes for I {}
 impl<T> Ranges for ops::Range<T> {}
 impl<T> Ranges for ops::RangeInclusive<T> {}
+
+/// What is multiplied lane by lane.
+#[diagnostic::on_unimplemented(
+    message = "a shader cannot take the `product` of `{Self}`",
+    note = "use `fold`"
+)]
+pub trait Factor {}
+
+#[diagnostic::do_not_recommend]
+impl<T: super::floats::Numbers> Factor for T {}
 
 library! {
     /// Called by their names alone, and only from the library.
@@ -28,9 +39,13 @@ library! {
         fn across(value, combine);
         fn across_reversed(value, combine);
         fn unrolled_power(base, exponent);
+        fn zeroed(value);
+        fn reduce(items, combine);
         fn outcome(old, exchanged);
 
         fn sign_bit(value) { to_bits(value) >= 0x8000_0000 }
+        fn finite_lanes(value) { to_bits(value) & 0x7fff_ffff < 0x7f80_0000 }
+        fn nan_lanes(value) { to_bits(value) & 0x7fff_ffff > 0x7f80_0000 }
         fn has_direction(v) { Dot(v, v) > 0.0 && Dot(v, v) <= 3.4e38 }
         // WGSL stops at the last float that the integer can hold, and Rust at the last integer.
         fn to_u32(value) {
@@ -46,6 +61,15 @@ library! {
         fn saturate_to_i32(value) {
             let is_past = value > 2147483520.0;
             Select(value as i32, 0x7fff_ffff, is_past)
+        }
+
+        // `axes` has two bits for each of the twelve orders of `EulerRot`, the first lowest.
+        fn euler_turn(order, axes, angle) { turn_about(axes >> (order % 12 * 2) & 3, angle) }
+        fn turn_about(axis, angle) {
+            if axis == 0 { Quat::from_rotation_x(angle) } else if axis == 1 { Quat::from_rotation_y(angle) } else { Quat::from_rotation_z(angle) }
+        }
+        fn euler_product(order, a, b, c) {
+            if order < 12 { Quat::mul_quat(Quat::mul_quat(a, b), c) } else { Quat::mul_quat(Quat::mul_quat(c, b), a) }
         }
 
         // `pow` says nothing of a base that is not positive.
@@ -91,6 +115,16 @@ library! {
         fn or(self, other) { Select(other, self, self.is_some) }
         fn or_else(self, make) { if self.is_some { self } else { make() } }
         fn zip(self, other) { (self.is_some & other.is_some).then_some((self.value, other.value)) }
+        fn take(&mut self) {
+            let old = *self;
+            *self = zeroed(old);
+            old
+        }
+        fn replace(&mut self, value) {
+            let old = *self;
+            *self = Some(value);
+            old
+        }
         fn copied(self) { self }
         fn as_ref(&self) { self }
     }
@@ -99,6 +133,7 @@ library! {
     trait Results {
         fn is_ok(&self) { self.variant == 0 }
         fn is_err(&self) { self.variant == 1 }
+        fn unwrap(self) { self.Ok_0 }
         fn ok(self) { (self.variant == 0).then_some(self.Ok_0) }
         fn err(self) { (self.variant == 1).then_some(self.Err_0) }
         fn unwrap_or(self, fallback) { Select(fallback, self.Ok_0, self.variant == 0) }
@@ -114,6 +149,8 @@ library! {
         fn first(&self) { self.get(0u32) }
         fn last(&self) { self.get(self.len() - 1) }
         fn swap(&mut self, a, b) { (self[a], self[b]) = (self[b], self[a]) }
+        fn reverse(&mut self) { for i in 0u32..self.len() / 2 { self.swap(i, self.len() - 1 - i) } }
+        fn copy_from_slice(&mut self, source) { for i in 0u32..self.len() { self[i] = source[i] } }
         fn fill(&mut self, value) { for element in self.iter_mut() { *element = value } }
     }
 
@@ -124,7 +161,7 @@ library! {
         fn into_iter(self);
     }
 
-    /// Iterators whose length is known before they start.
+    /// Iterators over ranges, arrays and slices.
     trait Iterators {
         fn rev(self);
         fn step_by(self, step);
@@ -136,11 +173,24 @@ library! {
         fn copied(self);
         fn cloned(self);
         fn sum<S>(self) -> S;
-        fn product<S>(self) -> S;
+        fn filter(self, test);
+        fn take_while(self, test);
+        fn len(&self);
+        fn count(self);
+        fn reduce(self, combine);
+        fn find(&mut self, test);
+        fn position(&mut self, test);
+        fn product<S: Factor>(self) -> S;
         fn fold(self, first, combine);
         fn any(&mut self, test);
         fn all(&mut self, test);
         fn for_each(self, visit);
+    }
+
+    /// Iterators over numbers.
+    trait Extremes {
+        fn min(self) { reduce(self, |a, b| Min(a, b)) }
+        fn max(self) { reduce(self, |a, b| Max(a, b)) }
     }
 
     /// Ranges.

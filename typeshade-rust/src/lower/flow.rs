@@ -22,23 +22,25 @@ impl Lowerer<'_> {
             "block" | "loop" => return self.repeat_until_break(node, dest),
             "if" => return self.branch(node, dest),
             "match" => return self.arms(node, dest),
-            "while" => self.while_(node)?,
-            "for" => self.for_(node)?,
-            "semi" => self.flow(node.parts::<1>()[0], Dest::Discard)?,
-            "let" | "declare" => self.let_(node)?,
-            "test" => {
-                let [pattern, value] = node.parts();
-                let value = self.expr(value)?;
-                Val::Data(self.test(pattern, value)?)
-            }
-            "matches" => Val::Data(self.matches(node)?),
-            "try" => self.try_(node)?,
-            "return" => return self.return_(node),
-            "break" | "continue" => return self.jump(node),
-            "unreachable" => return self.give_up(),
-            _ => self.expr(node)?,
+            "while" => self.while_(node),
+            "for" => self.for_(node),
+            "semi" => self.flow(node.parts::<1>()[0], Dest::Discard),
+            "let" | "declare" => self.let_(node),
+            "test" => self.let_condition(node).map(Val::Data),
+            "matches" => self.matches(node).map(Val::Data),
+            "try" => self.try_(node),
+            "return" => self.return_(node),
+            "break" | "continue" => self.jump(node),
+            "unreachable" => self.give_up(),
+            _ => self.expr(node),
         };
-        self.deliver(val, dest)
+        self.deliver(val?, dest)
+    }
+
+    fn let_condition(&mut self, node: Node) -> Flow<Id> {
+        let [pattern, value] = node.parts();
+        let value = self.expr(value)?;
+        self.test(pattern, value)
     }
 
     pub(super) fn deliver(&mut self, val: Val, dest: Dest) -> Flow {
@@ -46,6 +48,7 @@ impl Lowerer<'_> {
             Dest::Value(_) => return Ok(self.settled(val)),
             _ if val.is_unit() => {}
             Dest::Discard => {}
+            Dest::Store(variable) if self.is_needless_else(variable, &val) => {}
             Dest::Store(variable) => self.store(Val::Place(variable), val)?,
             Dest::Return => {
                 let value = self.stored(val)?;
@@ -54,6 +57,18 @@ impl Lowerer<'_> {
             }
         }
         Ok(Val::UNIT)
+    }
+
+    /// Whether an `else` would do nothing but store the zero that a variable starts with.
+    fn is_needless_else(&self, variable: Id, val: &Val) -> bool {
+        let Val::Data(value) = *val else { return false };
+        let last =
+            self.b.body().items().iter().rev().find(|inst| !inst.floats() && inst.known.is_none());
+        last.is_some_and(|inst| inst.op == Op::Else)
+            && self.is_zero(value)
+            && self
+                .inst(variable)
+                .is_some_and(|inst| inst.args.is_empty() && inst.ty == self.b.ty(value))
     }
 
     /// Runs `branches` with a destination that all of them can share. It says whether any comes out.
@@ -221,7 +236,7 @@ impl Lowerer<'_> {
     fn return_(&mut self, node: Node) -> Flow {
         if self.frame.is_inline {
             return self.refuse(
-                "`return` early from a function that returns a `&mut`",
+                "`return` early from a function that returns a `&mut` or a slice",
                 "make the reference the last expression",
             );
         }

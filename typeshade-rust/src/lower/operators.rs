@@ -24,7 +24,7 @@ impl Lowerer<'_> {
     }
 
     /// The hole of an operator that the author defined.
-    fn own(&self, node: Node) -> Option<&'static Hole> {
+    pub(super) fn own(&self, node: Node) -> Option<&'static Hole> {
         self.hole(node).filter(|hole| matches!(hole.target, Target::Function(_)))
     }
 
@@ -70,6 +70,10 @@ impl Lowerer<'_> {
             let right = self.beside(&left, right)?;
             (left, right)
         };
+        self.operate(node, left, right)
+    }
+
+    fn operate(&mut self, node: Node, left: Val, right: Val) -> Flow {
         self.at(node);
         let op = BinaryOp::from_name(node.text).ok_or(Stop)?;
         let is_whole = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && node.number.is_some();
@@ -109,14 +113,9 @@ impl Lowerer<'_> {
     ) -> Flow<Id> {
         match (op, self.b.ty(left), self.b.ty(right)) {
             (BinaryOp::Multiply, _, Type::Vector(_, lanes)) if kinds[0] == Operand::Quat => {
-                let product = library::quaternion(if lanes == 4 { "mul_quat" } else { "mul_vec3" })
-                    .ok_or(Stop)?;
-                let product = self.call_def(
-                    product,
-                    self.b.ty(left),
-                    vec![Val::Data(left), Val::Data(right)],
-                    false,
-                )?;
+                let name = if lanes == 4 { "mul_quat" } else { "mul_vec3" };
+                let product =
+                    self.call_on_quaternion(name, vec![Val::Data(left), Val::Data(right)])?;
                 return self.read(product);
             }
             (BinaryOp::Divide, Type::Matrix { .. }, _) => {
@@ -185,7 +184,8 @@ impl Lowerer<'_> {
         } else {
             self.b.var("holds", left)
         };
-        let matters = if is_and { left } else { self.b.unary(UnaryOp::Not, left) };
+        let so_far = if pattern.is_some() { left } else { self.b.load(result) };
+        let matters = if is_and { so_far } else { self.b.unary(UnaryOp::Not, so_far) };
         self.b.begin_if(matters);
         let _ = self.flow(value, flow::Dest::Store(result));
         self.b.end();
@@ -204,8 +204,11 @@ impl Lowerer<'_> {
             _ => true,
         };
         !node.any(&mut |node| match node.kind {
-            "local" | "bool" | "int" | "u32" | "float" | "constant" | "zero" | "field"
-            | "deref" | "ref" | "tuple" | "range" => false,
+            "local" => self.frame.locals[node.number.unwrap_or(0)]
+                .1
+                .any(&|val| matches!(val, Val::Parts(Form::Code(_), _))),
+            "bool" | "int" | "u32" | "float" | "constant" | "zero" | "field" | "deref" | "ref"
+            | "tuple" | "range" => false,
             "and" | "or" | "cast" | "glam" | "test" | "matches" | "arm" | "absent" | "wild"
             | "bind" | "some" | "none" | "variant" | "rest" => false,
             "unary" | "binary" | "index" => self.own(node).is_some(),
