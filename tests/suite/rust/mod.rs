@@ -10,6 +10,6 @@ mod examples;
 mod hazards;
 mod items;
 mod library;
-pub mod resources;
 mod public_names;
+pub mod resources;
 mod types;

@@ -235,8 +235,8 @@ impl Describe for EulerRot {
 }
 
 impl GpuType for EulerRot {
-    fn write_words(&self, words: &mut Words) {
-        words.push(*self as u32);
+    fn write_words(&self, put: &mut impl FnMut(u32)) {
+        put(*self as u32);
     }
 
     fn read_words(next: &mut impl FnMut() -> u32) -> Self {
