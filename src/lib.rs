@@ -7,6 +7,9 @@
 
 #![forbid(unsafe_code)]
 
+// The macros name this crate, and it uses them too.
+extern crate self as typeshade;
+
 pub use typeshade_core::capability::{self, CapabilityMatrix};
 pub use typeshade_core::data::{self, GpuType, decode_slice, encode, encode_slice};
 pub use typeshade_core::reflect::{self, Reflection};
@@ -29,6 +32,10 @@ pub mod builder {
 
 #[cfg(any(feature = "wgpu", feature = "gl"))]
 pub mod host;
+#[cfg(feature = "runner")]
+pub mod runner;
+#[cfg(feature = "runner")]
+pub use typeshade_macros::kernel;
 
 /// What nearly every program needs: `use typeshade::prelude::*;`.
 pub mod prelude {
@@ -41,11 +48,16 @@ pub mod prelude {
         Backend, BindGroup, Capability, Code, EmitGlsl, EmitWgsl, Enable, GlslEs300, GpuType,
         Module, Wgsl, capability_matrix, host_features_for, module, raw, shader,
     };
+    #[cfg(feature = "runner")]
+    pub use crate::{
+        combine, kernel,
+        runner::{Buffer, Reduce, Route, Runner},
+    };
     pub use typeshade_core::glam::{
-        BVec2, BVec3, BVec3A, BVec4, BVec4A, FloatExt, IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, Quat,
-        UVec2, UVec3, UVec4, Vec2, Vec2Swizzles, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles,
-        bvec2, bvec3, bvec4, ivec2, ivec3, ivec4, mat2, mat3, mat4, quat, uvec2, uvec3, uvec4,
-        vec2, vec3, vec3a, vec4,
+        BVec2, BVec3, BVec3A, BVec4, BVec4A, EulerRot, FloatExt, IVec2, IVec3, IVec4, Mat2, Mat3,
+        Mat4, Quat, UVec2, UVec3, UVec4, Vec2, Vec2Swizzles, Vec3, Vec3A, Vec3Swizzles, Vec4,
+        Vec4Swizzles, bvec2, bvec3, bvec4, ivec2, ivec3, ivec4, mat2, mat3, mat4, quat, uvec2,
+        uvec3, uvec4, vec2, vec3, vec3a, vec4,
     };
     pub use typeshade_core::half::f16;
 }

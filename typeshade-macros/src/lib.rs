@@ -43,7 +43,16 @@ fn expand<T: Parse>(
 /// | `#[overridable]`, `#[overridable(default = 1.0, id = 7)]` | A scalar that the host may set |
 #[proc_macro_attribute]
 pub fn shader(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    shader::expand(arguments.into(), item.into()).into()
+    shader::expand(arguments.into(), item.into(), false).into()
+}
+
+/// Makes a `#[shader]` function from an index to an element, and `NAME::launch` to run it for each.
+///
+/// The index is a `usize`, a `u32` or a `UVec2`. Slices are storage, and take a slice, a `Vec` or a
+/// `Buffer`. `&Texture2d`, `&Sampler` and their kin go by those names. All else is a uniform.
+#[proc_macro_attribute]
+pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    shader::expand(arguments.into(), item.into(), true).into()
 }
 
 /// Makes a `Result<Module, Error>` of `#[shader]` entries.
@@ -62,7 +71,7 @@ pub fn module(input: TokenStream) -> TokenStream {
 /// Calls a `#[shader]` function from a builder's body: `call!(ring(p, 0.3))`.
 ///
 /// Each argument is an `Expr`, a Rust value or a place. Write `&x` or `&mut x` for a reference, and
-/// call a method by its path: `call!(Sphere::dist(&sphere, p))`.
+/// call a method by its path: `call!(Sphere::distance(&sphere, p))`.
 #[proc_macro]
 pub fn call(input: TokenStream) -> TokenStream {
     expand(input, bridge::expand)

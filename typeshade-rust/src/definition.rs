@@ -161,6 +161,11 @@ impl Hole {
         Self::new(Target::Nothing, needs)
     }
 
+    /// Tells a call of one function from that of another. One function may have several.
+    pub fn identity(&self) -> usize {
+        if let Target::Function(def) = self.target { std::ptr::from_ref(def()).addr() } else { 0 }
+    }
+
     /// The same hole, in code that runs only if `live`.
     pub const fn when(self, live: bool) -> Self {
         Self { live, ..self }

@@ -12,7 +12,7 @@ use typeshade_core::reflect::{Binding, Layout, Resource, Shape};
 pub enum Usage {
     /// A uniform: one value, or the elements of an array.
     Uniform,
-    /// Values for one uniform, of which each draw picks one by its [`offset`](Buffer::offset).
+    /// Values for one uniform, of which each draw picks one by its [`offset`](TypedBuffer::offset).
     Dynamic,
     /// A storage buffer: one value, or the elements of an array or a slice.
     Storage,
@@ -28,14 +28,14 @@ pub trait Store {
 
 /// A buffer of `T`s, from [`Allocate::buffer`](crate::Allocate::buffer).
 #[derive(Debug)]
-pub struct Buffer<T, S> {
+pub struct TypedBuffer<T, S> {
     /// The host's own object.
     pub raw: S,
     pub(crate) packing: Packing,
     element: PhantomData<fn(T)>,
 }
 
-impl<T: GpuType, S: Store> Buffer<T, S> {
+impl<T: GpuType, S: Store> TypedBuffer<T, S> {
     pub(crate) fn new(raw: S, packing: Packing) -> Self {
         Self { raw, packing, element: PhantomData }
     }

@@ -1,6 +1,6 @@
 //! What every host can do.
 
-use crate::{Buffer, Packing, Record, Store, Usage};
+use crate::{Packing, Record, Store, TypedBuffer, Usage};
 use typeshade_core::data::GpuType;
 use typeshade_core::{Code, Diagnostic, Error, Module, Report};
 
@@ -64,11 +64,11 @@ pub trait Allocate: Host {
         label: &str,
         usage: Usage,
         values: &[T],
-    ) -> Result<Buffer<T, Self::Store>, Error> {
+    ) -> Result<TypedBuffer<T, Self::Store>, Error> {
         self.record().alive()?;
         let packing = Packing::new::<T>(usage, values.len(), self.record())?;
         let mut bytes = packing.encode(0, values)?;
         bytes.resize(packing.size() as usize, 0);
-        Ok(Buffer::new(self.store(label, usage, &bytes)?, packing))
+        Ok(TypedBuffer::new(self.store(label, usage, &bytes)?, packing))
     }
 }

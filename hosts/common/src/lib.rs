@@ -14,7 +14,7 @@ mod routes;
 mod texture;
 mod vertices;
 
-pub use buffer::{Buffer, Store, Usage};
+pub use buffer::{Store, TypedBuffer, Usage};
 pub use host::{Allocate, Choice, Host};
 pub use jobs::{Blend, Bound, Device, Draw, Inputs, Job, Objects};
 pub use offer::{Abilities, Adapter, Offer};

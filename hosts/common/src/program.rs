@@ -1,6 +1,6 @@
 //! One pipeline of a module, and the resources that are bound to it by name.
 
-use crate::{Buffer, Host, Packing, Usage, misfit};
+use crate::{Host, Packing, TypedBuffer, Usage, misfit};
 use std::collections::BTreeMap;
 use typeshade_core::ir::{Slot, Stage};
 use typeshade_core::reflect::{Binding, EntryPoint, Reflection, Resource, override_values};
@@ -132,7 +132,7 @@ impl<'a, B, T, S> Binds<'a, B, T, S> {
     }
 
     /// A buffer, which must hold what the module declares.
-    pub fn buffer<V>(self, name: &'a str, buffer: &'a Buffer<V, B>) -> Self {
+    pub fn buffer<V>(self, name: &'a str, buffer: &'a TypedBuffer<V, B>) -> Self {
         self.with(name, Bind::Buffer(&buffer.raw), Some(&buffer.packing))
     }
 

@@ -57,6 +57,12 @@ impl GlDevice {
         self.with(|_| ()).is_err()
     }
 
+    /// Waits for every command so far, and returns the errors that they flagged.
+    pub fn finish(&self) -> Result<(), Error> {
+        self.with(|gl| unsafe { gl.finish() })?;
+        self.take_errors("a command")
+    }
+
     /// Hands the errors that GL has flagged since the last look to the request's handler, under
     /// `label`. GL has no callback for them, and in a browser each look is a round trip.
     pub fn report_errors(&self, label: &str) {
@@ -69,7 +75,8 @@ impl GlDevice {
         }
     }
 
-    pub(crate) fn take_errors(&self, what: &str) -> Result<(), Error> {
+    /// As [`report_errors`](Self::report_errors), but returns them, as a refusal of `what`.
+    pub fn take_errors(&self, what: &str) -> Result<(), Error> {
         // GL keeps one flag for each kind of error.
         let flags = self.with(|gl| {
             (0..8)

@@ -79,11 +79,51 @@ impl GlDevice {
 }
 
 impl GlTarget {
-    /// Makes the next draws go here, and clears it to zero, with its depth at 1.
-    pub fn begin(&self) -> Result<(), Error> {
+    /// Its size in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.size.as_uvec2()
+    }
+
+    /// Replaces whole rows of it, from `first` on.
+    pub fn write_rows(&self, first: u32, bytes: &[u8]) -> Result<(), Error> {
+        let (pitch, [_, layout, channel]) =
+            (self.size.x as usize * self.format.bytes() as usize, gl_format(self.format));
+        if !pitch.is_multiple_of(4)
+            || !bytes.len().is_multiple_of(pitch)
+            || first as usize + bytes.len() / pitch > self.size.y as usize
+        {
+            return Err(misfit(format!("these are not rows of a {} target", self.size)).into());
+        }
+        let (rows, pixels) =
+            ((bytes.len() / pitch) as i32, glow::PixelUnpackData::Slice(Some(bytes)));
+        self.framebuffer.device.with(|gl| unsafe {
+            gl.bind_texture(glow::TEXTURE_2D, Some(self.texture.object.raw));
+            gl.tex_sub_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                0,
+                first as i32,
+                self.size.x,
+                rows,
+                layout,
+                channel,
+                pixels,
+            );
+        })
+    }
+
+    /// Makes the next draws go here.
+    pub fn bind(&self) -> Result<(), Error> {
         self.framebuffer.device.with(|gl| unsafe {
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer.raw));
             gl.viewport(0, 0, self.size.x, self.size.y);
+        })
+    }
+
+    /// As [`bind`](Self::bind), and clears it to zero, with its depth at 1.
+    pub fn begin(&self) -> Result<(), Error> {
+        self.bind()?;
+        self.framebuffer.device.with(|gl| unsafe {
             gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]);
             match self.format.scalar() {
                 Scalar::U32 => gl.clear_buffer_u32_slice(glow::COLOR, 0, &[0; 4]),
@@ -131,11 +171,13 @@ impl GlTarget {
                 glow::PixelPackData::Slice(Some(&mut pixels)),
             );
         })?;
-        let texels = pixels.chunks(wide).flat_map(|pixel| &pixel[..format.bytes() as usize]);
-        Ok(TextureData {
-            format,
-            size: size.as_uvec2().extend(1),
-            levels: vec![texels.copied().collect()],
-        })
+        if wide > format.bytes() as usize {
+            pixels = pixels
+                .chunks(wide)
+                .flat_map(|pixel| &pixel[..format.bytes() as usize])
+                .copied()
+                .collect();
+        }
+        Ok(TextureData { format, size: self.size().extend(1), levels: vec![pixels] })
     }
 }

@@ -55,7 +55,8 @@ impl Allocate for WgpuDevice {
 }
 
 impl WgpuDevice {
-    pub(crate) fn allocate(
+    /// A zeroed buffer that can be written to.
+    pub fn allocate(
         &self,
         label: &str,
         size: u64,
@@ -109,12 +110,13 @@ impl WgpuDevice {
         }))
     }
 
-    /// A texture to draw into, to sample, and to copy from.
+    /// A texture to draw into, to sample, and to copy to and from.
     pub fn target(&self, size: UVec2, format: Format) -> Result<wgpu::TextureView, Error> {
         self.record.require("maxTextureDimension2D", size.max_element().into())?;
         let usage = TextureUsages::RENDER_ATTACHMENT
             | TextureUsages::TEXTURE_BINDING
-            | TextureUsages::COPY_SRC;
+            | TextureUsages::COPY_SRC
+            | TextureUsages::COPY_DST;
         Ok(self
             .device
             .create_texture(&describe(size.extend(1), self::format(format), usage))

@@ -70,10 +70,10 @@ pub fn expected() -> Vec<[u8; 4]> {
 }
 
 struct Buffers<S> {
-    objects: Buffer<Object, S>,
-    palette: Buffer<Vec3, S>,
-    corners: Buffer<Corner, S>,
-    steps: Buffer<f32, S>,
+    objects: TypedBuffer<Object, S>,
+    palette: TypedBuffer<Vec3, S>,
+    corners: TypedBuffer<Corner, S>,
+    steps: TypedBuffer<f32, S>,
 }
 
 impl<S: Store> Buffers<S> {

@@ -59,6 +59,11 @@ impl<D: Shape, C: Contents> Texture<D, C> {
         texture
     }
 
+    /// The extent and the levels that it was made of.
+    pub fn texels(&self) -> (UVec3, &[Vec<C::Texel>]) {
+        (self.extent, &self.levels)
+    }
+
     fn extent_at(&self, level: u32) -> UVec3 {
         let is_multisampled =
             crate::ir::Texture { dimension: D::DIMENSION, class: C::CLASS }.is_multisampled();

@@ -147,7 +147,8 @@ fn pixel_function(
     function
 }
 
-fn add_full_screen_entry(b: &mut Builder) {
+/// Adds a vertex entry, three vertices of which cover the target.
+pub fn add_full_screen_entry(b: &mut Builder) {
     let mut name = String::from("full_screen");
     while b.program().entries.iter().any(|entry| *entry.name == name) {
         name.push('x');

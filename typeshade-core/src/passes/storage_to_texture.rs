@@ -17,8 +17,9 @@ pub struct DataTexture {
     pub channels: u32,
 }
 
-/// Runs the pass.
-pub fn run(b: &mut Builder) -> Vec<DataTexture> {
+/// Runs the pass. With `row`, every texture has four channels and so many texels in a row, which
+/// lets one pass read what another drew, with no division.
+pub fn run(b: &mut Builder, row: Option<u32>) -> Vec<DataTexture> {
     let program = b.program();
     if program.globals.items().iter().all(|global| global.space != Space::Storage) {
         return Vec::new();
@@ -28,7 +29,7 @@ pub fn run(b: &mut Builder) -> Vec<DataTexture> {
     let readers =
         program.functions_where(|_, inst| matches!(inst.op, Op::Global(g) if buffers.contains(&g)));
 
-    let textures: Vec<_> = buffers.into_iter().map(|global| replace(b, global)).collect();
+    let textures: Vec<_> = buffers.into_iter().map(|global| replace(b, global, row)).collect();
     for function in readers {
         b.rewrite(function, |b, _, inst| {
             let source = (inst.op == Op::Load).then(|| b.body().global(inst.args[0])).flatten();
@@ -45,9 +46,14 @@ pub fn run(b: &mut Builder) -> Vec<DataTexture> {
 }
 
 /// Makes a buffer a texture, and adds the function that fetches a texel by its number.
-fn replace(b: &mut Builder, global: Handle<Global>) -> (DataTexture, Handle<Function>) {
+fn replace(
+    b: &mut Builder,
+    global: Handle<Global>,
+    row: Option<u32>,
+) -> (DataTexture, Handle<Function>) {
     let program = b.program_mut();
-    let channels = (program.types.facts(program.globals[global].ty).align / 4).clamp(1, 4);
+    let fewest = if row.is_some() { 4 } else { 1 };
+    let channels = (program.types.facts(program.globals[global].ty).align / 4).clamp(fewest, 4);
     let variable = &mut program.globals[global];
     let class = TextureClass::Sampled(Scalar::U32);
     variable.ty = Type::Texture(Texture { dimension: Dimension::D2, class });
@@ -57,9 +63,14 @@ fn replace(b: &mut Builder, global: Handle<Global>) -> (DataTexture, Handle<Func
     b.begin_function(&name);
     let number = b.param("i", Type::U32, Kind::Value, None);
     let texture = b.global(global);
-    let size = b.intrinsic(Intrinsic::TextureDimensions, &[texture]);
-    let width = b.part(size, 0);
-    let width = b.let_("width", width);
+    let width = match row {
+        Some(row) => b.number(Type::U32, row),
+        None => {
+            let size = b.intrinsic(Intrinsic::TextureDimensions, &[texture]);
+            let width = b.part(size, 0);
+            b.let_("width", width)
+        }
+    };
     let xy = [BinaryOp::Remainder, BinaryOp::Divide].map(|op| b.binary(op, number, width));
     let (xy, level) = (b.construct(Type::Vector(Scalar::U32, 2), &xy), b.number(Type::I32, 0));
     let texel = b.intrinsic(Intrinsic::TextureLoad, &[texture, xy, level]);

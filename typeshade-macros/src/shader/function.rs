@@ -7,8 +7,13 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{FnArg, ItemFn, Result};
 
-pub fn expand(arguments: TokenStream, function: &mut ItemFn, checked: Result<()>) -> TokenStream {
-    let companion = checked.and_then(|()| companion(arguments, function));
+pub fn expand(
+    arguments: TokenStream,
+    function: &mut ItemFn,
+    checked: Result<()>,
+    is_kernel: bool,
+) -> TokenStream {
+    let companion = checked.and_then(|()| companion(arguments, function, is_kernel));
     for input in &mut function.sig.inputs {
         if let FnArg::Typed(typed) = input {
             typed.attrs.retain(|attribute| !super::entry::is_ours(attribute));
@@ -16,10 +21,12 @@ pub fn expand(arguments: TokenStream, function: &mut ItemFn, checked: Result<()>
     }
     let (ItemFn { vis, sig, .. }, quiet) = (&*function, quiet());
     let name = &sig.ident;
+    let about = format!("Launches [`{name}()`].");
+    let docs = if is_kernel { quote!(#[doc = #about]) } else { quote!(#[doc(hidden)]) };
     match companion {
         Ok(companion) => quote! {
             #function
-            #[doc(hidden)] #quiet #vis enum #name {}
+            #docs #quiet #vis enum #name {}
             #quiet const _: () = { #companion };
         },
         // With an alias that is itself an error, callers and `module!` add no errors of their own.
@@ -30,7 +37,7 @@ pub fn expand(arguments: TokenStream, function: &mut ItemFn, checked: Result<()>
     }
 }
 
-fn companion(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
+fn companion(arguments: TokenStream, function: &ItemFn, is_kernel: bool) -> Result<TokenStream> {
     let (name, definition) = (&function.sig.ident, Definition::new(&function.sig, None)?);
     let (mentions, entry) = match Entry::parse(arguments, &function.sig)? {
         Some(entry) => entry.expand(&function.sig, &definition)?,
@@ -43,9 +50,11 @@ fn companion(arguments: TokenStream, function: &ItemFn) -> Result<TokenStream> {
     };
     let (items, Definition { signature, call, .. }) =
         (definition.items(&function.block, None, mentions)?, &definition);
+    let launch = is_kernel.then(|| super::kernel::launch(function, &definition)).transpose()?;
     Ok(quote! {
         #items
         #entry
+        #launch
         impl #name {
             #[doc(hidden)]
             pub fn in_a_shader #signature { #call }

@@ -7,6 +7,7 @@ mod entry;
 mod function;
 mod grouping;
 mod impls;
+mod kernel;
 mod traits;
 
 pub use bounds::OPERATORS;
@@ -25,20 +26,26 @@ fn quiet() -> TokenStream {
     }
 }
 
-pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
+pub fn expand(arguments: TokenStream, tokens: TokenStream, is_kernel: bool) -> TokenStream {
     let tokens = grouping::parenthesized(tokens);
     // The item is written out whatever goes wrong, so that an editor still understands it.
     let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else { return tokens };
     let checked = no_cfg(tokens.clone(), 0).and_then(|()| {
-        match arguments.is_empty() || matches!(item, Item::Fn(_)) {
-            true => Ok(()),
-            false => {
+        match (is_kernel, arguments.is_empty(), matches!(item, Item::Fn(_))) {
+            (true, _, false) => {
+                Err(Error::new_spanned(&item, "`#[kernel]` goes on a free function"))
+            }
+            (true, false, _) => {
+                Err(Error::new_spanned(&arguments, "`#[kernel]` takes no arguments"))
+            }
+            (false, false, false) => {
                 Err(Error::new_spanned(&arguments, "only a free function can be an entry point"))
             }
+            _ => Ok(()),
         }
     });
     let expanded = match &mut item {
-        Item::Fn(function) => return function::expand(arguments, function, checked),
+        Item::Fn(function) => return function::expand(arguments, function, checked, is_kernel),
         Item::Impl(block) => checked.and_then(|()| impls::expand(block)),
         Item::Trait(definition) => checked.and_then(|()| traits::expand(definition)),
         _ => Err(Error::new_spanned(

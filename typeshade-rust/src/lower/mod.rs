@@ -76,7 +76,7 @@ impl Frame {
 }
 
 /// Builds a call of a `#[shader]` function in the builder's function in progress.
-pub(crate) fn call(b: &mut Builder, callee: &Hole, arguments: &[Id]) -> Id {
+pub fn call(b: &mut Builder, callee: &Hole, arguments: &[Id]) -> Id {
     let mut lowerer = Lowerer::new(b);
     let arguments = arguments.iter().map(|&id| match lowerer.inst(id).map(|inst| inst.kind) {
         Some(Kind::Ref) => Val::Ref(id, false),

@@ -73,6 +73,11 @@ impl GlDevice {
         routes.finish(device)
     }
 
+    /// As [`boot`](Self::boot). In a browser, this is the one that needs no canvas.
+    pub async fn headless(request: &Request) -> Result<Self, Error> {
+        Self::boot(request).await
+    }
+
     /// As [`boot`](Self::boot), with nothing asked for.
     pub fn open() -> Result<Self, Error> {
         pollster::block_on(Self::boot(&Request::new()))

@@ -65,6 +65,19 @@ impl GlDevice {
         routes.finish(device)
     }
 
+    /// As [`boot`](Self::boot), on a canvas of its own that is never shown.
+    pub async fn headless(request: &Request) -> Result<Self, Error> {
+        let canvas =
+            web_sys::window().and_then(|window| window.document()?.create_element("canvas").ok());
+        Self::boot(
+            request,
+            canvas
+                .ok_or_else(|| no_device("there is no document to make a canvas in"))?
+                .unchecked_ref(),
+        )
+        .await
+    }
+
     /// As [`boot`](Self::boot), for a caller that has tried other routes.
     pub async fn try_routes(
         request: &Request,

@@ -1,0 +1,145 @@
+//! The arguments of a launch, with their types erased.
+
+use crate::buffer::{Buffer, Contents, Element};
+use crate::resident::Block;
+use crate::{Route, Runner};
+use std::any::TypeId;
+use typeshade_core::Error;
+use typeshade_core::data::{self, Describe, Shape, Texture, TypeOf, encode_slice};
+use typeshade_core::ir::{self, Scalar};
+use typeshade_host::{Format, SamplerSettings, TextureData, misfit};
+
+/// What a kernel's slice can be given: a slice, an array, a `Vec` or a [`Buffer`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a slice of `{T}`",
+    note = "pass a slice, an array, a `Vec` or a `Buffer`"
+)]
+pub trait Input<T: Element> {
+    /// The elements, or the buffer that has them.
+    #[doc(hidden)]
+    fn source(&self) -> Result<&[T], &Buffer<T>>;
+
+    /// The elements, for the CPU route.
+    #[doc(hidden)]
+    fn on_the_cpu(&self, name: &str) -> Result<&[T], Error> {
+        self.source().or_else(|buffer| match &buffer.contents {
+            Contents::Host(values) => Ok(values),
+            Contents::Device(_) => Err(foreign(name, buffer.runner.route())),
+        })
+    }
+}
+
+fn foreign(name: &str, route: Route) -> Error {
+    let problem =
+        misfit(format!("`{name}` is given a buffer of another runner, on the {route:?} route"));
+    problem.help("read it, and pass its elements").into()
+}
+
+macro_rules! slices {
+    ($([$($generics:tt)*] $type:ty;)*) => {$(
+        impl<T: Element, $($generics)*> Input<T> for $type {
+            fn source(&self) -> Result<&[T], &Buffer<T>> {
+                Ok(self)
+            }
+        }
+    )*};
+}
+
+slices! {
+    [] [T];
+    [] Vec<T>;
+    [const N: usize] [T; N];
+}
+
+impl<T: Element> Input<T> for Buffer<T> {
+    fn source(&self) -> Result<&[T], &Self> {
+        Err(self)
+    }
+}
+
+impl<T: Element, I: Input<T> + ?Sized> Input<T> for &I {
+    fn source(&self) -> Result<&[T], &Buffer<T>> {
+        I::source(self)
+    }
+}
+
+/// One argument, ready for a GPU.
+#[doc(hidden)]
+pub struct Argument {
+    pub(crate) name: &'static str,
+    pub(crate) ty: TypeOf,
+    pub(crate) type_id: TypeId,
+    pub(crate) value: Value,
+}
+
+pub(crate) enum Value {
+    Slice(Block),
+    /// Its bytes, and whether the kernel takes it by reference.
+    Uniform(Vec<u8>, bool),
+    Texture(TextureData, ir::Dimension),
+    Sampler(SamplerSettings),
+}
+
+impl Argument {
+    fn new<T: Describe + ?Sized + 'static>(name: &'static str, value: Value) -> Self {
+        Self { name, ty: T::describe, type_id: TypeId::of::<T>(), value }
+    }
+
+    pub fn slice<T: Element>(
+        name: &'static str,
+        input: &(impl Input<T> + ?Sized),
+        runner: &Runner,
+    ) -> Result<Self, Error> {
+        let block = match input.source() {
+            Ok(values) => runner.resident()?.upload(values)?,
+            Err(Buffer { contents: Contents::Device(block), runner: own }) if own.is(runner) => {
+                block.clone()
+            }
+            Err(buffer) => return Err(foreign(name, buffer.runner.route())),
+        };
+        Ok(Self::new::<[T]>(name, Value::Slice(block)))
+    }
+
+    pub fn uniform<T: Element>(
+        name: &'static str,
+        value: &T,
+        by_reference: bool,
+    ) -> Result<Self, Error> {
+        Ok(Self::new::<T>(name, Value::Uniform(encode_slice(&[*value])?, by_reference)))
+    }
+
+    pub fn texture<D: Shape + 'static, C: data::Contents + 'static>(
+        name: &'static str,
+        texture: &Texture<D, C>,
+    ) -> Result<Self, Error> {
+        let format = match C::CLASS {
+            ir::TextureClass::Sampled(Scalar::F32) => Format::Rgba32Float,
+            ir::TextureClass::Sampled(Scalar::U32) => Format::Rgba32Uint,
+            ir::TextureClass::Sampled(Scalar::I32) => Format::Rgba32Sint,
+            _ => {
+                return Err(misfit(format!(
+                    "`{name}` is not a texture of colours, which is all that a kernel reads"
+                ))
+                .into());
+            }
+        };
+        let (size, levels) = texture.texels();
+        let levels = levels.iter().map(|texels| encode_slice(texels)).collect::<Result<_, _>>()?;
+        Ok(Self::new::<Texture<D, C>>(
+            name,
+            Value::Texture(TextureData { format, size, levels }, D::DIMENSION),
+        ))
+    }
+
+    pub fn sampler<S: Describe + Copy + Into<SamplerSettings> + 'static>(
+        name: &'static str,
+        sampler: &S,
+    ) -> Result<Self, Error> {
+        Ok(Self::new::<S>(name, Value::Sampler((*sampler).into())))
+    }
+
+    /// Its name in the shader, apart from the runner's own.
+    pub(crate) fn binding(&self) -> String {
+        format!("in_{}", self.name)
+    }
+}

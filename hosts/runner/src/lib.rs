@@ -1,0 +1,16 @@
+//! Runs a `#[kernel]` as a compute pass, as a fragment pass, or on the CPU.
+
+#![forbid(unsafe_code)]
+
+mod argument;
+mod buffer;
+mod engines;
+mod index;
+mod resident;
+mod runner;
+mod shader;
+
+pub use argument::{Argument, Input};
+pub use buffer::{Buffer, Element};
+pub use index::Index;
+pub use runner::{Route, Runner};

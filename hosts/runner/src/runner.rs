@@ -1,0 +1,220 @@
+//! Choosing a route, and launching on it.
+
+use crate::buffer::Contents;
+use crate::engines::{Engine, Gles, Wgpu};
+use crate::resident::{Cache, Gpu};
+use crate::shader::Kernel;
+use crate::{Argument, Buffer, Element, Index};
+use rayon::prelude::*;
+use std::rc::Rc;
+use typeshade_core::build::Builder;
+use typeshade_core::ir::{Extent, Stage};
+use typeshade_core::{Code, Diagnostic, Error};
+use typeshade_gl::GlDevice;
+use typeshade_host::{Host, Record, Refusal, Request, misfit};
+use typeshade_rust::Hole;
+use typeshade_wgpu::WgpuDevice;
+
+/// Where kernels run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// The first of the others that opens.
+    Best,
+    /// A compute pass on wgpu.
+    Compute,
+    /// A fragment pass on wgpu, which uses nothing that WebGL2 lacks.
+    Fragment,
+    /// A fragment pass in typeshade's GLSL: WebGL2 in a browser, and EGL natively.
+    Gles,
+    /// The Rust function itself, on rayon.
+    Cpu,
+}
+
+impl Route {
+    /// Every route but `Best`, best first.
+    pub const ALL: [Self; 4] = [Self::Compute, Self::Fragment, Self::Gles, Self::Cpu];
+}
+
+/// Runs kernels on one route. A clone shares it. It stays on the thread that opened it.
+#[derive(Clone)]
+pub struct Runner {
+    route: Route,
+    gpu: Option<Gpu>,
+    passed_over: Rc<[Refusal]>,
+}
+
+/// What a device must have for a route, and all that kernels can use.
+fn request(route: Route) -> Result<Request, Error> {
+    let limits = ["maxBufferSize", "maxTextureDimension2D", "maxSampledTexturesPerShaderStage"];
+    let unlimited = |request: Request, limit: &str| request.wish_limit(limit, u64::MAX);
+    let request = limits.into_iter().fold(Request::new().wish(["float32-filterable"]), unlimited);
+    if route != Route::Compute {
+        return Ok(request);
+    }
+    let mut b = Builder::new();
+    b.begin_function("kernel");
+    b.end_entry(Stage::Compute, None, [64, 1, 1].map(Extent::Fixed), false);
+    let limits = [
+        "maxStorageBufferBindingSize",
+        "maxStorageBuffersPerShaderStage",
+        "maxUniformBufferBindingSize",
+    ];
+    Ok(limits
+        .into_iter()
+        .fold(request.need("a compute pass", &b.finish()?).wish(["shader-f16"]), unlimited))
+}
+
+impl Runner {
+    /// Opens a route. [`Route::Best`] never fails, since the CPU is always there.
+    pub async fn open(route: Route) -> Result<Self, Error> {
+        let mut passed_over = Vec::new();
+        for candidate in Route::ALL.into_iter().filter(|_| route == Route::Best) {
+            match Self::open_one(candidate).await {
+                Ok(runner) => return Ok(Self { passed_over: passed_over.into(), ..runner }),
+                Err(error) => passed_over
+                    .push(Refusal { route: format!("{candidate:?}"), reason: error.to_string() }),
+            }
+        }
+        Self::open_one(route).await
+    }
+
+    async fn open_one(route: Route) -> Result<Self, Error> {
+        match route {
+            Route::Compute | Route::Fragment => {
+                Self::on_wgpu(WgpuDevice::boot(&request(route)?).await?, route)
+            }
+            Route::Gles => Ok(Self::on(Gles(GlDevice::headless(&request(route)?).await?), route)),
+            Route::Best | Route::Cpu => {
+                Ok(Self { route: Route::Cpu, gpu: None, passed_over: Rc::default() })
+            }
+        }
+    }
+
+    /// Runs on the app's own device: by `Compute`, by `Fragment`, or with `Best` by the first of those
+    /// that it has.
+    pub fn on_wgpu(gpu: WgpuDevice, route: Route) -> Result<Self, Error> {
+        let compute = request(Route::Compute)?.modules().try_for_each(|module| gpu.verify(module));
+        let route = match route {
+            Route::Best => {
+                if compute.is_ok() {
+                    Route::Compute
+                } else {
+                    Route::Fragment
+                }
+            }
+            Route::Compute => compute.map(|()| route)?,
+            Route::Fragment => route,
+            Route::Gles | Route::Cpu => {
+                return Err(misfit(format!("a wgpu device has no {route:?} route")).into());
+            }
+        };
+        Ok(Self::on(Wgpu::new(gpu, route == Route::Compute), route))
+    }
+
+    fn on(engine: impl Engine + 'static, route: Route) -> Self {
+        Self { route, gpu: Some(Gpu(Rc::new(Cache::new(engine)))), passed_over: Rc::default() }
+    }
+
+    /// The route that it runs on. Never [`Route::Best`].
+    pub fn route(&self) -> Route {
+        self.route
+    }
+
+    /// Why each better route did not open.
+    pub fn passed_over(&self) -> &[Refusal] {
+        &self.passed_over
+    }
+
+    /// The record of its device, unless that is the CPU.
+    pub fn record(&self) -> Option<&Record> {
+        self.gpu.as_ref().map(|gpu| gpu.0.record())
+    }
+
+    /// How many buffers and pipelines it has made on its device. In a steady loop this stays put.
+    pub fn allocations(&self) -> u64 {
+        self.gpu.as_ref().map_or(0, |gpu| gpu.0.allocations())
+    }
+
+    /// Puts elements on the device, for many launches to read.
+    pub fn upload<T: Element>(&self, values: &[T]) -> Result<Buffer<T>, Error> {
+        let contents = match &self.gpu {
+            Some(gpu) => Contents::Device(gpu.upload(values)?),
+            None => Contents::Host(values.to_vec()),
+        };
+        Ok(Buffer { runner: self.clone(), contents })
+    }
+
+    /// Waits for all that was launched.
+    pub async fn finish(&self) -> Result<(), Error> {
+        match &self.gpu {
+            Some(gpu) => gpu.0.finish().await,
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn resident(&self) -> Result<&Gpu, Error> {
+        Ok(self.gpu.as_ref().ok_or_else(|| misfit("the Cpu route has no device"))?)
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.gpu.iter().zip(&other.gpu).all(|(own, other)| Rc::ptr_eq(&own.0, &other.0))
+    }
+
+    /// What a kernel's `launch` calls. Only one of the two closures runs.
+    #[doc(hidden)]
+    pub fn launch<I: Index, R: Element, F: Fn(I) -> R + Sync>(
+        &self,
+        callee: Hole,
+        size: I::Size,
+        arguments: impl FnOnce() -> Result<Vec<Argument>, Error>,
+        native: impl FnOnce() -> Result<F, Error>,
+    ) -> Result<Buffer<R>, Error> {
+        let [width, height] = I::extent(size);
+        let Ok(count) = u32::try_from(width.saturating_mul(height)) else {
+            let message = format!(
+                "a kernel has at most {} elements, not {}",
+                u32::MAX,
+                u128::from(width) * u128::from(height)
+            );
+            return Err(Diagnostic::new(Code::DeviceLacks, message).into());
+        };
+        let contents = match &self.gpu {
+            Some(gpu) => {
+                let (arguments, output) = (arguments()?, gpu.block::<R>(count.into())?);
+                let kernel = Kernel {
+                    callee,
+                    is_grid: I::IS_GRID,
+                    result: R::describe,
+                    signature: std::any::TypeId::of::<(I, R)>(),
+                };
+                gpu.0.run(&kernel, &arguments, [width as u32, height as u32], output.id())?;
+                Contents::Device(output)
+            }
+            None => {
+                let (element, mut values) = (native()?, Vec::new());
+                let too_much = |error| {
+                    Diagnostic::new(
+                        Code::DeviceLacks,
+                        format!("there is no memory for {count} elements: {error}"),
+                    )
+                };
+                values.try_reserve_exact(count as usize).map_err(too_much)?;
+                (0..count as usize)
+                    .into_par_iter()
+                    .map(|position| element(I::at(position, size)))
+                    .collect_into_vec(&mut values);
+                Contents::Host(values)
+            }
+        };
+        Ok(Buffer { runner: self.clone(), contents })
+    }
+}
+
+impl std::fmt::Debug for Runner {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Runner")
+            .field(&self.route)
+            .field(&self.record().map(|record| &record.adapter))
+            .finish()
+    }
+}

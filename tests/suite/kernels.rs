@@ -1,0 +1,230 @@
+//! `#[kernel]` on all four routes.
+
+#[path = "../../examples/shaders/kernels.rs"]
+mod real;
+
+use pollster::block_on;
+use real::*;
+use std::fmt::Debug;
+use typeshade::runner::{Element, Max};
+use typeshade::{Error, prelude::*};
+
+thread_local! {
+    static RUNNERS: [Runner; 4] = Route::ALL.map(|route| block_on(Runner::open(route)).unwrap());
+}
+
+fn each_route(test: impl Fn(&Runner)) {
+    RUNNERS
+        .with(|runners| runners.iter().inspect(|runner| println!("on {runner:?}")).for_each(test));
+}
+
+/// Checks that every route gives what the CPU does: integers exactly, and floats within `tolerance`.
+#[track_caller]
+fn agree<T: Element + Debug>(
+    tolerance: f32,
+    launch: impl Fn(&Runner) -> Result<Buffer<T>, Error>,
+) -> Vec<T> {
+    let run = |runner: &Runner| {
+        block_on(launch(runner).unwrap_or_else(|error| panic!("{error}")).into_vec()).unwrap()
+    };
+    let expected = RUNNERS.with(|runners| run(&runners[3]));
+    each_route(|runner| {
+        let found = run(runner);
+        assert_eq!(found.len(), expected.len());
+        for (at, (found, expected)) in found.iter().zip(&expected).enumerate() {
+            let is_near = |(a, b): (u32, u32)| {
+                a == b || (f32::from_bits(a) - f32::from_bits(b)).abs() < tolerance
+            };
+            assert!(
+                found.to_words().into_iter().zip(expected.to_words()).all(is_near),
+                "{found:?}, not {expected:?}, at {at}"
+            );
+        }
+    });
+    expected
+}
+
+fn floats<T: GpuType>(count: usize, scale: f32) -> Vec<T> {
+    let mut random = fastrand::Rng::with_seed(count as u64);
+    (0..count).map(|_| T::read_words(&mut || ((random.f32() - 0.5) * scale).to_bits())).collect()
+}
+
+/// Around a texel, a workgroup, a row of a texture and a batch of an upload.
+const COUNTS: [usize; 10] = [0, 1, 3, 5, 65, 4097, 8193, 16_384, 16_385, 65_537];
+
+#[test]
+fn the_real_kernels_agree_at_awkward_sizes() {
+    for count in COUNTS {
+        let (words, places, particles) =
+            (floats(count, 1.0), floats(count, 160.0), floats(count, 2.0));
+        assert_eq!(agree(0.0, |runner| hash::launch(runner, count, &words)).len(), count);
+        agree(2e-3, |runner| mercator::launch(runner, count, &places));
+        agree(1e-4, |runner| step::launch(runner, count, &particles, 0.01));
+    }
+    for size in [(0, 7), (1, 1), (1, 9), (3, 5), (17, 2), (130, 131)].map(UVec2::from) {
+        let heights = floats(size.element_product() as usize, 4.0);
+        agree(1e-4, |runner| hillshade::launch(runner, size, &heights, size, vec3(0.6, 0.0, 0.8)));
+        agree(1e-4, |runner| blur::launch(runner, size, &heights, size));
+    }
+}
+
+#[test]
+fn the_public_names() {
+    #[kernel]
+    pub fn slope(i: usize, heights: &[f32], scale: f32) -> f32 {
+        (heights[(i + 1).min(heights.len() - 1)] - heights[i]) * scale
+    }
+
+    let (runner, heights) = (block_on(Runner::open(Route::Best)).unwrap(), vec![1.0, 2.0, 6.0]);
+    let out: Buffer<f32> = slope::launch(&runner, heights.len(), &heights, 2.0).unwrap();
+    let again = slope::launch(&runner, out.len(), &out, 0.5).unwrap();
+    assert_eq!(
+        (block_on(again.read()).unwrap(), runner.route()),
+        (vec![3.0, -4.0, 0.0], Route::Compute)
+    );
+    each_route(|other| {
+        assert_eq!(
+            slope::launch(other, 3, &out, 1.0).unwrap_err().codes().next(),
+            Some(Code::BadResource)
+        )
+    });
+}
+
+#[kernel]
+fn reversed<T: Copy>(i: u32, values: &[T]) -> T {
+    values[values.len() - 1 - i as usize]
+}
+
+#[test]
+fn an_element_is_any_type() {
+    #[derive(Clone, Copy, Debug, GpuType)]
+    struct Wide(Vec3, bool, Option<u32>, Mat2);
+
+    fn twice<T: Element + Debug>() {
+        for count in [1, 7, 4099] {
+            let values: Vec<T> = floats(count, 1.0);
+            let back = agree(0.0, |runner| {
+                reversed::launch(runner, count, &reversed::launch(runner, count, &values)?)
+            });
+            assert!(back.iter().zip(&values).all(|(a, b)| a.to_words() == b.to_words()));
+        }
+    }
+    twice::<bool>();
+    twice::<[u32; 3]>();
+    twice::<Vec3>();
+    twice::<[i32; 5]>();
+    twice::<[UVec2; 3]>();
+    twice::<Mat4>();
+    twice::<Wide>();
+}
+
+#[test]
+fn uniforms_textures_and_empty_slices() {
+    #[kernel]
+    fn look(
+        i: usize,
+        none: &[u32],
+        weights: &[f32; 5],
+        turn: Mat3,
+        map: &Texture2d,
+        smooth: &Sampler,
+        on: bool,
+    ) -> Vec4 {
+        let texel = map.sample_level(smooth, vec2(i as f32 / 5.0, 0.5), 0.0);
+        (turn * texel.xyz() * weights[i]).extend(none.len() as f32 + f32::from(on))
+    }
+
+    let map = Texture2d::new(uvec3(2, 1, 1), vec![vec![Vec4::X, Vec4::Y]]);
+    for linear in [false, true] {
+        let (weights, smooth) = ([1.0, 2.0, 3.0, 4.0, 5.0], Sampler { linear, repeat: false });
+        let found = agree(0.03, |runner| {
+            look::launch(runner, 5, &[], &weights, Mat3::from_rotation_z(1.0), &map, &smooth, true)
+        });
+        assert_eq!(found[4].w, 1.0);
+    }
+}
+
+#[test]
+fn more_than_one_dispatch_is_split() {
+    #[kernel]
+    fn line(i: u32) -> u32 {
+        i
+    }
+
+    #[kernel]
+    fn column(cell: UVec2) -> u32 {
+        cell.y * 2 + cell.x
+    }
+
+    each_route(|runner| {
+        for buffer in [
+            line::launch(runner, 65_535 * 64 + 1),
+            column::launch(runner, uvec2(2, 65_535 * 4 + 1)),
+        ] {
+            let values = block_on(buffer.unwrap().into_vec()).unwrap();
+            assert!(values.len() > 500_000 && (0..).zip(values).all(|(at, value)| value == at));
+        }
+        let count = if runner.route() == Route::Cpu { 1 << 32 } else { u32::MAX as usize };
+        let error = line::launch(runner, count).unwrap_err();
+        let text = error.to_string();
+        assert!(
+            error.codes().eq([Code::DeviceLacks])
+                && (text.contains("`max") && text.contains("17179869180")
+                    || text.contains("4294967296")),
+            "{text}"
+        );
+    });
+}
+
+#[test]
+fn a_simulation_allocates_nothing_once_it_runs() {
+    let start: Vec<Particle> = floats(1000, 2.0);
+    agree(1e-3, |runner| {
+        let (mut particles, mut made) = (runner.upload(&start)?, Vec::new());
+        for _ in 0..20 {
+            particles = step::launch(runner, start.len(), &particles, 0.01)?;
+            made.push(runner.allocations());
+        }
+        assert!(made.iter().all(|&count| count == made[0]), "{made:?}");
+        Ok(particles)
+    });
+}
+
+#[shader]
+fn then(first: UVec2, second: UVec2) -> UVec2 {
+    uvec2(first.x.wrapping_mul(second.x), first.y.wrapping_mul(second.x).wrapping_add(second.y))
+}
+
+typeshade::combine!(Composed: UVec2 = then);
+
+#[test]
+fn sums_extremes_and_scans() {
+    for count in COUNTS {
+        let (words, maps): (Vec<u32>, Vec<UVec2>) = (floats(count, 1.0), floats(count, 1.0));
+        let (maps, heights): (Vec<_>, Vec<f32>) =
+            (maps.into_iter().map(|map| map | 1).collect(), floats(count, 9.0));
+        let sums: Vec<u32> = words
+            .iter()
+            .scan(0_u32, |sum, &word| Some(*sum = sum.wrapping_add(word)).map(|()| *sum))
+            .collect();
+        each_route(|runner| {
+            let (on_device, heights_there) =
+                (runner.upload(&words).unwrap(), runner.upload(&heights).unwrap());
+            assert_eq!(block_on(on_device.prefix_sum().unwrap().read()).unwrap(), sums);
+            assert_eq!(block_on(on_device.sum()).unwrap(), sums.last().copied().unwrap_or(0));
+            assert_eq!(block_on(on_device.max()).unwrap(), words.iter().copied().max());
+            assert_eq!(
+                block_on(heights_there.min()).unwrap(),
+                heights.iter().copied().reduce(f32::min)
+            );
+        });
+        // Composing is not commutative, so this shows the order too.
+        let whole = agree(0.0, |runner| runner.upload(&maps)?.reduce::<Composed>());
+        assert_eq!(whole, Vec::from_iter(maps.iter().copied().reduce(then)));
+        assert_eq!(
+            agree(0.0, |runner| runner.upload(&maps)?.scan::<Composed>()).last(),
+            whole.last()
+        );
+        agree(0.0, |runner| runner.upload(&heights)?.scan::<Max>());
+    }
+}
