@@ -80,5 +80,6 @@ mod manual {
         kernels "../docs/kernels.md"
         language "../docs/language.md"
         reflection "../docs/reflection.md"
+        runner "../docs/runner.md"
     }
 }

@@ -228,3 +228,21 @@ fn sums_extremes_and_scans() {
         agree(0.0, |runner| runner.upload(&heights)?.scan::<Max>());
     }
 }
+
+#[test]
+fn every_route_runs_in_a_browser() {
+    use crate::rig::{LLVMPIPE, SWIFTSHADER};
+    let on = |route: &str| {
+        if route == "none" { "SD0200".into() } else { format!("{route} [2500, 6248750, 0]") }
+    };
+    let with_webgpu = ["Compute", "Compute", "Fragment", "Gles", "Cpu"];
+    for (browser, routes) in
+        [(&SWIFTSHADER, with_webgpu), (&LLVMPIPE, ["Gles", "none", "none", "Gles", "Cpu"])]
+    {
+        let found = browser.live(serde_json::json!({ "kernels": true }));
+        let is_right = |(at, route): (usize, &str)| {
+            found[at].as_str().is_some_and(|text| text.contains(&on(route)))
+        };
+        assert!(routes.into_iter().enumerate().all(is_right), "{found:#}");
+    }
+}

@@ -9,6 +9,7 @@
 #![forbid(unsafe_code)]
 
 mod bridge;
+mod cloning;
 mod definition;
 mod entry;
 mod gate;

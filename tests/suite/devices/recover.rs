@@ -67,7 +67,7 @@ fn a_browser_boots_draws_profiles_and_recovers() {
         (&LLVMPIPE, false, "WebGL2", "no WebGPU adapter"),
     ];
     for (browser, multiview, api, reason) in runs {
-        let report = browser.live(multiview);
+        let report = browser.live(serde_json::json!({ "multiview": multiview }));
         let (outcome, expected) =
             (&report["outcome"], serde_json::json!(web_test::expected().concat()));
         let (record, frames) = (&outcome["record"], &outcome["frames"]);

@@ -64,9 +64,9 @@ impl Browser {
         serde_json::from_value(self.exchange(job)).expect("the page posts a result")
     }
 
-    /// Runs `live` of `tests/web`, which `scripts/test` builds, and returns its report.
-    pub fn live(&self, multiview: bool) -> Value {
-        let mut result = self.exchange(&serde_json::json!({ "live": { "multiview": multiview } }));
+    /// Runs part of `tests/web`, which `scripts/test` builds, and returns its report.
+    pub fn live(&self, options: Value) -> Value {
+        let mut result = self.exchange(&serde_json::json!({ "live": options }));
         assert!(result["Err"].is_null(), "{result}");
         result["Ok"].take()
     }

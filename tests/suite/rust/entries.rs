@@ -199,6 +199,29 @@ fn a_plain_equality_is_not_taken_for_the_derived_one() {
 }
 
 #[test]
+fn a_clone_that_is_no_copy_is_refused() {
+    #[derive(GpuType)]
+    struct Fresh(f32);
+
+    impl Clone for Fresh {
+        fn clone(&self) -> Self {
+            Self(0.0)
+        }
+    }
+
+    #[derive(Clone, GpuType)]
+    struct Derived(i32);
+
+    #[shader]
+    fn both<T: Clone>(value: &T) -> (T, T) {
+        (value.clone(), value.clone())
+    }
+
+    assert_eq!(refusal!(|x| Fresh(x).clone().0).0, Code::Diverges);
+    agree!([(3,)], |a: i32| Derived(a).clone().0 + both(&Derived(a)).1.0);
+}
+
+#[test]
 fn rust_that_no_gpu_can_run_is_refused_with_its_place() {
     let (code, text) = refusal!(|x| {
         let wide = 0.5;

@@ -42,6 +42,27 @@ pub async fn live(canvas: Canvas, multiview: bool) -> String {
     json!({ "outcome": outcome, "errors": *errors.lock().unwrap() }).to_string()
 }
 
+#[kernel]
+fn scaled(i: u32, values: &[Vec3], by: f32) -> Vec3 {
+    values[i as usize] * by
+}
+
+/// Returns, as JSON, the route that `Best` opens, and what a kernel and a sum give on each route.
+#[wasm_bindgen]
+pub async fn kernels() -> String {
+    let (values, mut sums) =
+        ((0..5000).map(|at| vec3(1.0, at as f32, 0.0)).collect::<Vec<_>>(), Vec::new());
+    for route in [Route::Best].into_iter().chain(Route::ALL) {
+        let sum = async {
+            let runner = Runner::open(route).await?;
+            let sum = scaled::launch(&runner, values.len(), &values, 0.5)?.sum().await?;
+            Ok::<_, Error>(format!("{:?} {sum}", runner.route()))
+        };
+        sums.push(sum.await.unwrap_or_else(|error| error.to_string()));
+    }
+    json!(sums).to_string()
+}
+
 async fn run(canvas: &Canvas, request: &Request) -> Result<Value, Error> {
     let mut gpu = boot(request, canvas).await?;
     let (record, first) = (gpu.record().clone(), frame(&gpu).await?);

@@ -170,9 +170,19 @@ impl Recorder {
         if args.is_empty() && (method == "clone" || method == "into") {
             let none = with_arguments(quote!());
             if method == "clone" {
-                return Ok(
-                    node("clone", span).of([&receiver], quote!(#receiver #dot #method #none))
-                );
+                let (slot, whole) =
+                    (self.slot(span), Out::bare(quote!(#receiver #dot #method #none)));
+                // A constant's closure cannot hold a slot whose type may not be `'static`.
+                let is_copy = if self.has_type_params {
+                    quote!(true)
+                } else {
+                    quote!((&#slot).clones_as_a_copy())
+                };
+                let number = self.computed(|types| quote!(__read(&#is_copy, #types)));
+                let hole = self.hole(quote!(::typeshade::rust::Hole::constant(#number)));
+                return Ok(node("clone", span)
+                    .number(hole)
+                    .of([&receiver], tie(&slot, "is", &whole)));
             }
             let slot = self.slot(span);
             let (hole, source) = (

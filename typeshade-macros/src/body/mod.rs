@@ -124,6 +124,7 @@ pub struct Recorder {
     /// What a call of the function's own name means.
     own_name: OwnName,
     const_params: Vec<Ident>,
+    has_type_params: bool,
     /// Whether the pattern being recorded is irrefutable.
     always_fits: bool,
     locals: Vec<Local>,
@@ -148,11 +149,13 @@ impl Recorder {
         name: &str,
         signature: &Signature,
         own_name: OwnName,
-        const_params: Vec<Ident>,
+        generics: &syn::Generics,
         mentions: Vec<Option<Mention>>,
         block: &Block,
     ) -> Result<TokenStream> {
-        let mut this = Self { own_name, const_params, ..Self::default() };
+        let const_params = generics.const_params().map(|param| param.ident.clone()).collect();
+        let has_type_params = generics.type_params().next().is_some();
+        let mut this = Self { own_name, const_params, has_type_params, ..Self::default() };
         let (mut params, mut mentions) = (Vec::new(), mentions.into_iter());
         for input in &signature.inputs {
             let (pattern, ty) = match input {

@@ -41,7 +41,8 @@ pub struct Definition {
     pub has_own_generics: bool,
     /// The function's signature with a name for each `impl Trait`.
     named: Signature,
-    const_params: Vec<Ident>,
+    /// Its own and its owner's.
+    generics: Generics,
 }
 
 impl Definition {
@@ -142,7 +143,7 @@ impl Definition {
                 || own.params.len() > own.lifetimes().count(),
             arguments,
             named,
-            const_params,
+            generics: all.clone(),
         })
     }
 
@@ -170,14 +171,8 @@ impl Definition {
             Some(Some(ty)) => OwnName::Inherent { method, ty },
             Some(None) => OwnName::Unknown,
         };
-        let def = Recorder::function(
-            &name,
-            &self.named,
-            own_name,
-            self.const_params.clone(),
-            mentions,
-            block,
-        )?;
+        let def =
+            Recorder::function(&name, &self.named, own_name, &self.generics, mentions, block)?;
         let (item, function) = (
             &self.item,
             self.implement(quote!(Callee), quote!(const LINK: ::typeshade::rust::Link = #def;)),

@@ -61,10 +61,7 @@ impl Lowerer<'_> {
                 let place = self.only_child(node)?;
                 self.borrow(place, node.kind == "ref_mut")
             }
-            "clone" => {
-                let original = self.only_child(node)?;
-                Ok(self.settled(original.dereferenced()))
-            }
+            "clone" => self.clone_(node),
             "index" => self.index(node),
             "assign" => {
                 let [place, value] = node.parts();
@@ -157,6 +154,17 @@ impl Lowerer<'_> {
         }
         let constant = self.b.add_constant(node.text, ty, words);
         Ok(self.b.constant(constant))
+    }
+
+    fn clone_(&mut self, node: Node) -> Flow {
+        let (original, is_copy) = (self.only_child(node)?, self.constant(node)?);
+        if self.truth(is_copy) == Some(false) {
+            let problem = problem!(Diverges, "this `clone` is not a copy, as a shader's is");
+            return self.fail(
+                problem.help("derive `Clone`, and give this a `#[shader]` method of its own"),
+            );
+        }
+        Ok(self.settled(original.dereferenced()))
     }
 
     fn repeat(&mut self, node: Node) -> Flow {

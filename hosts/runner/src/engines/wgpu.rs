@@ -89,11 +89,13 @@ impl Wgpu {
 
     /// Waits for a callback, and for word of any error before it.
     async fn wait<T>(&self, called: oneshot::Receiver<T>) -> Result<T, Error> {
-        // A browser polls by itself, and this returns at once there.
-        self.gpu
-            .device
-            .poll(wgpu::PollType::wait_indefinitely())
-            .map_err(|error| self.refusal(error))?;
+        // A browser calls back by itself, and cannot be waited for.
+        if cfg!(not(target_arch = "wasm32")) {
+            self.gpu
+                .device
+                .poll(wgpu::PollType::wait_indefinitely())
+                .map_err(|error| self.refusal(error))?;
+        }
         let outcome = called.await;
         for verdict in self.verdicts.take() {
             verdict.await.map_or(Ok(()), |error| Err(self.refusal(error)))?;
@@ -159,37 +161,35 @@ impl Engine for Wgpu {
     }
 
     fn write(&self, memory: &Memory, offset: u64, bytes: &[u8]) -> Result<(), Error> {
-        self.checked(|| {
-            let texture = match memory {
-                Memory::Buffer(buffer) if bytes.len().is_multiple_of(4) => {
-                    return Ok(self.gpu.queue.write_buffer(buffer, offset, bytes));
-                }
-                Memory::Buffer(buffer) => {
-                    return Ok(self.gpu.queue.write_buffer(
-                        buffer,
-                        offset,
-                        &[bytes, &[0; 2]].concat(),
-                    ));
-                }
-                Memory::Texture(view) => view.texture(),
-            };
-            let (y, height, bytes) = rows(texture.width(), offset, bytes);
-            let to = wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d { x: 0, y, z: 0 },
-                ..texture.as_image_copy()
-            };
-            let layout = wgpu::TexelCopyBufferLayout {
-                bytes_per_row: Some(texture.width() * 16),
-                ..Default::default()
-            };
-            self.gpu.queue.write_texture(
-                to,
-                &bytes,
-                layout,
-                wgpu::Extent3d { height, ..texture.size() },
-            );
-            Ok(())
-        })
+        let queue = &self.gpu.queue;
+        match memory {
+            Memory::Buffer(buffer) if bytes.len().is_multiple_of(4) => {
+                queue.write_buffer(buffer, offset, bytes)
+            }
+            // An odd number of halves.
+            Memory::Buffer(buffer) => {
+                queue.write_buffer(buffer, offset, &[bytes, &[0; 2]].concat())
+            }
+            Memory::Texture(view) => {
+                let texture = view.texture();
+                let (y, height, bytes) = rows(texture.width(), offset, bytes);
+                let to = wgpu::TexelCopyTextureInfo {
+                    origin: wgpu::Origin3d { x: 0, y, z: 0 },
+                    ..texture.as_image_copy()
+                };
+                let layout = wgpu::TexelCopyBufferLayout {
+                    bytes_per_row: Some(texture.width() * 16),
+                    ..Default::default()
+                };
+                queue.write_texture(
+                    to,
+                    &bytes,
+                    layout,
+                    wgpu::Extent3d { height, ..texture.size() },
+                );
+            }
+        }
+        Ok(())
     }
 
     async fn read(&self, memory: &Memory, take: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
