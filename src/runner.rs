@@ -60,11 +60,7 @@ const SCANNED: usize = 4;
 
 #[shader]
 fn run<T: Copy, C: Combine<T>>(values: &[T], from: usize, to: usize) -> T {
-    let mut so_far = values[from];
-    for at in from + 1..to {
-        so_far = C::combine(so_far, values[at]);
-    }
-    so_far
+    values[from + 1..to].iter().fold(values[from], |so_far, &next| C::combine(so_far, next))
 }
 
 #[kernel]

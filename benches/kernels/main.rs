@@ -197,7 +197,8 @@ fn main() {
         let mut alike = filters.iter().filter(|word| word.starts_with('1') == is_size).peekable();
         alike.peek().is_none() || alike.any(|word| word == name)
     };
-    let rows: [(&str, fn(&Bench, &str, UVec2)); _] = [
+    type Row = fn(&Bench, &str, UVec2);
+    let rows: [(&str, Row); 5] = [
         (Hash::NAME, Bench::row::<Hash>),
         (Hillshade::NAME, Bench::row::<Hillshade>),
         (Mercator::NAME, Bench::row::<Mercator>),

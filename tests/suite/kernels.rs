@@ -14,8 +14,12 @@ thread_local! {
 }
 
 fn each_route(test: impl Fn(&Runner)) {
-    RUNNERS
-        .with(|runners| runners.iter().inspect(|runner| println!("on {runner:?}")).for_each(test));
+    RUNNERS.with(|runners| {
+        for runner in runners {
+            println!("on {runner:?}");
+            test(runner);
+        }
+    });
 }
 
 /// Checks that every route gives what the CPU does: integers exactly, and floats within `tolerance`.
@@ -205,7 +209,10 @@ fn sums_extremes_and_scans() {
             (maps.into_iter().map(|map| map | 1).collect(), floats(count, 9.0));
         let sums: Vec<u32> = words
             .iter()
-            .scan(0_u32, |sum, &word| Some(*sum = sum.wrapping_add(word)).map(|()| *sum))
+            .scan(0_u32, |sum, &word| {
+                *sum = sum.wrapping_add(word);
+                Some(*sum)
+            })
             .collect();
         each_route(|runner| {
             let (on_device, heights_there) =

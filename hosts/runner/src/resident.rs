@@ -88,12 +88,18 @@ impl Gpu {
 /// The one implementation of [`Resident`].
 pub(crate) struct Cache<E: Engine> {
     engine: E,
-    /// Each allocation by its number, with its bytes.
-    memories: RefCell<HashMap<u64, (u64, Rc<E::Memory>)>>,
+    /// Each allocation by its number.
+    memories: RefCell<HashMap<u64, Allocation<E>>>,
     spare: RefCell<VecDeque<u64>>,
     allocations: Cell<u64>,
     kernels: RefCell<HashMap<Key, Compiled<E>>>,
 }
+
+/// Its size in bytes, and the memory.
+type Allocation<E> = (u64, Rc<<E as Engine>::Memory>);
+
+/// Its name, its buffer, and what that holds now.
+type Uniform<E> = (&'static str, <<E as Engine>::Host as Allocate>::Store, Vec<u8>);
 
 /// A kernel's code, whether its samplers filter, and the types of its arguments. Instances of a
 /// generic function can have the same code.
@@ -103,8 +109,8 @@ struct Compiled<E: Engine> {
     pipeline: E::Pipeline,
     layout: std::sync::Arc<Layout>,
     sized: Vec<String>,
-    /// `arguments` and `sizes`, each with what it holds now.
-    uniforms: Vec<(&'static str, <E::Host as Allocate>::Store, Vec<u8>)>,
+    /// `arguments`, and `sizes` if the kernel asks for any.
+    uniforms: Vec<Uniform<E>>,
 }
 
 impl<E: Engine> Cache<E> {
