@@ -4,6 +4,7 @@
 
 mod argument;
 mod buffer;
+mod compiled;
 mod engines;
 mod index;
 mod resident;

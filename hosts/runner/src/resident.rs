@@ -2,15 +2,15 @@
 
 use crate::argument::{Argument, Value};
 use crate::buffer::stride;
+use crate::compiled::Compiled;
 use crate::engines::{Engine, Given, Launch, Pending};
-use crate::shader::{self, ARGUMENTS, Form, Kernel};
+use crate::shader::{FOLD, Form, Kernel};
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque, hash_map::Entry};
 use std::rc::Rc;
 use typeshade_core::Error;
 use typeshade_core::data::{GpuType, encode_slice};
-use typeshade_core::reflect::{Layout, Resource};
-use typeshade_host::{Allocate, Options, Record, Store, Usage, misfit};
+use typeshade_host::{Host, Record, misfit};
 
 /// How many dropped buffers wait to be used again.
 const SPARE: usize = 16;
@@ -98,20 +98,9 @@ pub(crate) struct Cache<E: Engine> {
 /// Its size in bytes, and the memory.
 type Allocation<E> = (u64, Rc<<E as Engine>::Memory>);
 
-/// Its name, its buffer, and what that holds now.
-type Uniform<E> = (&'static str, <<E as Engine>::Host as Allocate>::Store, Vec<u8>);
-
 /// A kernel's code, whether its samplers filter, and the types of its arguments. Instances of a
 /// generic function can have the same code.
 type Key = (usize, bool, Vec<std::any::TypeId>);
-
-struct Compiled<E: Engine> {
-    pipeline: E::Pipeline,
-    layout: std::sync::Arc<Layout>,
-    sized: Vec<String>,
-    /// `arguments`, and `sizes` if the kernel asks for any.
-    uniforms: Vec<Uniform<E>>,
-}
 
 impl<E: Engine> Cache<E> {
     pub fn new(engine: E) -> Self {
@@ -127,96 +116,11 @@ impl<E: Engine> Cache<E> {
     fn memory(&self, id: u64) -> Rc<E::Memory> {
         self.memories.borrow()[&id].1.clone()
     }
-
-    fn compile(
-        &self,
-        kernel: &Kernel,
-        arguments: &[Argument],
-        filters: bool,
-    ) -> Result<Compiled<E>, Error> {
-        let (module, sized) = shader::module(kernel, arguments, self.engine.form())?;
-        let names: Vec<String> =
-            arguments.iter().filter(|_| !filters).map(Argument::binding).collect();
-        let unfiltered: Vec<&str> = names.iter().map(String::as_str).collect();
-        let reflection = module.reflect();
-        let (mut layouts, mut uniforms) = (Vec::new(), Vec::new());
-        for name in [ARGUMENTS, "sizes"] {
-            if let Some(Resource::Uniform { min_size, layout }) =
-                reflection.binding(name).map(|binding| &binding.resource)
-            {
-                let zeros = vec![0; *min_size as usize];
-                uniforms.push((
-                    name,
-                    self.engine.host().store(name, Usage::Uniform, &zeros)?,
-                    zeros,
-                ));
-                layouts.push(layout.clone());
-            }
-        }
-        self.allocations.update(|count| count + 1);
-        Ok(Compiled {
-            pipeline: self
-                .engine
-                .compile(&module, Options { unfiltered: &unfiltered, ..Options::default() })?,
-            layout: layouts.swap_remove(0),
-            sized,
-            uniforms,
-        })
-    }
-}
-
-impl<E: Engine> Compiled<E> {
-    /// Brings the uniforms up to date. In a loop they mostly are.
-    fn set(
-        &mut self,
-        arguments: &[Argument],
-        size: [u32; 2],
-        origin: [u32; 2],
-    ) -> Result<(), Error> {
-        for (name, store, held) in &mut self.uniforms {
-            let mut bytes = vec![0; held.len()];
-            let mut put = |offset: usize, new: &[u8]| {
-                bytes[offset..].iter_mut().zip(new).for_each(|(old, new)| *old = *new)
-            };
-            for argument in arguments {
-                let (binding, is_sizes) = (argument.binding(), *name != ARGUMENTS);
-                let count = match &argument.value {
-                    Value::Uniform(value, _) => {
-                        let member = self.layout.member(&binding).filter(|_| !is_sizes);
-                        member.inspect(|member| {
-                            put(member.offset as usize, &value[..member.layout.size as usize])
-                        });
-                        continue;
-                    }
-                    Value::Slice(block) => block.count,
-                    Value::Texture(data, _) => data.levels.len(),
-                    Value::Sampler(_) => continue,
-                };
-                let position =
-                    self.sized.iter().position(|sized| *sized == binding).filter(|_| is_sizes);
-                position.inspect(|position| put(position * 4, &(count as u32).to_le_bytes()));
-            }
-            if *name == ARGUMENTS {
-                put(
-                    0,
-                    [size, origin]
-                        .map(|pair| pair.map(u32::to_le_bytes))
-                        .as_flattened()
-                        .as_flattened(),
-                );
-            }
-            if bytes != *held {
-                store.write(0, &bytes)?;
-                *held = bytes;
-            }
-        }
-        Ok(())
-    }
 }
 
 impl<E: Engine> Resident for Cache<E> {
     fn record(&self) -> &Record {
-        typeshade_host::Host::record(self.engine.host())
+        self.engine.host().record()
     }
 
     fn allocations(&self) -> u64 {
@@ -284,7 +188,10 @@ impl<E: Engine> Resident for Cache<E> {
             arguments.iter().map(|argument| argument.type_id).chain([kernel.signature]).collect();
         let compiled = match kernels.entry((kernel.callee.identity(), filters, types)) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(self.compile(kernel, arguments, filters)?),
+            Entry::Vacant(new) => {
+                self.allocations.update(|count| count + 1);
+                new.insert(Compiled::new(&self.engine, kernel, arguments, filters)?)
+            }
         };
         let memories = self.memories.borrow();
         let given = arguments.iter().filter_map(|argument| match &argument.value {
@@ -304,7 +211,7 @@ impl<E: Engine> Resident for Cache<E> {
             kernel.workgroup(),
             self.record().limit("maxComputeWorkgroupsPerDimension").min(65_535) as u32,
         );
-        let tile = if self.engine.form() == Form::Compute {
+        let tile = if self.engine.form() == Form::Compute && kernel.is_grid {
             workgroup.map(|side| side * most)
         } else {
             [u32::MAX; 2]
@@ -312,8 +219,11 @@ impl<E: Engine> Resident for Cache<E> {
         let starts = |axis: usize| (0..size[axis]).step_by(tile[axis] as usize);
         for origin in starts(1).flat_map(|y| starts(0).map(move |x| [x, y])) {
             compiled.set(arguments, size, origin)?;
-            let workgroups = [0, 1]
-                .map(|axis| (size[axis] - origin[axis]).min(tile[axis]).div_ceil(workgroup[axis]));
+            let mut extent = [0, 1].map(|axis| (size[axis] - origin[axis]).min(tile[axis]));
+            if !kernel.is_grid {
+                extent = [size[0].min(FOLD), size[0].div_ceil(FOLD)];
+            }
+            let workgroups = [0, 1].map(|axis| extent[axis].div_ceil(workgroup[axis]));
             let uniforms =
                 compiled.uniforms.iter().map(|(name, store, _)| (*name, store)).collect();
             let launch = Launch {

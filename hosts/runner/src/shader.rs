@@ -14,6 +14,9 @@ pub(crate) const ENTRY: &str = "run";
 pub(crate) const ARGUMENTS: &str = "arguments";
 pub(crate) const OUTPUT: &str = "output";
 
+/// A count is dispatched as rows of so many invocations, so that one dispatch covers any.
+pub(crate) const FOLD: u32 = 1 << 17;
+
 /// One instance of a `#[kernel]`.
 #[derive(Clone, Copy)]
 pub(crate) struct Kernel {
@@ -133,8 +136,14 @@ impl<'a> Shader<'a> {
             Kind::Value,
             Some(BuiltIn::GlobalInvocationId.into()),
         );
-        let (offset, origin, size) =
+        let (mut offset, origin, size) =
             (self.b.swizzle(id, &[0, 1]), self.loaded("origin"), self.loaded("size"));
+        if !self.kernel.is_grid {
+            let ([x, y], zero) = (self.lanes(offset), self.b.number(Type::U32, 0));
+            let start = self.b.binary_with(Multiply, y, FOLD);
+            let position = self.b.binary(Add, start, x);
+            offset = self.b.construct(PAIR, &[position, zero]);
+        }
         let at = self.b.binary(Add, origin, offset);
         let within = self.b.binary(Less, at, size);
         let within = self.b.intrinsic(Intrinsic::All, &[within]);

@@ -198,6 +198,9 @@ impl Headless {
 impl Drop for Headless {
     fn drop(&mut self) {
         // Nothing can be done about a failure here. The display is shared, so it stays.
+        if self.egl.get_current_context() == Some(self.context) {
+            let _ = self.egl.make_current(self.display, None, None, None);
+        }
         let _ = self.egl.destroy_surface(self.display, self.surface);
         let _ = self.egl.destroy_context(self.display, self.context);
     }
@@ -231,7 +234,14 @@ impl Current {
 
 impl Drop for Current {
     fn drop(&mut self) {
-        let _ =
-            self.egl.make_current(self.display, self.surfaces[0], self.surfaces[1], self.context);
+        // Where there was none, ours stays: a switch costs more than a small draw.
+        if self.context.is_some() {
+            let _ = self.egl.make_current(
+                self.display,
+                self.surfaces[0],
+                self.surfaces[1],
+                self.context,
+            );
+        }
     }
 }
