@@ -146,6 +146,13 @@ impl Bench {
             .map(|_| C::In::read_words(&mut || (random.f32() * 80.0).to_bits()))
             .collect();
         let bytes = typeshade::encode_slice(&input).unwrap();
+        if let Err(error) = self.runners[0].upload(&input) {
+            return println!(
+                "| {} | {label} | {} | | | | |",
+                C::NAME,
+                error.diagnostics()[0].message
+            );
+        }
         let resident = |runner: &Runner, baseline: &dyn Fn()| {
             let there = runner.upload(&input).unwrap();
             beside(
