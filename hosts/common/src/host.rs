@@ -2,7 +2,7 @@
 
 use crate::{Packing, Record, Store, TypedBuffer, Usage};
 use typeshade_core::data::GpuType;
-use typeshade_core::{Code, Diagnostic, Error, Module, Report};
+use typeshade_core::{Code, Diagnostic, Error, Module};
 
 /// A booted device, on any API.
 pub trait Host {
@@ -33,9 +33,7 @@ pub trait Host {
             format!("{} runs none of the {N} modules", self.record().adapter),
         );
         let reasons = passed_over.iter().flat_map(Error::diagnostics).cloned();
-        Err(Report::from([none].into_iter().chain(reasons).collect::<Vec<_>>())
-            .into_result()
-            .expect_err("there is a problem"))
+        Err(Error::from(none).and(reasons))
     }
 }
 

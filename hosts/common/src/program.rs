@@ -151,6 +151,13 @@ impl<'a, B, T, S> Binds<'a, B, T, S> {
         self.with(name, Bind::Sampler(sampler), None)
     }
 
+    /// Textures and samplers, each with its name.
+    pub fn sampled(self, textures: &'a [(&str, T)], samplers: &'a [(&str, S)]) -> Self {
+        let binds =
+            textures.iter().fold(self, |binds, (name, texture)| binds.texture(name, texture));
+        samplers.iter().fold(binds, |binds, (name, sampler)| binds.sampler(name, sampler))
+    }
+
     /// The resource for each of some bindings. The error names every one that is missing or wrong.
     pub fn resolve<'b>(
         &self,

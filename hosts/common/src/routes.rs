@@ -1,7 +1,7 @@
 //! Trying one route to a device after another.
 
 use crate::Request;
-use typeshade_core::{Code, Diagnostic, Error, Report};
+use typeshade_core::{Code, Diagnostic, Error};
 
 /// Why one route gave no device.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,11 +49,11 @@ impl Routes {
     /// The device that some route gave, or else one error with every reason, each once.
     pub fn finish<T>(self, device: Option<T>) -> Result<T, Error> {
         device.ok_or_else(|| {
-            let mut problems = vec![Diagnostic::new(Code::NoDevice, "no route gave a device")];
+            let mut reasons = Vec::new();
             for problem in self.0.iter().flat_map(|(_, error)| error.diagnostics()) {
-                problems.extend((!problems.contains(problem)).then(|| problem.clone()));
+                reasons.extend((!reasons.contains(problem)).then(|| problem.clone()));
             }
-            Report::from(problems).into_result().expect_err("there is a problem")
+            Error::from(Diagnostic::new(Code::NoDevice, "no route gave a device")).and(reasons)
         })
     }
 }

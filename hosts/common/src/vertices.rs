@@ -68,11 +68,7 @@ impl Interface {
                 misfit(format!("`{}` gives no attribute of `{}`", whole.ty, entry.name)).into()
             );
         }
-        Ok(VertexLayout {
-            stride: whole.size.next_multiple_of(whole.align),
-            per_instance: false,
-            attributes,
-        })
+        Ok(VertexLayout { stride: whole.stride(), per_instance: false, attributes })
     }
 
     /// Fails unless these buffers give each attribute once.

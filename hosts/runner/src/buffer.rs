@@ -17,7 +17,7 @@ impl<T: GpuType + Copy + Send + Sync> Element for T {}
 
 /// The bytes from one `T` to the next.
 pub(crate) fn stride<T: GpuType>() -> Result<u64, Error> {
-    Layout::of_type::<T>().map(|layout| layout.size.next_multiple_of(layout.align).into())
+    Layout::of_type::<T>().map(|layout| layout.stride().into())
 }
 
 /// Elements on a runner's device. Dropping it gives its memory back for the next one.

@@ -57,38 +57,29 @@ impl<E: Engine> Compiled<E> {
         size: [u32; 2],
         origin: [u32; 2],
     ) -> Result<(), Error> {
-        for (name, store, held) in &mut self.uniforms {
-            let mut bytes = vec![0; held.len()];
-            let mut put = |offset: usize, new: &[u8]| {
-                bytes[offset..].iter_mut().zip(new).for_each(|(old, new)| *old = *new)
+        let (mut values, mut sizes) =
+            (vec![0; self.layout.size as usize], vec![0; self.sized.len()]);
+        let head = [size, origin].map(|pair| pair.map(u32::to_le_bytes));
+        values[..16].copy_from_slice(head.as_flattened().as_flattened());
+        for argument in arguments {
+            let binding = argument.binding();
+            let count = match (&argument.value, self.layout.member(&binding)) {
+                (Value::Uniform(value, _), Some(member)) => {
+                    let (offset, size) = (member.offset as usize, member.layout.size as usize);
+                    values[offset..][..size].copy_from_slice(&value[..size]);
+                    continue;
+                }
+                (Value::Slice(block), _) => block.count,
+                (Value::Texture(data, _), _) => data.levels.len(),
+                _ => continue,
             };
-            for argument in arguments {
-                let (binding, is_sizes) = (argument.binding(), *name != ARGUMENTS);
-                let count = match &argument.value {
-                    Value::Uniform(value, _) => {
-                        let member = self.layout.member(&binding).filter(|_| !is_sizes);
-                        member.inspect(|member| {
-                            put(member.offset as usize, &value[..member.layout.size as usize])
-                        });
-                        continue;
-                    }
-                    Value::Slice(block) => block.count,
-                    Value::Texture(data, _) => data.levels.len(),
-                    Value::Sampler(_) => continue,
-                };
-                let position =
-                    self.sized.iter().position(|sized| *sized == binding).filter(|_| is_sizes);
-                position.inspect(|position| put(position * 4, &(count as u32).to_le_bytes()));
+            if let Some(at) = self.sized.iter().position(|sized| *sized == binding) {
+                sizes[at] = count as u32;
             }
-            if *name == ARGUMENTS {
-                put(
-                    0,
-                    [size, origin]
-                        .map(|pair| pair.map(u32::to_le_bytes))
-                        .as_flattened()
-                        .as_flattened(),
-                );
-            }
+        }
+        let sizes = sizes.into_iter().flat_map(u32::to_le_bytes).collect();
+        for ((_, store, held), mut bytes) in self.uniforms.iter_mut().zip([values, sizes]) {
+            bytes.resize(held.len(), 0);
             if bytes != *held {
                 store.write(0, &bytes)?;
                 *held = bytes;

@@ -138,6 +138,13 @@ impl fmt::Display for Report {
 pub struct Error(Report);
 
 impl Error {
+    /// The same error, with more problems after its own.
+    #[must_use]
+    pub fn and(mut self, more: impl IntoIterator<Item = Diagnostic>) -> Self {
+        self.0.diagnostics.extend(more);
+        self
+    }
+
     /// The problems, in the order found.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         self.0.diagnostics()

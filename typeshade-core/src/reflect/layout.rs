@@ -100,6 +100,11 @@ impl Layout {
         Ok(Self::of(&types, ty, &mut FxHashMap::default()))
     }
 
+    /// Bytes from one such value to the next in an array.
+    pub fn stride(&self) -> u32 {
+        self.size.next_multiple_of(self.align)
+    }
+
     /// The member with this name, if this is a struct.
     pub fn member(&self, name: &str) -> Option<&MemberLayout> {
         let Shape::Members { members } = &self.shape else { return None };

@@ -68,3 +68,13 @@ pub fn with_parallels(generics: &Generics) -> Generics {
     }
     generics
 }
+
+/// The names of the type and const parameters, as a turbofish takes them.
+pub fn turbofish(generics: &Generics) -> TokenStream {
+    let names = generics.params.iter().filter_map(|param| match param {
+        syn::GenericParam::Type(syn::TypeParam { ident, .. })
+        | syn::GenericParam::Const(syn::ConstParam { ident, .. }) => Some(ident),
+        syn::GenericParam::Lifetime(_) => None,
+    });
+    quote!(::<#(#names),*>)
+}

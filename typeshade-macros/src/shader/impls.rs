@@ -1,13 +1,13 @@
 //! An `impl` block: inherent, of a `#[shader]` trait, or of an operator.
 
-use super::bounds::{parallel, with_parallels};
+use super::bounds::{parallel, turbofish, with_parallels};
 use super::definition::{Definition, Owner};
 use super::quiet;
 use super::traits::unshadowed;
 use crate::body::{companion_name, is_library_type, take_generics};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Error, GenericParam, Ident, ImplItem, ImplItemFn, ItemImpl, Path, Result, Type};
+use syn::{Error, Ident, ImplItem, ImplItemFn, ItemImpl, Path, Result, Type};
 
 pub fn expand(block: &mut ItemImpl) -> Result<TokenStream> {
     let implemented = block.trait_.clone().map(|(_, path, _)| path);
@@ -91,16 +91,12 @@ fn of_trait(block: &mut ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStr
             if owner.library_type.as_ref().is_some_and(|ty| is_from_a_trait(ty, &name_text)) {
                 return quote!();
             }
-            let given = method.sig.generics.params.iter().filter_map(|param| match param {
-                GenericParam::Type(syn::TypeParam { ident, .. })
-                | GenericParam::Const(syn::ConstParam { ident, .. }) => Some(ident),
-                GenericParam::Lifetime(_) => None,
-            });
+            let given = turbofish(&method.sig.generics);
             let check = unshadowed(
                 &method.sig.ident,
                 &quote!(Self),
                 &quote!(#path),
-                &quote!(::<#(#given),*>),
+                &given,
                 definition.has_own_generics.then_some(&definition.arguments),
                 owner.library_type.is_some(),
             );

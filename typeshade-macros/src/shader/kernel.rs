@@ -1,13 +1,13 @@
 //! `#[kernel]`: a function from an index to an element, and the `launch` that runs it for each.
 
-use super::bounds::with_parallels;
+use super::bounds::{turbofish, with_parallels};
 use super::definition::Definition;
 use crate::resource::pointee;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Error, FnArg, GenericParam, ItemFn, Pat, Result, ReturnType, Type, parse_quote};
+use syn::{Error, FnArg, ItemFn, Pat, Result, ReturnType, Type, parse_quote};
 
 pub fn launch(function: &ItemFn, definition: &Definition) -> Result<TokenStream> {
     let (signature, runner) = (&function.sig, quote!(::typeshade::runner));
@@ -74,11 +74,7 @@ pub fn launch(function: &ItemFn, definition: &Definition) -> Result<TokenStream>
     for element in elements {
         generics.make_where_clause().predicates.push(parse_quote!(#element: #runner::Element));
     }
-    let given = signature.generics.params.iter().filter_map(|param| match param {
-        GenericParam::Type(syn::TypeParam { ident, .. })
-        | GenericParam::Const(syn::ConstParam { ident, .. }) => Some(ident),
-        GenericParam::Lifetime(_) => None,
-    });
+    let given = turbofish(&signature.generics);
     let ((parameters, _, where_clause), name, index, instance) =
         (generics.split_for_impl(), &signature.ident, &index.ty, &definition.instance);
     Ok(quote! {
@@ -95,7 +91,7 @@ pub fn launch(function: &ItemFn, definition: &Definition) -> Result<TokenStream>
                     || ::core::result::Result::Ok(::std::vec![#(#arguments?),*]),
                     || {
                         #(#slices)*
-                        ::core::result::Result::Ok(move |__index| #name::<#(#given),*>(__index, #(#names),*))
+                        ::core::result::Result::Ok(move |__index| #name #given (__index, #(#names),*))
                     },
                 )
             }

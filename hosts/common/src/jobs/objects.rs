@@ -55,8 +55,6 @@ impl<B, T, S> Objects<'_, B, T, S> {
             .buffers
             .iter()
             .fold(Binds::new(), |binds, (name, buffer)| binds.bytes(name, buffer));
-        let binds =
-            self.textures.iter().fold(binds, |binds, (name, texture)| binds.texture(name, texture));
-        self.samplers.iter().fold(binds, |binds, (name, sampler)| binds.sampler(name, sampler))
+        binds.sampled(&self.textures, &self.samplers)
     }
 }

@@ -1,9 +1,9 @@
 //! A fragment pass in our own GLSL.
 
-use super::{Engine, Given, Launch, row, rows, texture_size};
+use super::{Engine, Launch, row, rows, texture_size};
 use crate::shader::{ENTRY, Form};
 use typeshade_core::{Error, Module};
-use typeshade_gl::{GlBinds, GlDevice, GlProgram, GlTarget, GlVertices};
+use typeshade_gl::{GlDevice, GlProgram, GlTarget, GlVertices};
 use typeshade_host::{Format, Host, Options};
 
 pub(crate) struct Gles(pub GlDevice);
@@ -52,26 +52,17 @@ impl Engine for Gles {
         launch: &Launch<Self>,
     ) -> Result<(), Error> {
         self.0.with(|_| {
-            let (mut textures, mut samplers, mut binds) = (Vec::new(), Vec::new(), GlBinds::new());
-            for (name, given) in launch.given {
-                match *given {
-                    Given::Memory(_, memory) => binds = binds.texture(name, &memory.texture),
-                    Given::Texture(data, dimension) => {
-                        textures.push((name, self.0.texture(name, data, dimension)?))
-                    }
-                    Given::Sampler(settings) => samplers.push((name, self.0.sampler(settings)?)),
-                }
-            }
-            let binds =
-                launch.uniforms.iter().fold(binds, |binds, (name, store)| binds.bytes(name, store));
-            let binds =
-                textures.iter().fold(binds, |binds, (name, texture)| binds.texture(name, texture));
-            program.bind(
-                &samplers.iter().fold(binds, |binds, (name, sampler)| binds.sampler(name, sampler)),
-                &[],
-            )?;
-            launch.output.1.bind()?;
-            program.draw(vertices, 3, 1)
+            launch.with_binds(
+                |binds, name, memory| binds.texture(name, &memory.texture),
+                |name, data, dimension| self.0.texture(name, data, dimension),
+                |settings| self.0.sampler(settings),
+                // The draw is in here too, as the textures are deleted afterwards.
+                |binds| {
+                    program.bind(binds, &[])?;
+                    launch.output.1.bind()?;
+                    program.draw(vertices, 3, 1)
+                },
+            )
         })?
     }
 }

@@ -6,12 +6,12 @@ mod wgpu;
 pub(crate) use gl::Gles;
 pub(crate) use wgpu::Wgpu;
 
-use crate::shader::Form;
+use crate::shader::{Form, OUTPUT};
 use std::pin::Pin;
 use typeshade_core::glam::UVec2;
 use typeshade_core::ir::Dimension;
 use typeshade_core::{Error, Module};
-use typeshade_host::{Allocate, Options, Record, SamplerSettings, TextureData};
+use typeshade_host::{Allocate, Binds, Options, Record, SamplerSettings, TextureData};
 
 pub(crate) type Pending<'a> = Pin<Box<dyn Future<Output = Result<(), Error>> + 'a>>;
 
@@ -39,6 +39,40 @@ pub(crate) struct Launch<'a, E: Engine + ?Sized> {
     pub given: &'a [(String, Given<'a, E::Memory>)],
     pub output: (u64, &'a E::Memory),
     pub workgroups: [u32; 2],
+}
+
+type EngineBinds<'a, E, T, S> = Binds<'a, <<E as Engine>::Host as Allocate>::Store, T, S>;
+
+impl<E: Engine> Launch<'_, E> {
+    /// Makes its textures and samplers, and hands `then` those, its uniforms and its memories.
+    fn with_binds<T, S, R>(
+        &self,
+        memory: impl for<'a> Fn(
+            EngineBinds<'a, E, T, S>,
+            &'a str,
+            &'a E::Memory,
+        ) -> EngineBinds<'a, E, T, S>,
+        texture: impl Fn(&str, &TextureData, Dimension) -> Result<T, Error>,
+        sampler: impl Fn(SamplerSettings) -> Result<S, Error>,
+        then: impl FnOnce(&EngineBinds<E, T, S>) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let (mut textures, mut samplers) = (Vec::new(), Vec::new());
+        let mut binds = self
+            .uniforms
+            .iter()
+            .fold(Binds::new(), |binds, (name, store)| binds.bytes(name, *store));
+        for (name, given) in self.given {
+            match *given {
+                Given::Memory(_, input) => binds = memory(binds, name, input),
+                Given::Texture(data, dimension) => {
+                    textures.push((&**name, texture(name, data, dimension)?))
+                }
+                Given::Sampler(settings) => samplers.push((&**name, sampler(settings)?)),
+            }
+        }
+        // A fragment pass has no binding of this name, and so ignores it.
+        then(&memory(binds, OUTPUT, self.output.1).sampled(&textures, &samplers))
+    }
 }
 
 pub(crate) enum Given<'a, M> {

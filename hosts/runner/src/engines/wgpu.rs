@@ -1,7 +1,7 @@
 //! A compute pass, or a fragment pass, on wgpu.
 
 use super::{Engine, Given, Launch, row, rows, texture_size};
-use crate::shader::{ENTRY, Form, OUTPUT};
+use crate::shader::{ENTRY, Form};
 use futures_channel::oneshot;
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -10,7 +10,7 @@ use std::task::{Context, Poll, Waker};
 use typeshade_core::{Error, Module};
 use typeshade_host::{Format, Host, Options};
 use typeshade_wgpu::wgpu::{self, BufferUsages};
-use typeshade_wgpu::{WgpuBinds, WgpuBuffer, WgpuDevice, WgpuProgram};
+use typeshade_wgpu::{WgpuBuffer, WgpuDevice, WgpuProgram};
 
 /// How many bind groups a pipeline keeps. A loop comes back to a few.
 const GROUPS: usize = 8;
@@ -109,27 +109,14 @@ impl Wgpu {
         program: &WgpuProgram,
         launch: &Launch<Self>,
     ) -> Result<wgpu::BindGroup, Error> {
-        let (mut textures, mut samplers, mut binds) = (Vec::new(), Vec::new(), WgpuBinds::new());
-        for (name, given) in launch.given {
-            match *given {
-                Given::Memory(_, Memory::Buffer(buffer)) => binds = binds.bytes(name, buffer),
-                Given::Memory(_, Memory::Texture(view)) => binds = binds.texture(name, view),
-                Given::Texture(data, dimension) => {
-                    textures.push((name, self.gpu.texture(name, data, dimension)?))
-                }
-                Given::Sampler(settings) => samplers.push((name, self.gpu.sampler(settings)?)),
-            }
-        }
-        if let Memory::Buffer(buffer) = launch.output.1 {
-            binds = binds.bytes(OUTPUT, buffer);
-        }
-        let binds =
-            launch.uniforms.iter().fold(binds, |binds, (name, store)| binds.bytes(name, store));
-        let binds =
-            textures.iter().fold(binds, |binds, (name, texture)| binds.texture(name, texture));
-        program.bind_group(
-            0,
-            &samplers.iter().fold(binds, |binds, (name, sampler)| binds.sampler(name, sampler)),
+        launch.with_binds(
+            |binds, name, memory| match memory {
+                Memory::Buffer(buffer) => binds.bytes(name, buffer),
+                Memory::Texture(view) => binds.texture(name, view),
+            },
+            |name, data, dimension| self.gpu.texture(name, data, dimension),
+            |settings| self.gpu.sampler(settings),
+            |binds| program.bind_group(0, binds),
         )
     }
 }
