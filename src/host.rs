@@ -53,6 +53,16 @@ mod either {
             }
         }
 
+        /// A runner on this device, by the best route that it has.
+        #[cfg(feature = "runner")]
+        pub fn runner(&self) -> Result<crate::runner::Runner, Error> {
+            use crate::runner::{Route, Runner};
+            match self {
+                Self::Wgpu(device) => Runner::on_wgpu(device.clone(), Route::Best),
+                Self::Gl(device) => Ok(Runner::on_gl(device.clone())),
+            }
+        }
+
         /// Recovers from a loss on the same API, as each device's own `recover` does.
         pub async fn recover(&mut self) -> Result<bool, Error> {
             match self {

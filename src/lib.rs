@@ -37,6 +37,21 @@ pub mod runner;
 #[cfg(feature = "runner")]
 pub use typeshade_macros::kernel;
 
+/// Keeps these items only with the feature `runner`, which a procedural macro cannot see.
+#[doc(hidden)]
+#[macro_export]
+#[cfg(feature = "runner")]
+macro_rules! with_runner {
+    ($($item:tt)*) => { $($item)* };
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(not(feature = "runner"))]
+macro_rules! with_runner {
+    ($($item:tt)*) => {};
+}
+
 /// What nearly every program needs: `use typeshade::prelude::*;`.
 pub mod prelude {
     pub use crate::data::{

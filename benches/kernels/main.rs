@@ -1,17 +1,19 @@
-//! Each route beside what it would replace: `cargo bench --bench kernels [KERNEL or SIZE]...`.
-//!
-//! A route and its baseline take turns, so that noise hits both alike, and the table has the ratio
-//! of their medians.
+//! Each route beside what it would replace: `cargo bench --bench kernels -- [FILTER]`, where a name
+//! is like `hash/1M/Gles`.
 
 mod bare;
 #[path = "../../examples/shaders/kernels.rs"]
 mod kernels;
+mod memory;
 mod one_word;
+#[path = "../support/mod.rs"]
+mod support;
 
 use kernels::*;
 use pollster::block_on;
 use rayon::prelude::*;
-use std::{hint::black_box, time::Instant};
+use std::{cell::LazyCell, time::Duration};
+use support::{beside, time};
 use typeshade::host::{GlDevice, WgpuDevice};
 use typeshade::runner::{Element, Input};
 use typeshade::{Error, prelude::*};
@@ -119,105 +121,114 @@ cases! {
         }";
 }
 
-/// Our median time in milliseconds, and its ratio to the baseline's.
-fn beside(ours: impl Fn(), baseline: impl Fn()) -> String {
-    let time = |work: &dyn Fn()| (Instant::now(), work()).0.elapsed().as_secs_f64();
-    let (_warm, start, mut pairs) = ((time(&ours), time(&baseline)), Instant::now(), Vec::new());
-    while pairs.len() < 3 || start.elapsed().as_secs_f64() < 0.3 {
-        pairs.push([time(&ours), time(&baseline)]);
-    }
-    let [ours, baseline] = [0, 1].map(|side| {
-        pairs.sort_by(|a, b| a[side].total_cmp(&b[side]));
-        pairs[pairs.len() / 2][side]
-    });
-    format!("{:.3} ms, {:.2}", ours * 1e3, ours / baseline)
-}
+type Timed<'a> = Box<dyn FnMut() -> Duration + 'a>;
+
+const COLUMNS: [&str; 5] = ["Compute", "Compute, slice to `Vec`", "Fragment", "Gles", "Cpu"];
 
 struct Bench {
+    criterion: criterion::Criterion,
     wgpu: WgpuDevice,
-    gl: GlDevice,
     runners: [Runner; 4],
+    rows: Vec<String>,
 }
 
 impl Bench {
-    fn row<C: Case>(&self, label: &str, size: UVec2) {
-        let (count, mut random) = (size.element_product() as usize, fastrand::Rng::with_seed(1));
-        let input: Vec<C::In> = (0..count)
-            .map(|_| C::In::read_words(&mut || (random.f32() * 80.0).to_bits()))
-            .collect();
-        let bytes = typeshade::encode_slice(&input).unwrap();
-        if let Err(error) = self.runners[0].upload(&input) {
-            return println!(
-                "| {} | {label} | {} | | | | |",
-                C::NAME,
-                error.diagnostics()[0].message
-            );
+    fn kernel<C: Case>(&mut self) {
+        for (label, side) in [("1K", 32), ("1M", 1024), ("16M", 4096)] {
+            self.row::<C>(label, UVec2::splat(side));
         }
-        let resident = |runner: &Runner, baseline: &dyn Fn()| {
-            let there = runner.upload(&input).unwrap();
-            beside(
-                || (C::launch(runner, size, &there).unwrap(), block_on(runner.finish()).unwrap()).1,
-                baseline,
-            )
+    }
+
+    fn row<C: Case>(&mut self, label: &str, size: UVec2) {
+        let (Self { criterion, wgpu, runners: [compute, fragment, gles, cpu], rows }, mut random) =
+            (self, fastrand::Rng::with_seed(1));
+        let element = |_| C::In::read_words(&mut || (random.f32() * 80.0).to_bits());
+        let input = LazyCell::new(|| (0..size.element_product()).map(element).collect::<Vec<_>>());
+        let bytes = LazyCell::new(|| typeshade::encode_slice(&input).unwrap());
+
+        let resident = |runner: &Runner| -> Option<Timed> {
+            let (there, runner) = (
+                runner.upload(&input).inspect_err(|error| println!("{error}")).ok()?,
+                runner.clone(),
+            );
+            Some(Box::new(move || {
+                time(|| {
+                    (C::launch(&runner, size, &there).unwrap(), block_on(runner.finish()).unwrap())
+                })
+            }))
         };
-        let whole = |runner: &Runner, baseline: &dyn Fn()| {
-            beside(
-                || {
-                    _ = black_box(
-                        block_on(C::launch(runner, size, &input).unwrap().into_vec()).unwrap(),
-                    )
-                },
-                baseline,
-            )
+        let whole = |runner: &Runner| {
+            time(|| block_on(C::launch(runner, size, &*input).unwrap().into_vec()).unwrap())
         };
-        let ([compute, fragment, gles, cpu], bare) =
-            (&self.runners, bare::Bare::new(&self.wgpu, C::WGSL, C::IS_GRID, size, &bytes));
-        let cells = [
-            resident(compute, &|| bare.resident()),
-            whole(compute, &|| _ = black_box(bare.whole(&bytes))),
-            resident(fragment, &one_word::on_wgpu(&self.wgpu, &C::portable(), size, &bytes)),
-            resident(gles, &one_word::on_gl(&self.gl, &C::portable(), size, &bytes)),
-            whole(cpu, &|| _ = black_box(C::on_rayon(size, &input))),
-        ];
-        println!("| {} | {label} | {} |", C::NAME, cells.join(" | "));
+        let bare = || bare::Bare::new(wgpu, C::WGSL, C::IS_GRID, size, &bytes);
+        let set_up = |column: usize| -> Option<(Timed, Timed)> {
+            Some(match column {
+                0 => (resident(compute)?, {
+                    let bare = bare();
+                    Box::new(move || time(|| bare.resident()))
+                }),
+                1 => {
+                    let (bare, bytes) = (resident(compute).map(|_| bare())?, &bytes);
+                    (Box::new(|| whole(compute)), Box::new(move || time(|| bare.whole(bytes))))
+                }
+                2 => (resident(fragment)?, {
+                    let draw = one_word::on_wgpu(wgpu, &C::portable(), size, &bytes);
+                    Box::new(move || time(&draw))
+                }),
+                3 => {
+                    // Ours stays current, and the switch to the baseline's context is not timed.
+                    let (ours, gl) = (resident(gles)?, GlDevice::open().unwrap());
+                    let draw = one_word::on_gl(&gl, &C::portable(), size, &bytes);
+                    (ours, Box::new(move || gl.with(|_| time(&draw)).unwrap()))
+                }
+                _ => (Box::new(|| whole(cpu)), Box::new(|| time(|| C::on_rayon(size, &input)))),
+            })
+        };
+        let cells = (0..COLUMNS.len()).map(|column| {
+            let times =
+                beside(criterion, &format!("{}/{label}/{}", C::NAME, COLUMNS[column]), || {
+                    set_up(column)
+                });
+            times.map_or(String::new(), |[ours, baseline]| {
+                format!("{:.3} ms, {:.2}", ours * 1e3, ours / baseline)
+            })
+        });
+        let cells: Vec<_> = cells.collect();
+        rows.extend(
+            cells
+                .iter()
+                .any(|cell| !cell.is_empty())
+                .then(|| format!("| {} | {label} | {} |", C::NAME, cells.join(" | "))),
+        );
     }
 }
 
 fn main() {
+    // First, while the allocator has nothing to use again.
+    let copies = Route::ALL
+        .map(|route| memory::extra_copies(route).map(|copies| format!("{route:?} {copies:.2}")));
     let runners = Route::ALL.map(|route| block_on(Runner::open(route)).unwrap());
-    let bench = Bench { wgpu: WgpuDevice::open().unwrap(), gl: GlDevice::open().unwrap(), runners };
-    println!(
-        "{:#?}\n",
-        bench
-            .runners
-            .each_ref()
-            .map(|runner| runner.record().map(|record| record.adapter.to_string()))
-    );
-    println!(
-        "| Kernel | Elements | Compute | Compute, slice to `Vec` | Fragment | Gles | Cpu |\n{}|",
-        "| --- ".repeat(7)
-    );
-
-    let filters: Vec<String> =
-        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_wanted = |name: &str, is_size| {
-        let mut alike = filters.iter().filter(|word| word.starts_with('1') == is_size).peekable();
-        alike.peek().is_none() || alike.any(|word| word == name)
+    let mut bench = Bench {
+        criterion: support::criterion(),
+        wgpu: WgpuDevice::open().unwrap(),
+        runners,
+        rows: Vec::new(),
     };
-    type Row = fn(&Bench, &str, UVec2);
-    let rows: [(&str, Row); 5] = [
-        (Hash::NAME, Bench::row::<Hash>),
-        (Hillshade::NAME, Bench::row::<Hillshade>),
-        (Mercator::NAME, Bench::row::<Mercator>),
-        (Step::NAME, Bench::row::<Step>),
-        (Blur::NAME, Bench::row::<Blur>),
-    ];
-    for (_, row) in rows.iter().filter(|(name, _)| is_wanted(name, false)) {
-        for (label, side) in [("1K", 32), ("1M", 1024), ("16M", 4096)]
-            .into_iter()
-            .filter(|(label, _)| is_wanted(label, true))
-        {
-            row(&bench, label, UVec2::splat(side));
-        }
-    }
+    bench.kernel::<Hash>();
+    bench.kernel::<Hillshade>();
+    bench.kernel::<Mercator>();
+    bench.kernel::<Step>();
+    bench.kernel::<Blur>();
+
+    bench.runners.iter().for_each(|runner| println!("{runner:?}"));
+    println!(
+        "\n| Kernel | Elements | {} |\n{}|\n{}",
+        COLUMNS.join(" | "),
+        "| --- ".repeat(7),
+        bench.rows.join("\n")
+    );
+    println!(
+        "\nExtra copies in host memory: {}",
+        copies.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    );
 }

@@ -50,6 +50,18 @@ impl<T: GpuType, S: Store> TypedBuffer<T, S> {
         self.raw.write(offset, &bytes)
     }
 
+    /// Fails unless it takes exactly `count` values, one straight after another.
+    pub fn takes(&self, count: usize) -> Result<(), Error> {
+        let Packing { usage, count: own, .. } = self.packing;
+        if own != count || usage == Usage::Dynamic {
+            return Err(misfit(format!(
+                "a {usage:?} buffer of {own} values cannot be filled with {count}"
+            ))
+            .into());
+        }
+        Ok(())
+    }
+
     /// The dynamic offset that picks a value.
     pub fn offset(&self, index: usize) -> Result<u32, Error> {
         self.packing.holds(index, 1)?;
@@ -64,23 +76,6 @@ pub(crate) struct Packing {
     element: Arc<Layout>,
     stride: u64,
     count: usize,
-}
-
-/// Whether two layouts have the same members in the same places. The types' own names may differ.
-fn is_alike(a: &Layout, b: &Layout) -> bool {
-    match (&a.shape, &b.shape) {
-        (Shape::Members { members: a }, Shape::Members { members: b }) => {
-            a.len() == b.len()
-                && a.iter().zip(b).all(|(a, b)| {
-                    (&a.name, a.offset) == (&b.name, b.offset) && is_alike(&a.layout, &b.layout)
-                })
-        }
-        (
-            Shape::Elements { length, stride, element },
-            Shape::Elements { length: other_length, stride: other_stride, element: other },
-        ) => (length, stride) == (other_length, other_stride) && is_alike(element, other),
-        (a, b) => a == b,
-    }
 }
 
 impl Packing {
@@ -141,10 +136,10 @@ impl Packing {
             _ => return Ok(()),
         };
         let is_whole =
-            is_alike(layout, element) && (*count == 1 || (*usage == Usage::Dynamic && *count > 0));
+            layout.is_like(element) && (*count == 1 || (*usage == Usage::Dynamic && *count > 0));
         let is_elements = *usage != Usage::Dynamic
             && matches!(&layout.shape, Shape::Elements { length, element: declared, .. }
-                if is_alike(declared, element) && length.map_or(*count > 0, |length| length as usize == *count));
+                if declared.is_like(element) && length.map_or(*count > 0, |length| length as usize == *count));
         if is_for_it && (is_whole || is_elements) {
             return Ok(());
         }

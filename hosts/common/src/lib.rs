@@ -16,7 +16,7 @@ mod vertices;
 
 pub use buffer::{Store, TypedBuffer, Usage};
 pub use host::{Allocate, Choice, Host};
-pub use jobs::{Blend, Bound, Device, Draw, Inputs, Job, Objects};
+pub use jobs::{Blend, Bound, Device, Draw, Inputs, Job, Objects, dispatch_uniform};
 pub use offer::{Abilities, Adapter, Offer};
 pub use profile::{Outcome, Profiler, Reading, Tier, Timer};
 pub use program::{Bind, Binds, Interface, Options};

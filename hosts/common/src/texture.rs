@@ -29,6 +29,15 @@ pub enum Format {
 }
 
 impl Format {
+    /// That of a data texture with one, two or four words in a texel.
+    pub fn of_words(channels: u32) -> Self {
+        match channels {
+            1 => Self::R32Uint,
+            2 => Self::Rg32Uint,
+            _ => Self::Rgba32Uint,
+        }
+    }
+
     /// The bytes in one texel.
     pub fn bytes(self) -> u32 {
         match self {
@@ -84,11 +93,7 @@ pub struct TextureData {
 impl TextureData {
     /// A storage buffer's bytes as a data texture with this many channels, at most `widest` wide.
     pub fn from_buffer(bytes: &[u8], channels: u32, widest: u32) -> Self {
-        let format = match channels {
-            1 => Format::R32Uint,
-            2 => Format::Rg32Uint,
-            _ => Format::Rgba32Uint,
-        };
+        let format = Format::of_words(channels);
         let texels = bytes.len().div_ceil(format.bytes() as usize).max(1);
         let width = texels.min(widest as usize);
         let height = texels.div_ceil(width);

@@ -14,6 +14,7 @@ mod offer;
 #[cfg_attr(not(target_arch = "wasm32"), path = "platform/egl.rs")]
 mod platform;
 mod program;
+mod state;
 mod target;
 mod textures;
 mod timer;

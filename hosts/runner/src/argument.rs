@@ -1,12 +1,12 @@
 //! The arguments of a launch, with their types erased.
 
 use crate::buffer::{Buffer, Contents, Element};
-use crate::resident::Block;
+use crate::memory::Block;
 use crate::{Route, Runner};
 use std::any::TypeId;
 use typeshade_core::Error;
 use typeshade_core::data::{self, Describe, Shape, Texture, TypeOf, encode_slice};
-use typeshade_core::ir::{self, Scalar};
+use typeshade_core::ir::{Scalar, TextureClass};
 use typeshade_host::{Format, SamplerSettings, TextureData, misfit};
 
 /// What a kernel's slice can be given: a slice, an array, a `Vec` or a [`Buffer`].
@@ -66,7 +66,8 @@ impl<T: Element, I: Input<T> + ?Sized> Input<T> for &I {
 /// One argument, ready for a GPU.
 #[doc(hidden)]
 pub struct Argument {
-    pub(crate) name: &'static str,
+    /// Its name in the shader, apart from the runner's own.
+    pub(crate) binding: String,
     pub(crate) ty: TypeOf,
     pub(crate) type_id: TypeId,
     pub(crate) value: Value,
@@ -76,17 +77,24 @@ pub(crate) enum Value {
     Slice(Block),
     /// Its bytes, and whether the kernel takes it by reference.
     Uniform(Vec<u8>, bool),
-    Texture(TextureData, ir::Dimension),
-    Sampler(SamplerSettings),
+    /// Its number on the device, and how many mip levels it has.
+    Texture(u64, usize),
+    /// Its number on the device, and whether it filters.
+    Sampler(u64, bool),
+}
+
+/// The name in the shader of the argument with this name.
+pub(crate) fn binding(name: &str) -> String {
+    ["in_", name].concat()
 }
 
 impl Argument {
-    fn new<T: Describe + ?Sized + 'static>(name: &'static str, value: Value) -> Self {
-        Self { name, ty: T::describe, type_id: TypeId::of::<T>(), value }
+    pub(crate) fn new<T: Describe + ?Sized + 'static>(name: &str, value: Value) -> Self {
+        Self { binding: binding(name), ty: T::describe, type_id: TypeId::of::<T>(), value }
     }
 
     pub fn slice<T: Element>(
-        name: &'static str,
+        name: &str,
         input: &(impl Input<T> + ?Sized),
         runner: &Runner,
     ) -> Result<Self, Error> {
@@ -100,22 +108,19 @@ impl Argument {
         Ok(Self::new::<[T]>(name, Value::Slice(block)))
     }
 
-    pub fn uniform<T: Element>(
-        name: &'static str,
-        value: &T,
-        by_reference: bool,
-    ) -> Result<Self, Error> {
+    pub fn uniform<T: Element>(name: &str, value: &T, by_reference: bool) -> Result<Self, Error> {
         Ok(Self::new::<T>(name, Value::Uniform(encode_slice(&[*value])?, by_reference)))
     }
 
     pub fn texture<D: Shape + 'static, C: data::Contents + 'static>(
-        name: &'static str,
+        name: &str,
         texture: &Texture<D, C>,
+        runner: &Runner,
     ) -> Result<Self, Error> {
         let format = match C::CLASS {
-            ir::TextureClass::Sampled(Scalar::F32) => Format::Rgba32Float,
-            ir::TextureClass::Sampled(Scalar::U32) => Format::Rgba32Uint,
-            ir::TextureClass::Sampled(Scalar::I32) => Format::Rgba32Sint,
+            TextureClass::Sampled(Scalar::F32) => Format::Rgba32Float,
+            TextureClass::Sampled(Scalar::U32) => Format::Rgba32Uint,
+            TextureClass::Sampled(Scalar::I32) => Format::Rgba32Sint,
             _ => {
                 return Err(misfit(format!(
                     "`{name}` is not a texture of colours, which is all that a kernel reads"
@@ -124,22 +129,33 @@ impl Argument {
             }
         };
         let (size, levels) = texture.texels();
-        let levels = levels.iter().map(|texels| encode_slice(texels)).collect::<Result<_, _>>()?;
-        Ok(Self::new::<Texture<D, C>>(
-            name,
-            Value::Texture(TextureData { format, size, levels }, D::DIMENSION),
-        ))
+        let data = || {
+            let levels =
+                levels.iter().map(|texels| encode_slice(texels)).collect::<Result<_, _>>()?;
+            Ok(TextureData { format, size, levels })
+        };
+        let id = runner.resident()?.0.texture(name, texture.identity(), D::DIMENSION, &data)?;
+        Ok(Self::new::<Texture<D, C>>(name, Value::Texture(id, levels.len())))
     }
 
     pub fn sampler<S: Describe + Copy + Into<SamplerSettings> + 'static>(
-        name: &'static str,
+        name: &str,
         sampler: &S,
+        runner: &Runner,
     ) -> Result<Self, Error> {
-        Ok(Self::new::<S>(name, Value::Sampler((*sampler).into())))
+        let settings = (*sampler).into();
+        Ok(Self::new::<S>(
+            name,
+            Value::Sampler(runner.resident()?.0.sampler(settings)?, settings.sampler.linear),
+        ))
     }
 
-    /// Its name in the shader, apart from the runner's own.
-    pub(crate) fn binding(&self) -> String {
-        format!("in_{}", self.name)
+    /// The number of its object on the device, unless it is a uniform.
+    pub(crate) fn object(&self) -> Option<u64> {
+        match self.value {
+            Value::Slice(ref block) => Some(block.id()),
+            Value::Texture(id, _) | Value::Sampler(id, _) => Some(id),
+            Value::Uniform(..) => None,
+        }
     }
 }

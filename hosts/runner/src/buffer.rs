@@ -1,10 +1,10 @@
 //! Elements that stay where they were computed.
 
 use crate::Runner;
-use crate::resident::Block;
+use crate::memory::Block;
 use typeshade_core::Error;
-use typeshade_core::data::{GpuType, decode_slice};
-use typeshade_core::reflect::Layout;
+use typeshade_core::data::{Codec, GpuType};
+use typeshade_host::{Store, TypedBuffer};
 
 /// What a kernel can take and give: any `GpuType` that is plain data.
 #[diagnostic::on_unimplemented(
@@ -14,11 +14,6 @@ use typeshade_core::reflect::Layout;
 pub trait Element: GpuType + Copy + Send + Sync {}
 
 impl<T: GpuType + Copy + Send + Sync> Element for T {}
-
-/// The bytes from one `T` to the next.
-pub(crate) fn stride<T: GpuType>() -> Result<u64, Error> {
-    Layout::of_type::<T>().map(|layout| layout.stride().into())
-}
 
 /// Elements on a runner's device. Dropping it gives its memory back for the next one.
 pub struct Buffer<T> {
@@ -52,12 +47,25 @@ impl<T: Element> Buffer<T> {
 
     /// Waits for its elements, and copies them here.
     pub async fn read(&self) -> Result<Vec<T>, Error> {
-        let block = match &self.contents {
-            Contents::Host(values) => return Ok(values.clone()),
-            Contents::Device(block) => block,
-        };
-        let (length, mut values) = (block.count * stride::<T>()? as usize, Ok(Vec::new()));
-        block.read(&mut |bytes| values = decode_slice(&bytes[..length])).await.and(values)
+        match &self.contents {
+            Contents::Host(values) => Ok(values.clone()),
+            Contents::Device(block) => block.read().await,
+        }
+    }
+
+    /// Copies its elements to a vertex or storage buffer of the same length, for a draw to read.
+    ///
+    /// They do not leave the device, which must be the runner's. The `Cpu` route uploads them, to
+    /// any device.
+    pub fn copy_to<S: Store + 'static>(&self, buffer: &TypedBuffer<T, S>) -> Result<(), Error> {
+        buffer.takes(self.len())?;
+        match &self.contents {
+            Contents::Host(values) => buffer.write(0, values),
+            Contents::Device(block) => {
+                let bytes = block.count as u64 * Codec::<T>::new()?.stride() as u64;
+                block.owner().copy(block.id(), bytes, &buffer.raw)
+            }
+        }
     }
 
     /// As [`read`](Self::read), with no copy on the CPU route.

@@ -2,89 +2,103 @@
 
 use crate::argument::{Argument, Value};
 use crate::engines::Engine;
-use crate::shader::{self, ARGUMENTS, Kernel};
+use crate::portable::Selected;
+use crate::shader::{self, ARGUMENTS, Call, Kernel};
+use std::sync::{Arc, Weak};
 use typeshade_core::Error;
 use typeshade_core::reflect::{Layout, Resource};
-use typeshade_host::{Allocate, Options, Store, Usage};
-
-/// Its name, its buffer, and what that holds now.
-type Uniform<E> = (&'static str, <<E as Engine>::Host as Allocate>::Store, Vec<u8>);
+use typeshade_host::{Allocate, Options};
 
 pub(crate) struct Compiled<E: Engine> {
     pub pipeline: E::Pipeline,
-    layout: std::sync::Arc<Layout>,
+    pub uniforms: Vec<Uniform<<E::Host as Allocate>::Store>>,
+    /// The binding whose size each word of the `sizes` uniform is.
     sized: Vec<String>,
-    /// `arguments`, and `sizes` if the kernel asks for any.
-    pub uniforms: Vec<Uniform<E>>,
+    /// The portable entry that it is of. Held weakly, its address cannot become another's.
+    entry: Option<Weak<Selected>>,
+}
+
+pub(crate) struct Uniform<S> {
+    pub name: String,
+    pub store: S,
+    layout: Arc<Layout>,
+    held: Vec<u8>,
 }
 
 impl<E: Engine> Compiled<E> {
-    pub fn new(
-        engine: &E,
-        kernel: &Kernel,
-        arguments: &[Argument],
-        filters: bool,
-    ) -> Result<Self, Error> {
-        let (module, sized) = shader::module(kernel, arguments, engine.form())?;
-        let names: Vec<String> =
-            arguments.iter().filter(|_| !filters).map(Argument::binding).collect();
-        let unfiltered: Vec<&str> = names.iter().map(String::as_str).collect();
-        let reflection = module.reflect();
-        let (mut layouts, mut uniforms) = (Vec::new(), Vec::new());
-        for name in [ARGUMENTS, "sizes"] {
-            if let Some(Resource::Uniform { min_size, layout }) =
-                reflection.binding(name).map(|binding| &binding.resource)
-            {
-                let zeros = vec![0; *min_size as usize];
-                uniforms.push((name, engine.host().store(name, Usage::Uniform, &zeros)?, zeros));
-                layouts.push(layout.clone());
+    pub fn new(engine: &E, call: &Call, filters: bool) -> Result<Self, Error> {
+        let (module, sized) = shader::module(call, engine.form())?;
+        let mut uniforms = Vec::new();
+        for binding in module.reflect().bindings() {
+            if let Resource::Uniform { min_size, layout } = &binding.resource {
+                let (name, held) = (binding.name.clone(), vec![0; *min_size as usize]);
+                uniforms.push(Uniform {
+                    store: engine.uniform(&name, &held)?,
+                    name,
+                    layout: layout.clone(),
+                    held,
+                });
             }
         }
+        let unfiltered: Vec<&str> =
+            call.arguments.iter().filter(|_| !filters).map(|argument| &*argument.binding).collect();
+        let pipeline = engine.compile(
+            &module,
+            Options { unfiltered: &unfiltered, overrides: call.overrides, dynamic: &[] },
+        )?;
+        let entry = if let Kernel::Portable(entry) = call.kernel {
+            Some(Arc::downgrade(entry))
+        } else {
+            None
+        };
+        Ok(Self { pipeline, uniforms, sized, entry })
+    }
 
-        Ok(Self {
-            pipeline: engine
-                .compile(&module, Options { unfiltered: &unfiltered, ..Options::default() })?,
-            layout: layouts.swap_remove(0),
-            sized,
-            uniforms,
-        })
+    /// Whether a launch can still ask for it.
+    pub fn is_wanted(&self) -> bool {
+        self.entry.as_ref().is_none_or(|entry| entry.strong_count() > 0)
     }
 
     /// Brings the uniforms up to date. In a loop they mostly are.
-    pub fn set(
-        &mut self,
-        arguments: &[Argument],
-        size: [u32; 2],
-        origin: [u32; 2],
-    ) -> Result<(), Error> {
-        let (mut values, mut sizes) =
-            (vec![0; self.layout.size as usize], vec![0; self.sized.len()]);
-        let head = [size, origin].map(|pair| pair.map(u32::to_le_bytes));
-        values[..16].copy_from_slice(head.as_flattened().as_flattened());
-        for argument in arguments {
-            let binding = argument.binding();
-            let count = match (&argument.value, self.layout.member(&binding)) {
-                (Value::Uniform(value, _), Some(member)) => {
-                    let (offset, size) = (member.offset as usize, member.layout.size as usize);
-                    values[offset..][..size].copy_from_slice(&value[..size]);
-                    continue;
-                }
-                (Value::Slice(block), _) => block.count,
-                (Value::Texture(data, _), _) => data.levels.len(),
-                _ => continue,
+    pub fn set(&mut self, engine: &E, call: &Call, origin: [u32; 2]) -> Result<(), Error> {
+        let value = |name: &str| {
+            call.arguments
+                .iter()
+                .find(|argument| argument.binding == name)
+                .map(|argument| &argument.value)
+        };
+        let size = |name: &String| match value(name) {
+            Some(Value::Slice(block)) => block.count as u32,
+            Some(Value::Texture(_, levels)) => *levels as u32,
+            _ => call.size[0],
+        };
+        for Uniform { name, store, layout, held } in &mut self.uniforms {
+            let mut bytes = match value(name) {
+                Some(Value::Uniform(bytes, _)) => bytes.clone(),
+                _ if name == ARGUMENTS => gathered(layout, [call.size, origin], call.arguments),
+                _ => self.sized.iter().map(size).flat_map(u32::to_le_bytes).collect(),
             };
-            if let Some(at) = self.sized.iter().position(|sized| *sized == binding) {
-                sizes[at] = count as u32;
-            }
-        }
-        let sizes = sizes.into_iter().flat_map(u32::to_le_bytes).collect();
-        for ((_, store, held), mut bytes) in self.uniforms.iter_mut().zip([values, sizes]) {
             bytes.resize(held.len(), 0);
             if bytes != *held {
-                store.write(0, &bytes)?;
+                engine.set(store, &bytes)?;
                 *held = bytes;
             }
         }
         Ok(())
     }
+}
+
+/// The bytes of [`ARGUMENTS`].
+fn gathered(layout: &Layout, head: [[u32; 2]; 2], arguments: &[Argument]) -> Vec<u8> {
+    let mut bytes: Vec<u8> = head.into_iter().flatten().flat_map(u32::to_le_bytes).collect();
+    bytes.resize(layout.size as usize, 0);
+    for argument in arguments {
+        if let (Value::Uniform(value, _), Some(member)) =
+            (&argument.value, layout.member(&argument.binding))
+        {
+            let (offset, size) = (member.offset as usize, member.layout.size as usize);
+            bytes[offset..][..size].copy_from_slice(&value[..size]);
+        }
+    }
+    bytes
 }

@@ -1,124 +1,118 @@
-//! What every GPU route shares: memory that is reused, and pipelines that are kept.
+//! What every GPU route shares: objects that are reused, and pipelines that are kept.
 
-use crate::argument::{Argument, Value};
-use crate::buffer::stride;
+use crate::argument::Value;
 use crate::compiled::Compiled;
-use crate::engines::{Engine, Given, Launch, Pending};
-use crate::shader::{FOLD, Form, Kernel};
+use crate::engines::{Engine, Launch, Object, Pending};
+use crate::memory::Upload;
+use crate::shader::{Call, FOLD, Form, OUTPUT};
+use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, VecDeque, hash_map::Entry};
+use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
+use std::sync::Weak;
 use typeshade_core::Error;
-use typeshade_core::data::{GpuType, encode_slice};
-use typeshade_host::{Host, Record, misfit};
+use typeshade_core::ir::Dimension;
+use typeshade_host::{Host, Record, SamplerSettings, TextureData, misfit};
 
 /// How many dropped buffers wait to be used again.
 const SPARE: usize = 16;
-/// Elements in one upload. Whatever their size, so many fill whole rows of a texture.
-const BATCH: usize = 1 << 16;
 
-/// A GPU route, with its engine's types erased.
+/// A GPU route, with its engine's types erased. Each object has a number that no other has had.
 pub(crate) trait Resident {
     fn record(&self) -> &Record;
     fn allocations(&self) -> u64;
     fn allocate(&self, bytes: u64) -> Result<u64, Error>;
     fn release(&self, id: u64);
-    fn write(&self, id: u64, offset: u64, bytes: &[u8]) -> Result<(), Error>;
+    fn write(&self, id: u64, upload: &Upload) -> Result<(), Error>;
     fn read<'a>(&'a self, id: u64, take: &'a mut dyn FnMut(&[u8])) -> Pending<'a>;
-    fn finish(&self) -> Pending<'_>;
-    fn run(
+    /// Copies the first bytes to a buffer of the host's.
+    fn copy(&self, id: u64, bytes: u64, to: &dyn Any) -> Result<(), Error>;
+    /// The device's copy of a texture, which is kept for as long as `identity` lives.
+    fn texture(
         &self,
-        kernel: &Kernel,
-        arguments: &[Argument],
-        size: [u32; 2],
-        output: u64,
-    ) -> Result<(), Error>;
-}
-
-/// A share of some elements on a device.
-#[derive(Clone)]
-pub(crate) struct Block {
-    lease: Rc<Lease>,
-    pub count: usize,
-}
-
-struct Lease {
-    id: u64,
-    owner: Rc<dyn Resident>,
-}
-
-impl Drop for Lease {
-    fn drop(&mut self) {
-        self.owner.release(self.id);
-    }
-}
-
-impl Block {
-    pub fn id(&self) -> u64 {
-        self.lease.id
-    }
-
-    pub fn read<'a>(&'a self, take: &'a mut dyn FnMut(&[u8])) -> Pending<'a> {
-        self.lease.owner.read(self.id(), take)
-    }
-}
-
-/// A handle on a [`Resident`].
-#[derive(Clone)]
-pub(crate) struct Gpu(pub Rc<dyn Resident>);
-
-impl Gpu {
-    pub fn block<T: GpuType>(&self, count: u64) -> Result<Block, Error> {
-        let id = self.0.allocate(count.max(1).saturating_mul(stride::<T>()?))?;
-        Ok(Block { lease: Rc::new(Lease { id, owner: self.0.clone() }), count: count as usize })
-    }
-
-    /// In batches, so that the only whole copy is the driver's.
-    pub fn upload<T: GpuType>(&self, values: &[T]) -> Result<Block, Error> {
-        let (block, mut offset) = (self.block::<T>(values.len() as u64)?, 0);
-        for batch in values.chunks(BATCH) {
-            let bytes = encode_slice(batch)?;
-            self.0.write(block.id(), offset, &bytes)?;
-            offset += bytes.len() as u64;
-        }
-        Ok(block)
-    }
+        name: &str,
+        identity: Weak<()>,
+        dimension: Dimension,
+        data: &dyn Fn() -> Result<TextureData, Error>,
+    ) -> Result<u64, Error>;
+    fn sampler(&self, settings: SamplerSettings) -> Result<u64, Error>;
+    fn finish(&self) -> Pending<'_>;
+    fn run(&self, call: &Call, output: u64) -> Result<(), Error>;
 }
 
 /// The one implementation of [`Resident`].
 pub(crate) struct Cache<E: Engine> {
     engine: E,
-    /// Each allocation by its number.
-    memories: RefCell<HashMap<u64, Allocation<E>>>,
+    objects: RefCell<HashMap<u64, (Origin, Rc<Object<E>>)>>,
     spare: RefCell<VecDeque<u64>>,
     allocations: Cell<u64>,
     kernels: RefCell<HashMap<Key, Compiled<E>>>,
 }
 
-/// Its size in bytes, and the memory.
-type Allocation<E> = (u64, Rc<<E as Engine>::Memory>);
+/// What an object was made for, and so what else it can serve.
+enum Origin {
+    Bytes(u64),
+    Texture(Weak<()>),
+    Sampler(SamplerSettings),
+}
 
-/// A kernel's code, whether its samplers filter, and the types of its arguments. Instances of a
-/// generic function can have the same code.
-type Key = (usize, bool, Vec<std::any::TypeId>);
+/// A kernel's code, whether its samplers filter, the types of its arguments, and its overrides.
+/// Instances of a generic function can have the same code.
+type Key = (usize, bool, Vec<TypeId>, Vec<(String, u64)>);
 
-impl<E: Engine> Cache<E> {
+impl<E: Engine + 'static> Cache<E> {
     pub fn new(engine: E) -> Self {
-        Self {
-            engine,
-            memories: Default::default(),
-            spare: Default::default(),
-            allocations: Cell::new(0),
-            kernels: Default::default(),
-        }
+        let (objects, spare, allocations, kernels) = Default::default();
+        Self { engine, objects, spare, allocations, kernels }
     }
 
-    fn memory(&self, id: u64) -> Rc<E::Memory> {
-        self.memories.borrow()[&id].1.clone()
+    fn object(&self, id: u64) -> Rc<Object<E>> {
+        self.objects.borrow()[&id].1.clone()
+    }
+
+    fn find(&self, serves: impl Fn(&Origin) -> bool) -> Option<u64> {
+        self.objects.borrow().iter().find(|(_, (origin, _))| serves(origin)).map(|(&id, _)| id)
+    }
+
+    fn add(&self, origin: Origin, object: Object<E>) -> u64 {
+        let id = self.allocations.replace(self.allocations.get() + 1);
+        self.objects.borrow_mut().insert(id, (origin, Rc::new(object)));
+        id
+    }
+
+    /// Gives back to the device all but the latest spare buffers, and the textures that are gone.
+    fn trim(&self, spare: usize) {
+        self.engine.flush();
+        let (mut objects, mut ids) = (self.objects.borrow_mut(), self.spare.borrow_mut());
+        let extra = ids.len().saturating_sub(spare);
+        ids.drain(..extra).for_each(|id| _ = objects.remove(&id));
+        objects.retain(
+            |_, (origin, _)| !matches!(origin, Origin::Texture(of) if of.strong_count() == 0),
+        );
+    }
+
+    /// The tiles of a launch, each as its origin and its workgroups.
+    fn tiles(&self, call: &Call) -> Vec<([u32; 2], [u32; 2])> {
+        let (workgroup, size) = (call.kernel.workgroup(), call.size);
+        let cover = |extent: [u32; 2]| [0, 1].map(|axis| extent[axis].div_ceil(workgroup[axis]));
+        if size.contains(&0) {
+            return Vec::new();
+        }
+        // One draw covers any texture, and one dispatch any count once that is folded.
+        if self.engine.form() != Form::Compute || !call.kernel.is_grid() {
+            return vec![([0; 2], cover([size[0].min(FOLD), size[0].div_ceil(FOLD)]))];
+        }
+        let most = self.record().limit("maxComputeWorkgroupsPerDimension").min(65_535) as u32;
+        let tile = workgroup.map(|side| side * most);
+        let starts = |axis: usize| (0..size[axis]).step_by(tile[axis] as usize);
+        let origins = starts(1).flat_map(|y| starts(0).map(move |x| [x, y]));
+        origins
+            .map(|at| (at, cover([0, 1].map(|axis| (size[axis] - at[axis]).min(tile[axis])))))
+            .collect()
     }
 }
 
-impl<E: Engine> Resident for Cache<E> {
+impl<E: Engine + 'static> Resident for Cache<E> {
     fn record(&self) -> &Record {
         self.engine.host().record()
     }
@@ -129,53 +123,82 @@ impl<E: Engine> Resident for Cache<E> {
 
     fn allocate(&self, bytes: u64) -> Result<u64, Error> {
         self.record().alive()?;
-        let (mut spare, mut memories) = (self.spare.borrow_mut(), self.memories.borrow_mut());
-        if let Some(id) =
-            spare.iter().rposition(|id| memories[id].0 == bytes).and_then(|at| spare.remove(at))
-        {
+        let fits =
+            |id: &u64| matches!(self.objects.borrow()[id].0, Origin::Bytes(size) if size == bytes);
+        let at = self.spare.borrow().iter().rposition(fits);
+        if let Some(id) = at.and_then(|at| self.spare.borrow_mut().remove(at)) {
             return Ok(id);
         }
         // What is spare may be just what the device is short of.
         let memory = self.engine.allocate(bytes).or_else(|_| {
-            spare.drain(..).for_each(|id| _ = memories.remove(&id));
+            self.trim(0);
             self.engine.allocate(bytes)
         });
         let too_much = |error: Error| {
             error.diagnostics()[0].clone().note(format!("a buffer of {bytes} bytes was asked for"))
         };
-        let id = self.allocations.replace(self.allocations.get() + 1);
-        memories.insert(id, (bytes, Rc::new(memory.map_err(too_much)?)));
-        Ok(id)
+        Ok(self.add(Origin::Bytes(bytes), Object::Memory(memory.map_err(too_much)?)))
     }
 
     fn release(&self, id: u64) {
-        let mut spare = self.spare.borrow_mut();
-        spare.push_back(id);
-        if spare.len() > SPARE {
-            spare.pop_front().inspect(|oldest| _ = self.memories.borrow_mut().remove(oldest));
+        self.spare.borrow_mut().push_back(id);
+        if self.spare.borrow().len() > SPARE {
+            self.trim(SPARE);
         }
     }
 
-    fn write(&self, id: u64, offset: u64, bytes: &[u8]) -> Result<(), Error> {
-        self.engine.write(&self.memory(id), offset, bytes)
+    fn write(&self, id: u64, upload: &Upload) -> Result<(), Error> {
+        self.engine.write(self.object(id).memory(), upload)
     }
 
     fn read<'a>(&'a self, id: u64, take: &'a mut dyn FnMut(&[u8])) -> Pending<'a> {
-        Box::pin(async move { self.engine.read(&self.memory(id), take).await })
+        Box::pin(async move { self.engine.read(self.object(id).memory(), take).await })
+    }
+
+    fn copy(&self, id: u64, bytes: u64, to: &dyn Any) -> Result<(), Error> {
+        let to = to.downcast_ref().ok_or_else(|| misfit("this buffer is of another device"))?;
+        self.engine.copy(self.object(id).memory(), bytes, to)
+    }
+
+    fn texture(
+        &self,
+        name: &str,
+        identity: Weak<()>,
+        dimension: Dimension,
+        data: &dyn Fn() -> Result<TextureData, Error>,
+    ) -> Result<u64, Error> {
+        self.find(|origin| matches!(origin, Origin::Texture(of) if of.ptr_eq(&identity)))
+            .map_or_else(
+                || {
+                    self.trim(SPARE);
+                    let texture = self.engine.texture(name, &data()?, dimension)?;
+                    Ok(self.add(Origin::Texture(identity), Object::Texture(texture)))
+                },
+                Ok,
+            )
+    }
+
+    fn sampler(&self, settings: SamplerSettings) -> Result<u64, Error> {
+        let known = self.find(|origin| matches!(origin, Origin::Sampler(of) if *of == settings));
+        known.map_or_else(
+            || {
+                Ok(self.add(
+                    Origin::Sampler(settings),
+                    Object::Sampler(self.engine.sampler(settings)?),
+                ))
+            },
+            Ok,
+        )
     }
 
     fn finish(&self) -> Pending<'_> {
         Box::pin(self.engine.finish())
     }
 
-    fn run(
-        &self,
-        kernel: &Kernel,
-        arguments: &[Argument],
-        size: [u32; 2],
-        output: u64,
-    ) -> Result<(), Error> {
-        let filters = arguments.iter().any(|argument| matches!(argument.value, Value::Sampler(settings) if settings.sampler.linear));
+    fn run(&self, call: &Call, output: u64) -> Result<(), Error> {
+        let Call { kernel, arguments, overrides, .. } = *call;
+        let filters =
+            arguments.iter().any(|argument| matches!(argument.value, Value::Sampler(_, true)));
         if filters && !self.record().filters_float_elevation {
             return Err(misfit(format!(
                 "{} cannot filter a kernel's textures",
@@ -183,55 +206,37 @@ impl<E: Engine> Resident for Cache<E> {
             ))
             .into());
         }
-        let mut kernels = self.kernels.borrow_mut();
-        let types =
-            arguments.iter().map(|argument| argument.type_id).chain([kernel.signature]).collect();
-        let compiled = match kernels.entry((kernel.callee.identity(), filters, types)) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                self.allocations.update(|count| count + 1);
-                new.insert(Compiled::new(&self.engine, kernel, arguments, filters)?)
-            }
-        };
-        let memories = self.memories.borrow();
-        let given = arguments.iter().filter_map(|argument| match &argument.value {
-            Value::Slice(block) => {
-                Some((argument.binding(), Given::Memory(block.id(), &*memories[&block.id()].1)))
-            }
-            Value::Texture(data, dimension) => {
-                Some((argument.binding(), Given::Texture(data, *dimension)))
-            }
-            Value::Sampler(settings) => Some((argument.binding(), Given::Sampler(*settings))),
-            Value::Uniform(..) => None,
-        });
-        let given: Vec<_> = given.collect();
-
-        // One dispatch has only so many workgroups along each side. One draw covers any texture.
-        let (workgroup, most) = (
-            kernel.workgroup(),
-            self.record().limit("maxComputeWorkgroupsPerDimension").min(65_535) as u32,
+        let ((code, signature), mut kernels) = (kernel.identity(), self.kernels.borrow_mut());
+        let types = arguments.iter().map(|argument| argument.type_id).chain([signature]).collect();
+        let key = (
+            code,
+            filters,
+            types,
+            overrides.iter().map(|(name, value)| (name.clone(), value.to_bits())).collect(),
         );
-        let tile = if self.engine.form() == Form::Compute && kernel.is_grid {
-            workgroup.map(|side| side * most)
-        } else {
-            [u32::MAX; 2]
-        };
-        let starts = |axis: usize| (0..size[axis]).step_by(tile[axis] as usize);
-        for origin in starts(1).flat_map(|y| starts(0).map(move |x| [x, y])) {
-            compiled.set(arguments, size, origin)?;
-            let mut extent = [0, 1].map(|axis| (size[axis] - origin[axis]).min(tile[axis]));
-            if !kernel.is_grid {
-                extent = [size[0].min(FOLD), size[0].div_ceil(FOLD)];
+        let compiled = match kernels.get_mut(&key) {
+            Some(known) => known,
+            None => {
+                kernels.retain(|_, compiled| compiled.is_wanted());
+                let new = Compiled::new(&self.engine, call, filters)?;
+                self.allocations.update(|count| count + 1);
+                kernels.entry(key).or_insert(new)
             }
-            let workgroups = [0, 1].map(|axis| extent[axis].div_ceil(workgroup[axis]));
+        };
+
+        let objects = self.objects.borrow();
+        let named =
+            arguments.iter().filter_map(|argument| Some((&*argument.binding, argument.object()?)));
+        let given: Vec<_> = named
+            .chain([(OUTPUT, output)])
+            .map(|(name, id)| (name, id, &*objects[&id].1))
+            .collect();
+        for (origin, workgroups) in self.tiles(call) {
+            compiled.set(&self.engine, call, origin)?;
             let uniforms =
-                compiled.uniforms.iter().map(|(name, store, _)| (*name, store)).collect();
-            let launch = Launch {
-                uniforms,
-                given: &given,
-                output: (output, &*memories[&output].1),
-                workgroups,
-            };
+                compiled.uniforms.iter().map(|uniform| (&*uniform.name, &uniform.store)).collect();
+            let launch =
+                Launch { uniforms, given: &given, workgroups, count: call.size[0] * call.size[1] };
             self.engine.run(&mut compiled.pipeline, &launch)?;
         }
         Ok(())

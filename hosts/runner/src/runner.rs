@@ -2,12 +2,16 @@
 
 use crate::buffer::Contents;
 use crate::engines::{Engine, Gles, Wgpu};
-use crate::resident::{Cache, Gpu};
-use crate::shader::Kernel;
-use crate::{Argument, Buffer, Element, Index};
+use crate::memory::Gpu;
+use crate::resident::Cache;
+use crate::shader::{Call, Kernel};
+use crate::{Argument, Buffer, Element, Index, Portable};
 use rayon::prelude::*;
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 use typeshade_core::build::Builder;
+use typeshade_core::data::Codec;
 use typeshade_core::ir::{Extent, Stage};
 use typeshade_core::{Code, Diagnostic, Error};
 use typeshade_gl::GlDevice;
@@ -41,6 +45,8 @@ pub struct Runner {
     route: Route,
     gpu: Option<Gpu>,
     passed_over: Rc<[Refusal]>,
+    /// Each portable `#[shader]` entry that was launched, by the address of its definition.
+    pub(crate) entries: Rc<RefCell<HashMap<usize, Portable>>>,
 }
 
 /// What a device must have for a route, and all that kernels can use.
@@ -83,10 +89,11 @@ impl Runner {
             Route::Compute | Route::Fragment => {
                 Self::on_wgpu(WgpuDevice::boot(&request(route)?).await?, route)
             }
-            Route::Gles => Ok(Self::on(Gles(GlDevice::headless(&request(route)?).await?), route)),
-            Route::Best | Route::Cpu => {
-                Ok(Self { route: Route::Cpu, gpu: None, passed_over: Rc::default() })
+            Route::Gles => {
+                let gpu = GlDevice::headless(&request(route)?).await?;
+                Ok(Self::on(Gles { gpu, is_shared: false }, route))
             }
+            Route::Best | Route::Cpu => Ok(Self::new(Route::Cpu, None)),
         }
     }
 
@@ -111,8 +118,17 @@ impl Runner {
         Ok(Self::on(Wgpu::new(gpu, route == Route::Compute), route))
     }
 
+    /// Runs by `Gles` in the app's own context. Each call leaves its state as it found it.
+    pub fn on_gl(gpu: GlDevice) -> Self {
+        Self::on(Gles { gpu, is_shared: true }, Route::Gles)
+    }
+
     fn on(engine: impl Engine + 'static, route: Route) -> Self {
-        Self { route, gpu: Some(Gpu(Rc::new(Cache::new(engine)))), passed_over: Rc::default() }
+        Self::new(route, Some(Gpu(Rc::new(Cache::new(engine)))))
+    }
+
+    fn new(route: Route, gpu: Option<Gpu>) -> Self {
+        Self { route, gpu, passed_over: Rc::default(), entries: Rc::default() }
     }
 
     /// The route that it runs on. Never [`Route::Best`].
@@ -130,7 +146,7 @@ impl Runner {
         self.gpu.as_ref().map(|gpu| gpu.0.record())
     }
 
-    /// How many buffers and pipelines it has made on its device. In a steady loop this stays put.
+    /// How many buffers, textures, samplers and pipelines it has made on its device. In a steady loop this stays put.
     pub fn allocations(&self) -> u64 {
         self.gpu.as_ref().map_or(0, |gpu| gpu.0.allocations())
     }
@@ -169,37 +185,25 @@ impl Runner {
         arguments: impl FnOnce() -> Result<Vec<Argument>, Error>,
         native: impl FnOnce() -> Result<F, Error>,
     ) -> Result<Buffer<R>, Error> {
-        let [width, height] = I::extent(size);
-        let Ok(count) = u32::try_from(width.saturating_mul(height)) else {
-            let message = format!(
-                "a kernel has at most {} elements, not {}",
-                u32::MAX,
-                u128::from(width) * u128::from(height)
-            );
-            return Err(Diagnostic::new(Code::DeviceLacks, message).into());
-        };
+        let count = count_of(I::extent(size))? as usize;
         let contents = match &self.gpu {
             Some(gpu) => {
-                let (arguments, output) = (arguments()?, gpu.block::<R>(count.into())?);
-                let kernel = Kernel {
+                let (arguments, output) =
+                    (&arguments()?, gpu.elements(count, &Codec::<R>::new()?)?);
+                let signature = std::any::TypeId::of::<(I, R)>();
+                let kernel = &Kernel::Function {
                     callee,
                     is_grid: I::IS_GRID,
                     result: R::describe,
-                    signature: std::any::TypeId::of::<(I, R)>(),
+                    signature,
                 };
-                gpu.0.run(&kernel, &arguments, [width as u32, height as u32], output.id())?;
+                let size = I::extent(size).map(|side| side as u32);
+                gpu.0.run(&Call { kernel, arguments, overrides: &[], size }, output.id())?;
                 Contents::Device(output)
             }
             None => {
-                let (element, mut values) = (native()?, Vec::new());
-                let too_much = |error| {
-                    Diagnostic::new(
-                        Code::DeviceLacks,
-                        format!("there is no memory for {count} elements: {error}"),
-                    )
-                };
-                values.try_reserve_exact(count as usize).map_err(too_much)?;
-                (0..count as usize)
+                let (element, mut values) = (native()?, room(count)?);
+                (0..count)
                     .into_par_iter()
                     .map(|position| element(I::at(position, size)))
                     .collect_into_vec(&mut values);
@@ -208,6 +212,31 @@ impl Runner {
         };
         Ok(Buffer { runner: self.clone(), contents })
     }
+}
+
+/// How many elements a width and a height come to. An index has 32 bits.
+pub(crate) fn count_of([width, height]: [u64; 2]) -> Result<u32, Error> {
+    let count = u128::from(width) * u128::from(height);
+    let too_many = |_| {
+        Diagnostic::new(
+            Code::DeviceLacks,
+            format!("a kernel has at most {} elements, not {count}", u32::MAX),
+        )
+    };
+    Ok(count.try_into().map_err(too_many)?)
+}
+
+/// An empty `Vec` with room for so many, or an error where a plain allocation would abort.
+pub(crate) fn room<T>(count: usize) -> Result<Vec<T>, Error> {
+    let mut values = Vec::new();
+    let too_much = |error| {
+        Diagnostic::new(
+            Code::DeviceLacks,
+            format!("there is no memory for {count} elements: {error}"),
+        )
+    };
+    values.try_reserve_exact(count).map_err(too_much)?;
+    Ok(values)
 }
 
 impl std::fmt::Debug for Runner {

@@ -1,35 +1,62 @@
-//! The module that calls a kernel for each element.
+//! The module that computes each element of a launch, by a `#[kernel]` or by a portable entry.
 
-use crate::argument::{Argument, Value};
+use crate::argument::{Argument, Value, binding};
+use crate::portable::Selected;
+use std::any::TypeId;
+use std::sync::Arc;
 use typeshade_core::build::Builder;
 use typeshade_core::data::TypeOf;
 use typeshade_core::ir::BinaryOp::*;
 use typeshade_core::ir::*;
-use typeshade_core::{Error, Module, passes};
-use typeshade_host::misfit;
+use typeshade_core::passes::{self, kernel::Invocation, pixels};
+use typeshade_core::{Error, Module};
 use typeshade_rust::Hole;
 
 pub(crate) const ENTRY: &str = "run";
-/// The uniform with the size and the origin of a launch, and then the kernel's own uniforms.
+/// The uniform with the size and the origin of a launch, and then a `#[kernel]`'s own uniforms.
 pub(crate) const ARGUMENTS: &str = "arguments";
 pub(crate) const OUTPUT: &str = "output";
-
 /// A count is dispatched as rows of so many invocations, so that one dispatch covers any.
 pub(crate) const FOLD: u32 = 1 << 17;
 
-/// One instance of a `#[kernel]`.
+const PAIR: Type = Type::Vector(Scalar::U32, 2);
+
+/// One launch.
 #[derive(Clone, Copy)]
-pub(crate) struct Kernel {
-    pub callee: Hole,
-    pub is_grid: bool,
-    pub result: TypeOf,
-    /// That of the index and the result together.
-    pub signature: std::any::TypeId,
+pub(crate) struct Call<'a> {
+    pub kernel: &'a Kernel,
+    pub arguments: &'a [Argument],
+    pub overrides: &'a [(String, f64)],
+    /// The width and the height. A count is one row.
+    pub size: [u32; 2],
+}
+
+/// What computes an element.
+pub(crate) enum Kernel {
+    /// One instance of a `#[kernel]`. The signature is of the index and the result together.
+    Function {
+        callee: Hole,
+        is_grid: bool,
+        result: TypeOf,
+        signature: TypeId,
+    },
+    Portable(Arc<Selected>),
 }
 
 impl Kernel {
+    pub fn is_grid(&self) -> bool {
+        matches!(self, Self::Function { is_grid: true, .. })
+    }
+
     pub fn workgroup(&self) -> [u32; 2] {
-        if self.is_grid { [16, 4] } else { [64, 1] }
+        if self.is_grid() { [16, 4] } else { [64, 1] }
+    }
+
+    pub fn identity(&self) -> (usize, TypeId) {
+        match self {
+            Self::Function { callee, signature, .. } => (callee.identity(), *signature),
+            Self::Portable(entry) => (Arc::as_ptr(entry).addr(), TypeId::of::<Selected>()),
+        }
     }
 }
 
@@ -42,213 +69,153 @@ pub(crate) enum Form {
     Fragment(u32),
 }
 
-/// Returns the module, and the name of each slice or texture whose size its `sizes` uniform holds.
-pub(crate) fn module(
-    kernel: &Kernel,
-    arguments: &[Argument],
-    form: Form,
-) -> Result<(Module, Vec<String>), Error> {
-    let mut shader = Shader::new(kernel, arguments);
+/// Builds the element at an index.
+type Element<'a> = Box<dyn Fn(&mut Builder, Id) -> Id + 'a>;
+
+/// A module that lacks only its entry.
+struct Shader<'a> {
+    b: Builder,
+    uniform: Handle<Global>,
+    result: Type,
+    element: Element<'a>,
+}
+
+/// Returns the module, and the name of each binding whose size its `sizes` uniform holds.
+pub(crate) fn module(call: &Call, form: Form) -> Result<(Module, Vec<String>), Error> {
+    let mut shader = match call.kernel {
+        Kernel::Function { callee, result, .. } => {
+            Shader::of_function(callee, *result, call.arguments)
+        }
+        Kernel::Portable(entry) => Shader::of_entry(&entry.module),
+    };
     match form {
-        Form::Compute => shader.compute(),
-        Form::Fragment(width) => shader.fragment(width)?,
+        Form::Compute => shader.compute(call.kernel),
+        Form::Fragment(row) => shader.fragment(call.kernel, row),
     }
     let mut b = Builder::from(shader.b.finish()?.program().clone());
     // On every route, as no device can bind an empty buffer.
     let sized = passes::host_sizes::run(&mut b).map_or(Vec::new(), |sizes| sizes.resources);
     let sized = sized.iter().map(|&global| b.program().globals[global].name.to_string()).collect();
-    if let Form::Fragment(width) = form {
-        passes::storage_to_texture::run(&mut b, Some(width));
+    if let Form::Fragment(row) = form {
+        passes::storage_to_texture::run(&mut b, Some(row));
     }
     Ok((b.finish()?, sized))
 }
 
-const PAIR: Type = Type::Vector(Scalar::U32, 2);
-const TEXEL: Type = Type::Vector(Scalar::U32, 4);
+fn slot(binding: u32) -> Slot {
+    Slot { group: 0, binding }
+}
 
-struct Shader<'a> {
-    b: Builder,
-    kernel: &'a Kernel,
-    arguments: &'a [Argument],
-    uniform: Handle<Global>,
-    /// For each argument that is not in the uniform.
-    resources: Vec<Option<Handle<Global>>>,
-    result: Type,
+fn add_arguments(b: &mut Builder, own: Vec<Member>) -> Handle<Global> {
+    let members = ["size", "origin"].map(|name| Member::new(name, PAIR)).into_iter().chain(own);
+    let ty = b.structure("Arguments", members.collect());
+    b.add_resource(ARGUMENTS, ty, Space::Uniform, slot(0))
+}
+
+fn member(b: &mut Builder, uniform: Handle<Global>, name: &str) -> Id {
+    let uniform = b.global(uniform);
+    b.member(uniform, name)
+}
+
+fn loaded(b: &mut Builder, uniform: Handle<Global>, name: &str) -> Id {
+    let place = member(b, uniform, name);
+    b.load(place)
 }
 
 impl<'a> Shader<'a> {
-    fn new(kernel: &'a Kernel, arguments: &'a [Argument]) -> Self {
-        let (mut b, mut members) =
-            (Builder::new(), vec![Member::new("size", PAIR), Member::new("origin", PAIR)]);
-        let resources = (2..).zip(arguments).map(|(binding, argument)| {
-            let (ty, name) = (b.type_with(argument.ty), argument.binding());
-            let space = match argument.value {
+    fn of_function(callee: &'a Hole, result: TypeOf, arguments: &'a [Argument]) -> Self {
+        let (mut b, mut members) = (Builder::new(), Vec::new());
+        let resources = (2..).zip(arguments).map(|(at, Argument { binding, ty, value, .. })| {
+            let ty = b.type_with(ty);
+            let space = match value {
                 Value::Uniform(..) => {
-                    members.push(Member::new(&name, ty));
+                    members.push(Member::new(binding, ty));
                     return None;
                 }
                 Value::Slice(_) => Space::Storage,
                 _ => Space::Handle,
             };
-            Some(b.add_resource(&name, ty, space, Slot { group: 0, binding }))
+            Some(b.add_resource(binding, ty, space, slot(at)))
         });
-        let resources = resources.collect();
-        let (ty, result) = (b.structure("Arguments", members), b.type_with(kernel.result));
-        let uniform = b.add_resource(ARGUMENTS, ty, Space::Uniform, Slot { group: 0, binding: 0 });
-        Self { b, kernel, arguments, uniform, resources, result }
-    }
-
-    fn member(&mut self, name: &str) -> Id {
-        let uniform = self.b.global(self.uniform);
-        self.b.member(uniform, name)
-    }
-
-    fn loaded(&mut self, name: &str) -> Id {
-        let place = self.member(name);
-        self.b.load(place)
-    }
-
-    fn lanes(&mut self, pair: Id) -> [Id; 2] {
-        [0, 1].map(|lane| self.b.part(pair, lane))
-    }
-
-    /// Calls the kernel at a column and a row.
-    fn element(&mut self, [x, y]: [Id; 2]) -> Id {
-        let mut ids = vec![if self.kernel.is_grid { self.b.construct(PAIR, &[x, y]) } else { x }];
-        for (argument, resource) in self.arguments.iter().zip(self.resources.clone()) {
-            ids.push(match (resource, &argument.value) {
-                (Some(global), _) => self.b.global(global),
-                (None, Value::Uniform(_, true)) => self.member(&argument.binding()),
-                (None, _) => self.loaded(&argument.binding()),
+        let resources: Vec<_> = resources.collect();
+        let (uniform, result) = (add_arguments(&mut b, members), b.type_with(result));
+        let element = Box::new(move |b: &mut Builder, index| {
+            let given = arguments.iter().zip(&resources).map(|(argument, resource)| {
+                match (resource, &argument.value) {
+                    (Some(global), _) => b.global(*global),
+                    (None, Value::Uniform(_, true)) => member(b, uniform, &argument.binding),
+                    (None, _) => loaded(b, uniform, &argument.binding),
+                }
             });
-        }
-        typeshade_rust::call(&mut self.b, &self.kernel.callee, &ids)
+            let ids: Vec<Id> = [index].into_iter().chain(given).collect();
+            typeshade_rust::call(b, callee, &ids)
+        });
+        Self { b, uniform, result, element }
     }
 
-    fn compute(&mut self) {
-        let elements = self.b.array(self.result, None);
-        let output =
-            self.b.add_resource(OUTPUT, elements, Space::StorageMut, Slot { group: 0, binding: 1 });
-        self.b.begin_function(ENTRY);
-        let id = self.b.param(
-            "id",
-            Type::Vector(Scalar::U32, 3),
-            Kind::Value,
-            Some(BuiltIn::GlobalInvocationId.into()),
-        );
-        let (mut offset, origin, size) =
-            (self.b.swizzle(id, &[0, 1]), self.loaded("origin"), self.loaded("size"));
-        if !self.kernel.is_grid {
-            let ([x, y], zero) = (self.lanes(offset), self.b.number(Type::U32, 0));
-            let start = self.b.binary_with(Multiply, y, FOLD);
-            let position = self.b.binary(Add, start, x);
-            offset = self.b.construct(PAIR, &[position, zero]);
-        }
-        let at = self.b.binary(Add, origin, offset);
-        let within = self.b.binary(Less, at, size);
-        let within = self.b.intrinsic(Intrinsic::All, &[within]);
-        self.b.begin_if(within);
-        let ([x, y], [width, _]) = (self.lanes(at), self.lanes(size));
-        let (element, row) = (self.element([x, y]), self.b.binary(Multiply, y, width));
-        let (position, output) = (
-            if self.kernel.is_grid { self.b.binary(Add, row, x) } else { x },
-            self.b.global(output),
-        );
-        let place = self.b.index(output, position);
-        self.b.store(place, element);
-        self.b.end();
-        let [x, y] = self.kernel.workgroup();
-        self.b.end_entry(Stage::Compute, None, [x, y, 1].map(Extent::Fixed), false);
-    }
-
-    /// Each fragment gives four words of the output, from as many elements as those are part of.
-    fn fragment(&mut self, row: u32) -> Result<(), Error> {
-        let facts = self.b.program().types.facts(self.result);
-        let (stride, position) =
-            (facts.size.next_multiple_of(facts.align.max(1)), Some(BuiltIn::Position.into()));
-        if !stride.is_multiple_of(4) {
-            return Err(misfit(
-                "an element that is not whole words needs the Compute or the Cpu route",
-            )
-            .into());
-        }
-        let words = (stride / 4).max(1);
-        let (step, elements) = match words {
-            1 | 2 => (words, 4 / words),
-            _ if words.is_multiple_of(4) => (4, 1),
-            _ => (2 - words % 2, 2),
-        };
-        passes::kernel::add_full_screen_entry(&mut self.b);
-        self.b.begin_function(ENTRY);
-        let pixel = self.b.param("pixel", Type::Vector(Scalar::F32, 4), Kind::Value, position);
-        let (pixel, size) = (self.b.convert(pixel, Scalar::U32), self.loaded("size"));
-        let ([column, line], [width, height]) = (self.lanes(pixel), self.lanes(size));
-        let texel = self.b.binary_with(Multiply, line, row);
-        let texel = self.b.binary(Add, texel, column);
-        let word = self.b.binary_with(Multiply, texel, 4);
-        let (first, count) =
-            (self.b.binary_with(Divide, word, words), self.b.binary(Multiply, width, height));
-        let is_past = self.b.binary(GreaterEqual, first, count);
-        self.b.begin_if(is_past);
-        let nothing = self.b.zero(TEXEL);
-        self.b.return_(Some(nothing));
-        self.b.end();
-
-        let mut at = if self.kernel.is_grid {
-            [Remainder, Divide].map(|op| self.b.binary(op, first, width))
-        } else {
-            [first; 2]
-        };
-        let mut all = Vec::new();
-        for _ in 0..elements {
-            let element = self.element(at);
-            all.extend(self.words(element, words));
-            at = self.next(at, [width, height]);
-        }
-        let start = self.b.binary_with(Remainder, word, words);
-        let mut chosen = self.b.construct(TEXEL, &all[..4]);
-        for from in (step..words).step_by(step as usize).filter(|_| words > 2) {
-            let (texel, is_it) = (
-                self.b.construct(TEXEL, &all[from as usize..][..4]),
-                self.b.binary_with(Equal, start, from),
-            );
-            chosen = self.b.intrinsic(Intrinsic::Select, &[chosen, texel, is_it]);
-        }
-        self.b.return_(Some(chosen));
-        self.b.end_entry(Stage::Fragment, None, [Extent::Fixed(1); 3], false);
-        Ok(())
-    }
-
-    /// The index after this one. It never leaves the launch, so a kernel sees only its own indices.
-    fn next(&mut self, [x, y]: [Id; 2], size: [Id; 2]) -> [Id; 2] {
-        let [last_x, last_y] = size.map(|length| self.b.binary_with(Subtract, length, 1));
-        let [right, below] = [x, y].map(|lane| self.b.binary_with(Add, lane, 1));
-        if !self.kernel.is_grid {
-            return [self.b.intrinsic(Intrinsic::Min, &[right, last_x]), y];
-        }
-        let (wraps, left) = (self.b.binary(Equal, x, last_x), self.b.number(Type::U32, 0));
-        let below = self.b.intrinsic(Intrinsic::Min, &[below, last_y]);
-        [[right, left], [y, below]].map(|[same_row, next_row]| {
-            self.b.intrinsic(Intrinsic::Select, &[same_row, next_row, wraps])
-        })
-    }
-
-    /// The words that a buffer holds of an element, padding included.
-    fn words(&mut self, element: Id, count: u32) -> Vec<Id> {
-        let (mut words, mut parts) =
-            (vec![self.b.number(Type::U32, 0); count as usize], vec![(element, 0)]);
-        while let Some((part, offset)) = parts.pop() {
-            let (ty, types) = (self.b.ty(part), &self.b.program().types);
-            let offsets: Vec<u32> = (0..types.part_count(ty).unwrap_or(0))
-                .map(|at| offset + types.offset(ty, at))
-                .collect();
-            parts.extend((0..).zip(offsets).map(|(at, offset)| (self.b.part(part, at), offset)));
-            match ty {
-                Type::F32 => words[offset as usize / 4] = self.b.bitcast(part, Type::U32),
-                Type::Scalar(_) => words[offset as usize / 4] = self.b.convert(part, Scalar::U32),
-                _ => {}
+    /// Its resources move to the runner's one group, under the names of their arguments.
+    fn of_entry(module: &Module) -> Self {
+        let mut b = Builder::from(module.program().clone());
+        let output = module.program().entries[0].kernel.map(|kernel| kernel.output);
+        let used = module.reflect().bindings().map(|binding| binding.slot).collect::<Vec<_>>();
+        for handle in module.program().globals.handles() {
+            let global = &mut b.program_mut().globals[handle];
+            if Some(handle) == output {
+                (global.name, global.slot) = (OUTPUT.into(), Some(slot(1)));
+            } else if let Some(own) = global.slot {
+                let at = used.iter().position(|&used| used == own).unwrap_or(used.len());
+                (global.name, global.slot) =
+                    (binding(&global.name).into(), Some(slot(2 + at as u32)));
             }
         }
-        words
+        let (invocation, uniform) = (Invocation::take(&mut b), add_arguments(&mut b, Vec::new()));
+        let element = Box::new(move |b: &mut Builder, index| {
+            invocation.as_ref().map_or(Id::INVALID, |invocation| invocation.run_afresh(b, index))
+        });
+        Self { b, uniform, result: Type::U32, element }
+    }
+
+    fn compute(&mut self, kernel: &Kernel) {
+        let (b, role) = (&mut self.b, Some(BuiltIn::GlobalInvocationId.into()));
+        let elements = b.array(self.result, None);
+        let output = b.add_resource(OUTPUT, elements, Space::StorageMut, slot(1));
+        b.begin_function(ENTRY);
+        let id = b.param("id", Type::Vector(Scalar::U32, 3), Kind::Value, role);
+        let (id, size) = (b.swizzle(id, &[0, 1]), loaded(b, self.uniform, "size"));
+        let width = b.part(size, 0);
+        let (cell, row) = if kernel.is_grid() {
+            let origin = loaded(b, self.uniform, "origin");
+            (b.binary(Add, origin, id), width)
+        } else {
+            (id, b.number(Type::U32, FOLD))
+        };
+        let [x, y] = [0, 1].map(|lane| b.part(cell, lane));
+        let above = b.binary(Multiply, y, row);
+        let position = b.binary(Add, above, x);
+        let (index, end) = if kernel.is_grid() { (cell, size) } else { (position, width) };
+
+        let within = b.binary(Less, index, end);
+        let within = b.intrinsic(Intrinsic::All, &[within]);
+        b.begin_if(within);
+        let (element, output) = ((self.element)(b, index), b.global(output));
+        let place = b.index(output, position);
+        b.store(place, element);
+        b.end();
+        let [x, y] = kernel.workgroup();
+        b.end_entry(Stage::Compute, None, [x, y, 1].map(Extent::Fixed), false);
+    }
+
+    fn fragment(&mut self, kernel: &Kernel, row: u32) {
+        let b = &mut self.b;
+        pixels::add_full_screen_entry(b);
+        b.begin_function(ENTRY);
+        let (size, row) = (loaded(b, self.uniform, "size"), b.number(Type::U32, row));
+        let size = Some(if kernel.is_grid() { size } else { b.part(size, 0) });
+        pixels::gather(
+            b,
+            &pixels::Target { element: self.result, channels: 4, row, size },
+            &self.element,
+        );
+        b.end_entry(Stage::Fragment, None, [Extent::Fixed(1); 3], false);
     }
 }

@@ -4,6 +4,7 @@
 
 mod bind;
 mod boot;
+mod checked;
 mod device;
 #[cfg(not(target_arch = "wasm32"))]
 mod jobs;
@@ -12,6 +13,7 @@ mod program;
 mod resources;
 mod timer;
 
+pub use checked::{Checked, copy_texels};
 pub use device::WgpuDevice;
 pub use offer::negotiate;
 pub use program::{WgpuBinds, WgpuProgram};

@@ -92,13 +92,17 @@ impl State {
                     return result;
                 }
                 Some(request) => {
-                    let built = |name| {
-                        let path = format!("{}/target/web/{name}", env!("CARGO_MANIFEST_DIR"));
-                        std::fs::read(path).expect("scripts/test builds tests/web")
+                    // Anything but the judge is a file that was built under `target`.
+                    let built = || {
+                        let path =
+                            format!("{}/target{}", env!("CARGO_MANIFEST_DIR"), request.url());
+                        std::fs::read(&path).unwrap_or_else(|_| {
+                            panic!("{path} is not built; scripts/test builds it")
+                        })
                     };
-                    let (kind, body) = match request.url() {
-                        "/web_test.js" => ("text/javascript", built("web_test.js")),
-                        "/web_test_bg.wasm" => ("application/wasm", built("web_test_bg.wasm")),
+                    let (kind, body) = match request.url().rsplit_once('.').unzip().1 {
+                        Some("js") => ("text/javascript", built()),
+                        Some("wasm") => ("application/wasm", built()),
                         _ => ("text/html", include_bytes!("judge.html").to_vec()),
                     };
                     let kind = Header::from_bytes("Content-Type", kind).expect("a valid header");

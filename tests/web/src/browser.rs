@@ -63,6 +63,15 @@ pub async fn kernels() -> String {
     json!(sums).to_string()
 }
 
+/// Runs kernels in the WebGL2 context that the page has on a canvas.
+#[wasm_bindgen]
+pub async fn shared(canvas: Canvas) -> String {
+    let found = async {
+        crate::a_b_a(&Runner::on_gl(GlDevice::boot(&Request::new(), &canvas).await?)).await
+    };
+    format!("{:?}", found.await)
+}
+
 async fn run(canvas: &Canvas, request: &Request) -> Result<Value, Error> {
     let mut gpu = boot(request, canvas).await?;
     let (record, first) = (gpu.record().clone(), frame(&gpu).await?);

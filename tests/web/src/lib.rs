@@ -3,6 +3,11 @@
 #[cfg(target_arch = "wasm32")]
 mod browser;
 
+mod kernels;
+#[cfg(target_arch = "wasm32")]
+mod timed;
+
+pub use kernels::{A_B_A, a_b_a};
 use typeshade::host::*;
 use typeshade::{Error, prelude::*};
 

@@ -5,20 +5,74 @@ use crate::Error;
 use crate::diagnostic::problem;
 use crate::ir::{Scalar, Types};
 use half::f16;
+use std::marker::PhantomData;
 
-/// Where each scalar of a `T` lies, and the bytes from one `T` to the next.
-fn scalars_of<T: GpuType>() -> Result<(Vec<(Scalar, usize)>, usize), Error> {
-    let mut types = Types::default();
-    let ty = T::describe(&mut types)?;
-    let (facts, mut scalars) = (types.facts(ty), Vec::new());
-    types.each_scalar(ty, 0, &mut |scalar, offset| scalars.push((scalar, offset as usize)));
-    Ok((scalars, facts.size.next_multiple_of(facts.align) as usize))
+/// Converts between `T`s and their bytes, a part of a buffer at a time.
+pub struct Codec<T> {
+    /// Where each scalar lies.
+    scalars: Vec<(Scalar, usize)>,
+    stride: usize,
+    /// Whether the scalars are whole words with nothing between them, and as many as Rust holds.
+    /// Then the compiler knows every offset, and makes a plain copy where the order agrees too.
+    is_dense: bool,
+    element: PhantomData<fn(T)>,
 }
 
-/// Whether the scalars are whole words with nothing between them, so that a copy needs no offsets.
-fn is_dense(scalars: &[(Scalar, usize)], stride: usize) -> bool {
-    stride == scalars.len() * 4
-        && (0..).zip(scalars).all(|(word, &(scalar, at))| scalar != Scalar::F16 && at == word * 4)
+impl<T: GpuType> Codec<T> {
+    /// Fails only for a type that no shader can have, such as an empty array.
+    pub fn new() -> Result<Self, Error> {
+        let mut types = Types::default();
+        let ty = T::describe(&mut types)?;
+        let (facts, mut scalars) = (types.facts(ty), Vec::new());
+        types.each_scalar(ty, 0, &mut |scalar, offset| scalars.push((scalar, offset as usize)));
+        let stride = facts.size.next_multiple_of(facts.align) as usize;
+        let is_dense = !facts.has_f16 && [scalars.len() * 4, size_of::<T>()] == [stride; 2];
+        Ok(Self { scalars, stride, is_dense, element: PhantomData })
+    }
+
+    /// The bytes from one `T` to the next.
+    pub fn stride(&self) -> usize {
+        self.stride
+    }
+
+    /// Writes as many values as `bytes` has room for. Padding stays as it is.
+    pub fn encode(&self, values: &[T], bytes: &mut [u8]) {
+        if self.is_dense {
+            for (value, element) in values.iter().zip(bytes.chunks_exact_mut(size_of::<T>())) {
+                let mut places = element.as_chunks_mut().0.iter_mut();
+                value.write_words(&mut |word| _ = places.next().map(|to| *to = word.to_le_bytes()));
+            }
+            return;
+        }
+        for (value, element) in values.iter().zip(bytes.chunks_exact_mut(self.stride)) {
+            let mut places = self.scalars.iter();
+            value.write_words(&mut |word| match places.next() {
+                Some(&(Scalar::F16, at)) => element[at..at + 2]
+                    .copy_from_slice(&f16::from_f32(f32::from_bits(word)).to_le_bytes()),
+                Some(&(_, at)) => element[at..at + 4].copy_from_slice(&word.to_le_bytes()),
+                None => {}
+            });
+        }
+    }
+
+    /// The element at an index.
+    ///
+    /// # Panics
+    ///
+    /// If the bytes end before it does.
+    #[inline]
+    pub fn decode(&self, bytes: &[u8], index: usize) -> T {
+        if self.is_dense {
+            let mut words = bytes[index * size_of::<T>()..][..size_of::<T>()].as_chunks().0.iter();
+            return T::read_words(&mut || words.next().map_or(0, |&word| u32::from_le_bytes(word)));
+        }
+        let element = &bytes[index * self.stride..][..self.stride];
+        let mut words = self.scalars.iter().map(|&(scalar, at)| match scalar {
+            Scalar::F16 => f16::from_le_bytes([element[at], element[at + 1]]).to_f32().to_bits(),
+            _ => element[at..].first_chunk().map_or(0, |&word| u32::from_le_bytes(word)),
+        });
+        T::read_words(&mut || words.next().unwrap_or_default())
+    }
 }
 
 /// The bytes of a uniform or storage buffer that holds one value, padded to a multiple of 16.
@@ -32,46 +86,19 @@ pub fn encode<T: GpuType>(value: &T) -> Result<Vec<u8>, Error> {
 
 /// The bytes of a storage buffer that holds these elements.
 pub fn encode_slice<T: GpuType>(values: &[T]) -> Result<Vec<u8>, Error> {
-    let (scalars, stride) = scalars_of::<T>()?;
-    let mut bytes = vec![0; values.len() * stride];
-    if is_dense(&scalars, stride) {
-        let mut words = bytes.as_chunks_mut().0.iter_mut();
-        let mut put =
-            |word: u32| words.next().into_iter().for_each(|place| *place = word.to_le_bytes());
-        values.iter().for_each(|value| value.write_words(&mut put));
-        return Ok(bytes);
-    }
-    for (value, element) in values.iter().zip(bytes.chunks_exact_mut(stride)) {
-        let mut places = scalars.iter();
-        value.write_words(&mut |word| match places.next() {
-            Some(&(Scalar::F16, at)) => element[at..at + 2]
-                .copy_from_slice(&f16::from_f32(f32::from_bits(word)).to_le_bytes()),
-            Some(&(_, at)) => element[at..at + 4].copy_from_slice(&word.to_le_bytes()),
-            None => {}
-        });
-    }
+    let codec = Codec::new()?;
+    let mut bytes = vec![0; values.len() * codec.stride];
+    codec.encode(values, &mut bytes);
     Ok(bytes)
 }
 
 /// The elements that a buffer holds. Fails unless the bytes are a whole number of them.
 pub fn decode_slice<T: GpuType>(bytes: &[u8]) -> Result<Vec<T>, Error> {
-    let (scalars, stride) = scalars_of::<T>()?;
-    if !bytes.len().is_multiple_of(stride) {
+    let codec = Codec::new()?;
+    if !bytes.len().is_multiple_of(codec.stride) {
         let (count, name) = (bytes.len(), std::any::type_name::<T>());
         let problem = problem!(BadResource, "{count} bytes are not a whole number of `{name}`");
-        return Err(problem.note(format!("each takes {stride} bytes")).into());
+        return Err(problem.note(format!("each takes {} bytes", codec.stride)).into());
     }
-    if is_dense(&scalars, stride) {
-        let mut words = bytes.as_chunks().0.iter();
-        let mut next = || words.next().map_or(0, |&word| u32::from_le_bytes(word));
-        return Ok((0..bytes.len() / stride).map(|_| T::read_words(&mut next)).collect());
-    }
-    let decode = |element: &[u8]| {
-        let mut words = scalars.iter().map(|&(scalar, at)| match scalar {
-            Scalar::F16 => f16::from_le_bytes([element[at], element[at + 1]]).to_f32().to_bits(),
-            _ => element[at..].first_chunk().map_or(0, |&word| u32::from_le_bytes(word)),
-        });
-        T::read_words(&mut || words.next().unwrap_or_default())
-    };
-    Ok(bytes.chunks_exact(stride).map(decode).collect())
+    Ok((0..bytes.len() / codec.stride).map(|index| codec.decode(bytes, index)).collect())
 }

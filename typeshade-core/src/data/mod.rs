@@ -8,7 +8,7 @@ mod numeric;
 mod resources;
 mod sampling;
 
-pub use bytes::{decode_slice, encode, encode_slice};
+pub use bytes::{Codec, decode_slice, encode, encode_slice};
 pub use compound::{ConstantValue, option_type, tuple_type, write_payload};
 pub use declaration::{Declaration, Declared, Field, TypeOf, Variant};
 pub use halves::*;

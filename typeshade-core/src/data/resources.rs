@@ -15,6 +15,8 @@ pub struct Texture<D, C: Contents> {
     pub(super) extent: UVec3,
     /// The texels of each mip level, or of each sample.
     pub(super) levels: Vec<Vec<C::Texel>>,
+    /// Lives as long as it does, so that a device knows when to drop its copy.
+    pub(super) identity: std::sync::Arc<()>,
     pub(super) shape: PhantomData<D>,
 }
 

@@ -47,7 +47,7 @@ impl<D: Shape, C: Contents> Texture<D, C> {
     ///
     /// If there is no level, or one has the wrong number of texels.
     pub fn new(extent: UVec3, levels: Vec<Vec<C::Texel>>) -> Self {
-        let texture = Self { extent, levels, shape: PhantomData };
+        let texture = Self { extent, levels, identity: Default::default(), shape: PhantomData };
         let fits = |(level, texels): (u32, &Vec<_>)| {
             texture.extent_at(level).element_product() as usize == texels.len()
         };
@@ -62,6 +62,11 @@ impl<D: Shape, C: Contents> Texture<D, C> {
     /// The extent and the levels that it was made of.
     pub fn texels(&self) -> (UVec3, &[Vec<C::Texel>]) {
         (self.extent, &self.levels)
+    }
+
+    /// Points where no other texture's does, and lives until this one is dropped.
+    pub fn identity(&self) -> std::sync::Weak<()> {
+        std::sync::Arc::downgrade(&self.identity)
     }
 
     fn extent_at(&self, level: u32) -> UVec3 {

@@ -1,13 +1,12 @@
 //! Portable kernels: the guard that both routes share, and the lowering to a fragment pass.
 
+use super::pixels::{self, Target};
 use crate::analysis::Reach;
 use crate::build::Builder;
 use crate::diagnostic::problem;
 use crate::ir::*;
 
 const UVEC3: Type = Type::Vector(Scalar::U32, 3);
-const VEC4: Type = Type::Vector(Scalar::F32, 4);
-const ONE_INVOCATION: [Extent; 3] = [Extent::Fixed(1); 3];
 
 fn kernels(b: &Builder) -> Vec<(usize, Entry, Kernel)> {
     let entries = b.program().entries.iter().enumerate();
@@ -97,71 +96,80 @@ pub fn to_fragment(b: &mut Builder) {
             b.report(problem.help("`select` the entries to lower"));
         }
     }
-    b.rewrite_where(
-        |_, inst| matches!(inst.op, Op::Global(global) if is_output(global)),
-        |b, inst| {
-            if inst.op != Op::Store || !b.body().global(inst.args[0]).is_some_and(is_output) {
-                return b.push(inst);
-            }
-            let place = b.global(element);
-            b.push(Inst { args: Args::from_slice(&[place, inst.args[1]]), ..inst })
-        },
-    );
     for (index, entry, kernel) in kernels {
-        let function = pixel_function(b, &entry, kernel, element);
-        let (stage, workgroup_size) = (Stage::Fragment, ONE_INVOCATION);
+        let invocation = Invocation::new(b, &entry, kernel, element);
+        b.begin_function(&entry.name);
+        let row = dispatch_lane(b, kernel, 1);
+        let target = Target { element: Type::U32, channels: 1, row, size: None };
+        pixels::gather(b, &target, |b, index| invocation.run(b, index));
+        let function = b.end_function();
+        b.program_mut().functions[function].result_io = Some(Io::Location(0));
+        let (stage, workgroup_size) = (Stage::Fragment, [Extent::Fixed(1); 3]);
         b.program_mut().entries[index] =
             Entry { stage, function, workgroup_size, portable: false, kernel: None, ..entry };
     }
-    add_full_screen_entry(b);
+    pixels::add_full_screen_entry(b);
 }
 
-fn pixel_function(
-    b: &mut Builder,
-    entry: &Entry,
-    kernel: Kernel,
+/// A kernel as a plain function from an index to an element.
+pub struct Invocation {
+    function: Handle<Function>,
+    /// The private variable that takes the place of the output.
     element: Handle<Global>,
-) -> Handle<Function> {
-    // The kernel becomes a plain function, under a name that leaves its own to the entry.
-    let body = &mut b.program_mut().functions[entry.function];
-    body.name = format!("{}_invocation", entry.name).into();
-    body.params[0].io = None;
-    let param = body.params[0].ty;
-
-    b.begin_function(&entry.name);
-    let position = b.param("position", VEC4, Kind::Value, Some(BuiltIn::Position.into()));
-    let xy = b.swizzle(position, &[0, 1]);
-    let pixel = b.convert(xy, Scalar::U32);
-    let pixel = b.let_("pixel", pixel);
-    let (x, y, width) = (b.part(pixel, 0), b.part(pixel, 1), dispatch_lane(b, kernel, 1));
-    let row = b.binary(BinaryOp::Multiply, y, width);
-    let (index, zero) = (b.binary(BinaryOp::Add, row, x), b.number(Type::U32, 0));
-    let id = b.construct(UVEC3, &[index, zero, zero]);
-    let argument = b.construct(param, &[id]);
-    b.call(entry.function, &[argument]);
-    let element = b.global(element);
-    let value = b.load(element);
-    b.return_(Some(value));
-    let function = b.end_function();
-    b.program_mut().functions[function].result_io = Some(Io::Location(0));
-    function
+    privates: Vec<Handle<Global>>,
 }
 
-/// Adds a vertex entry, three vertices of which cover the target.
-pub fn add_full_screen_entry(b: &mut Builder) {
-    let mut name = String::from("full_screen");
-    while b.program().entries.iter().any(|entry| *entry.name == name) {
-        name.push('x');
+impl Invocation {
+    /// Takes the last entry out of a program. `None` unless that is a kernel.
+    pub fn take(b: &mut Builder) -> Option<Self> {
+        let entry = b.program_mut().entries.pop()?;
+        let element = b.add_private("element", Type::U32, None);
+        Some(Self::new(b, &entry, entry.kernel?, element))
     }
-    b.begin_function(&name);
-    let vertex = b.param("vertex", Type::U32, Kind::Value, Some(BuiltIn::VertexIndex.into()));
-    let (near, far) = (b.number(Type::F32, -1), b.number(Type::F32, 3));
-    let [x, y] = [1, 2].map(|corner| {
-        let is_corner = b.binary_with(BinaryOp::Equal, vertex, corner);
-        b.intrinsic(Intrinsic::Select, &[near, far, is_corner])
-    });
-    let (z, w) = (b.number(Type::F32, 0), b.number(Type::F32, 1));
-    let position = b.construct(VEC4, &[x, y, z, w]);
-    b.return_(Some(position));
-    b.end_entry(Stage::Vertex, None, ONE_INVOCATION, false);
+
+    fn new(b: &mut Builder, entry: &Entry, kernel: Kernel, element: Handle<Global>) -> Self {
+        b.rewrite_where(
+            |_, inst| inst.op == Op::Global(kernel.output),
+            |b, inst| {
+                if inst.op != Op::Store || b.body().global(inst.args[0]) != Some(kernel.output) {
+                    return b.push(inst);
+                }
+                let place = b.global(element);
+                b.push(Inst { args: Args::from_slice(&[place, inst.args[1]]), ..inst })
+            },
+        );
+        // Under a name that leaves its own to the entry.
+        let body = &mut b.program_mut().functions[entry.function];
+        body.name = format!("{}_invocation", entry.name).into();
+        body.params[0].io = None;
+
+        let reached = Reach::of(b.program(), [entry]).globals.into_iter();
+        let privates =
+            reached.filter(|&global| b.program().globals[global].space == Space::Private);
+        Self { function: entry.function, element, privates: privates.collect() }
+    }
+
+    /// Runs it as a new invocation, whose private variables have their first values again, and
+    /// returns what it wrote.
+    pub fn run_afresh(&self, b: &mut Builder, index: Id) -> Id {
+        for &global in &self.privates {
+            let Global { ty, init, .. } = b.program().globals[global].clone();
+            let first = match init {
+                Some(words) => b.literal(ty, words),
+                None => b.zero(ty),
+            };
+            let place = b.global(global);
+            b.store(place, first);
+        }
+        self.run(b, index)
+    }
+
+    fn run(&self, b: &mut Builder, index: Id) -> Id {
+        let zero = b.number(Type::U32, 0);
+        let id = b.construct(UVEC3, &[index, zero, zero]);
+        let argument = b.construct(b.program().functions[self.function].params[0].ty, &[id]);
+        b.call(self.function, &[argument]);
+        let element = b.global(self.element);
+        b.load(element)
+    }
 }

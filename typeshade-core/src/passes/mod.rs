@@ -4,6 +4,7 @@ pub mod bools;
 pub(crate) mod dead_code;
 pub mod host_sizes;
 pub mod kernel;
+pub mod pixels;
 pub mod retype;
 pub(crate) mod specialize;
 pub mod storage_to_texture;

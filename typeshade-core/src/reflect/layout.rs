@@ -105,6 +105,23 @@ impl Layout {
         self.size.next_multiple_of(self.align)
     }
 
+    /// Whether both have the same members in the same places. The types' own names may differ.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (&self.shape, &other.shape) {
+            (Shape::Members { members: a }, Shape::Members { members: b }) => {
+                a.len() == b.len()
+                    && a.iter().zip(b).all(|(a, b)| {
+                        (&a.name, a.offset) == (&b.name, b.offset) && a.layout.is_like(&b.layout)
+                    })
+            }
+            (
+                Shape::Elements { length, stride, element },
+                Shape::Elements { length: other_length, stride: other_stride, element: other },
+            ) => (length, stride) == (other_length, other_stride) && element.is_like(other),
+            (a, b) => a == b,
+        }
+    }
+
     /// The member with this name, if this is a struct.
     pub fn member(&self, name: &str) -> Option<&MemberLayout> {
         let Shape::Members { members } = &self.shape else { return None };

@@ -29,7 +29,12 @@ pub struct Entry {
     portable: bool,
 }
 
-fn parameters(signature: &Signature) -> impl Iterator<Item = &PatType> {
+/// Whether a parameter has the attribute with this name.
+pub fn is_from(parameter: &PatType, source: &str) -> bool {
+    parameter.attrs.iter().any(|attribute| attribute.path().is_ident(source))
+}
+
+pub fn parameters(signature: &Signature) -> impl Iterator<Item = &PatType> {
     signature
         .inputs
         .iter()
@@ -145,8 +150,10 @@ impl Entry {
         let (name, generics, instance) =
             (&signature.ident, with_parallels(&signature.generics), &definition.instance);
         let (parameters, _, where_clause) = generics.split_for_impl();
+        let launch = portable.then(|| super::kernel::of_entry(signature)).flatten();
         let items = quote! {
             #constant
+            #launch
             impl #name {
                 #[doc(hidden)]
                 pub const fn entry_point #parameters () -> &'static #rust::Entry #where_clause {

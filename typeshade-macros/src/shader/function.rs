@@ -50,7 +50,8 @@ fn companion(arguments: TokenStream, function: &ItemFn, is_kernel: bool) -> Resu
     };
     let (items, Definition { signature, call, .. }) =
         (definition.items(&function.block, None, mentions)?, &definition);
-    let launch = is_kernel.then(|| super::kernel::launch(function, &definition)).transpose()?;
+    let launch =
+        is_kernel.then(|| super::kernel::of_function(&function.sig, &definition)).transpose()?;
     Ok(quote! {
         #items
         #entry

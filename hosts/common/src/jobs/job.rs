@@ -14,6 +14,11 @@ use typeshade_core::{Code, Diagnostic, Error, Module, Report};
 /// The widest target that every WebGL2 device has.
 const GRID_WIDTH: u32 = 2048;
 
+/// What a portable kernel's dispatch uniform holds for so many elements, on every route.
+pub fn dispatch_uniform(count: u32) -> UVec4 {
+    UVec4::new(count, count.clamp(1, GRID_WIDTH), 0, 0)
+}
+
 /// One pipeline with all that it is given, checked. For those who implement a [`Device`](crate::Device).
 pub struct Job<'a> {
     /// The pipeline.
@@ -65,8 +70,8 @@ impl<'a> Job<'a> {
                 Diagnostic::new(Code::BadEntry, format!("`{entry}` is not a portable kernel"));
             return Err(problem.into());
         };
-        let width = count.clamp(1, GRID_WIDTH);
-        job.bound.insert(dispatch, Bound::Buffer(encode(&UVec4::new(count, width, 0, 0))?.into()));
+        let width = dispatch_uniform(count).y;
+        job.bound.insert(dispatch, Bound::Buffer(encode(&dispatch_uniform(count))?.into()));
         job.bound.insert(output, Bound::Buffer(vec![0; count.max(1) as usize * 4].into()));
         Ok((job.bind(inputs)?, UVec2::new(width, count.div_ceil(width).max(1))))
     }

@@ -5,7 +5,7 @@ mod job;
 mod objects;
 
 pub use inputs::Inputs;
-pub use job::{Bound, Job};
+pub use job::{Bound, Job, dispatch_uniform};
 pub use objects::Objects;
 
 use crate::{Format, Host, TextureData};

@@ -1,7 +1,10 @@
 //! An OpenGL ES 3 context: the app's, or one with no window, through EGL.
 
 use crate::GlDevice;
+use crate::state::Point;
+use glow::HasContext;
 use khronos_egl as egl;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use typeshade_core::{Code, Diagnostic, Error};
 use typeshade_host::{Refusal, Request, Routes};
@@ -19,6 +22,9 @@ type Egl = egl::DynamicInstance<egl::EGL1_5>;
 
 /// A context of our own, or with `None` the app's, which the app keeps current.
 pub(crate) struct Context(Option<Headless>);
+
+/// The name of an object of any kind, or none.
+pub(crate) type Object = Option<NonZeroU32>;
 
 /// It stays on the thread that made it.
 struct Headless {
@@ -159,6 +165,37 @@ impl Context {
 
     /// OpenGL ES has each of its extensions from the start.
     pub fn activate(&self, _extension: &str) {}
+
+    /// The object that a parameter says is bound.
+    pub unsafe fn bound(&self, gl: &glow::Context, parameter: u32, index: Option<u32>) -> Object {
+        let name = match index {
+            Some(index) => unsafe { gl.get_parameter_indexed_i32(parameter, index) },
+            None => unsafe { gl.get_parameter_i32(parameter) },
+        };
+        NonZeroU32::new(name as u32)
+    }
+
+    pub unsafe fn bind(&self, gl: &glow::Context, point: Point, &name: &Object) {
+        let buffer = name.map(glow::NativeBuffer);
+        unsafe {
+            match point {
+                Point::Program => gl.use_program(name.map(glow::NativeProgram)),
+                Point::VertexArray => gl.bind_vertex_array(name.map(glow::NativeVertexArray)),
+                Point::Framebuffer(target) => {
+                    gl.bind_framebuffer(target, name.map(glow::NativeFramebuffer))
+                }
+                Point::Buffer(target) => gl.bind_buffer(target, buffer),
+                Point::Block(index, [_, 0]) => {
+                    gl.bind_buffer_base(glow::UNIFORM_BUFFER, index, buffer)
+                }
+                Point::Block(index, [start, size]) => {
+                    gl.bind_buffer_range(glow::UNIFORM_BUFFER, index, buffer, start, size)
+                }
+                Point::Texture(target) => gl.bind_texture(target, name.map(glow::NativeTexture)),
+                Point::Sampler(unit) => gl.bind_sampler(unit, name.map(glow::NativeSampler)),
+            }
+        }
+    }
 
     pub fn is_ours(&self) -> bool {
         self.0.is_some()

@@ -1,11 +1,12 @@
 //! A WebGL2 context on a canvas.
 
 use crate::GlDevice;
+use crate::state::Point;
 use std::cell::RefCell;
 use std::{rc::Rc, sync::Arc};
 use typeshade_core::{Code, Diagnostic, Error};
 use typeshade_host::{Refusal, Request, Routes};
-use wasm_bindgen::{JsCast, closure::Closure};
+use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use web_sys::{
     Event, EventTarget, HtmlCanvasElement, WebGl2RenderingContext, WebGlContextAttributes,
     WebglLoseContext,
@@ -22,6 +23,9 @@ pub(crate) struct Context {
     restorer: RefCell<Option<WebglLoseContext>>,
 }
 
+/// An object of any kind, or none. glow knows only those that it made, so this is the browser's own.
+pub(crate) type Object = Option<JsValue>;
+
 /// WebGL has no current context.
 pub(crate) struct Current;
 
@@ -37,6 +41,40 @@ impl Context {
     pub fn activate(&self, extension: &str) {
         // It is listed, so this fails only on a lost context, which the next call reports.
         let _ = self.raw.get_extension(extension);
+    }
+
+    /// The object that a parameter says is bound.
+    pub unsafe fn bound(&self, _: &glow::Context, parameter: u32, index: Option<u32>) -> Object {
+        let object = match index {
+            Some(index) => self.raw.get_indexed_parameter(parameter, index),
+            None => self.raw.get_parameter(parameter),
+        };
+        object.ok().filter(JsValue::is_object)
+    }
+
+    pub unsafe fn bind(&self, _: &glow::Context, point: Point, object: &Object) {
+        fn cast<T: JsCast>(object: &Object) -> Option<&T> {
+            object.as_ref().map(JsCast::unchecked_ref)
+        }
+        let gl = &self.raw;
+        match point {
+            Point::Program => gl.use_program(cast(object)),
+            Point::VertexArray => gl.bind_vertex_array(cast(object)),
+            Point::Framebuffer(target) => gl.bind_framebuffer(target, cast(object)),
+            Point::Buffer(target) => gl.bind_buffer(target, cast(object)),
+            Point::Block(index, [_, 0]) => {
+                gl.bind_buffer_base(glow::UNIFORM_BUFFER, index, cast(object))
+            }
+            Point::Block(index, [start, size]) => gl.bind_buffer_range_with_i32_and_i32(
+                glow::UNIFORM_BUFFER,
+                index,
+                cast(object),
+                start,
+                size,
+            ),
+            Point::Texture(target) => gl.bind_texture(target, cast(object)),
+            Point::Sampler(unit) => gl.bind_sampler(unit, cast(object)),
+        }
     }
 
     fn loser(&self) -> Option<WebglLoseContext> {

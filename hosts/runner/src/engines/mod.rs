@@ -6,7 +6,8 @@ mod wgpu;
 pub(crate) use gl::Gles;
 pub(crate) use wgpu::Wgpu;
 
-use crate::shader::{Form, OUTPUT};
+use crate::memory::Upload;
+use crate::shader::Form;
 use std::pin::Pin;
 use typeshade_core::glam::UVec2;
 use typeshade_core::ir::Dimension;
@@ -15,70 +16,89 @@ use typeshade_host::{Allocate, Binds, Options, Record, SamplerSettings, TextureD
 
 pub(crate) type Pending<'a> = Pin<Box<dyn Future<Output = Result<(), Error>> + 'a>>;
 
-pub(crate) trait Engine {
+type StoreOf<E> = <<E as Engine>::Host as Allocate>::Store;
+type BindsOf<'a, E> = Binds<'a, StoreOf<E>, <E as Engine>::Texture, <E as Engine>::Sampler>;
+
+pub(crate) trait Engine: Sized {
     type Host: Allocate;
     /// A storage buffer, or the texture that stands for one.
     type Memory;
+    type Texture;
+    type Sampler;
     type Pipeline;
 
     fn host(&self) -> &Self::Host;
     fn form(&self) -> Form;
+
     fn allocate(&self, bytes: u64) -> Result<Self::Memory, Error>;
-    /// `offset` is the start of a row.
-    fn write(&self, memory: &Self::Memory, offset: u64, bytes: &[u8]) -> Result<(), Error>;
+    fn write(&self, memory: &Self::Memory, upload: &Upload) -> Result<(), Error>;
     async fn read(&self, memory: &Self::Memory, take: &mut dyn FnMut(&[u8])) -> Result<(), Error>;
-    /// Waits for all that was launched.
-    async fn finish(&self) -> Result<(), Error>;
+    /// `to` holds just so many bytes.
+    fn copy(&self, memory: &Self::Memory, bytes: u64, to: &StoreOf<Self>) -> Result<(), Error>;
+    fn bind<'a>(
+        binds: BindsOf<'a, Self>,
+        name: &'a str,
+        memory: &'a Self::Memory,
+    ) -> BindsOf<'a, Self>;
+
+    fn uniform(&self, name: &str, bytes: &[u8]) -> Result<StoreOf<Self>, Error>;
+    fn set(&self, uniform: &StoreOf<Self>, bytes: &[u8]) -> Result<(), Error>;
+    fn texture(
+        &self,
+        name: &str,
+        data: &TextureData,
+        dimension: Dimension,
+    ) -> Result<Self::Texture, Error>;
+    fn sampler(&self, settings: SamplerSettings) -> Result<Self::Sampler, Error>;
+
     fn compile(&self, module: &Module, options: Options) -> Result<Self::Pipeline, Error>;
     fn run(&self, pipeline: &mut Self::Pipeline, launch: &Launch<Self>) -> Result<(), Error>;
+    /// Hands the device a launch that was held back, before what it uses is changed or dropped.
+    fn flush(&self) {}
+    /// Waits for all that was launched.
+    async fn finish(&self) -> Result<(), Error>;
 }
 
-/// One dispatch or draw. Each memory comes with a number that no other has had.
-pub(crate) struct Launch<'a, E: Engine + ?Sized> {
-    pub uniforms: Vec<(&'a str, &'a <E::Host as Allocate>::Store)>,
-    pub given: &'a [(String, Given<'a, E::Memory>)],
-    pub output: (u64, &'a E::Memory),
-    pub workgroups: [u32; 2],
+pub(crate) enum Object<E: Engine> {
+    Memory(E::Memory),
+    Texture(E::Texture),
+    Sampler(E::Sampler),
 }
 
-type EngineBinds<'a, E, T, S> = Binds<'a, <<E as Engine>::Host as Allocate>::Store, T, S>;
-
-impl<E: Engine> Launch<'_, E> {
-    /// Makes its textures and samplers, and hands `then` those, its uniforms and its memories.
-    fn with_binds<T, S, R>(
-        &self,
-        memory: impl for<'a> Fn(
-            EngineBinds<'a, E, T, S>,
-            &'a str,
-            &'a E::Memory,
-        ) -> EngineBinds<'a, E, T, S>,
-        texture: impl Fn(&str, &TextureData, Dimension) -> Result<T, Error>,
-        sampler: impl Fn(SamplerSettings) -> Result<S, Error>,
-        then: impl FnOnce(&EngineBinds<E, T, S>) -> Result<R, Error>,
-    ) -> Result<R, Error> {
-        let (mut textures, mut samplers) = (Vec::new(), Vec::new());
-        let mut binds = self
-            .uniforms
-            .iter()
-            .fold(Binds::new(), |binds, (name, store)| binds.bytes(name, *store));
-        for (name, given) in self.given {
-            match *given {
-                Given::Memory(_, input) => binds = memory(binds, name, input),
-                Given::Texture(data, dimension) => {
-                    textures.push((&**name, texture(name, data, dimension)?))
-                }
-                Given::Sampler(settings) => samplers.push((&**name, sampler(settings)?)),
-            }
-        }
-        // A fragment pass has no binding of this name, and so ignores it.
-        then(&memory(binds, OUTPUT, self.output.1).sampled(&textures, &samplers))
+impl<E: Engine> Object<E> {
+    pub fn memory(&self) -> &E::Memory {
+        let Self::Memory(memory) = self else { unreachable!("a block has the number of a memory") };
+        memory
     }
 }
 
-pub(crate) enum Given<'a, M> {
-    Memory(u64, &'a M),
-    Texture(&'a TextureData, Dimension),
-    Sampler(SamplerSettings),
+/// One dispatch or draw.
+pub(crate) struct Launch<'a, E: Engine> {
+    pub uniforms: Vec<(&'a str, &'a StoreOf<E>)>,
+    /// Each object with its name and its number. The output is last.
+    pub given: &'a [(&'a str, u64, &'a Object<E>)],
+    pub workgroups: [u32; 2],
+    /// How many elements it gives.
+    pub count: u32,
+}
+
+impl<'a, E: Engine> Launch<'a, E> {
+    /// A fragment pass has no binding for its output, and so ignores that.
+    fn binds(&self) -> BindsOf<'a, E> {
+        let uniforms = self
+            .uniforms
+            .iter()
+            .fold(Binds::new(), |binds, &(name, store)| binds.bytes(name, store));
+        self.given.iter().fold(uniforms, |binds, &(name, _, object)| match object {
+            Object::Memory(memory) => E::bind(binds, name, memory),
+            Object::Texture(texture) => binds.texture(name, texture),
+            Object::Sampler(sampler) => binds.sampler(name, sampler),
+        })
+    }
+
+    fn output(&self) -> &'a E::Memory {
+        self.given[self.given.len() - 1].2.memory()
+    }
 }
 
 /// The texels in a row of every texture that holds a buffer on this device.
@@ -91,13 +111,4 @@ fn texture_size(bytes: u64, record: &Record) -> Result<UVec2, Error> {
     let (texels, row) = (bytes.div_ceil(16), u64::from(row(record)));
     record.require("maxTextureDimension2D", texels.div_ceil(row))?;
     Ok(UVec2::new(texels.min(row) as u32, texels.div_ceil(row) as u32))
-}
-
-/// Some bytes as whole rows of a texture so wide: the first row, how many, and the bytes.
-fn rows(width: u32, offset: u64, bytes: &[u8]) -> (u32, u32, std::borrow::Cow<'_, [u8]>) {
-    let (pitch, mut whole) = (width as usize * 16, std::borrow::Cow::from(bytes));
-    if !bytes.len().is_multiple_of(pitch) {
-        whole.to_mut().resize(bytes.len().next_multiple_of(pitch), 0);
-    }
-    ((offset / pitch as u64) as u32, (whole.len() / pitch) as u32, whole)
 }

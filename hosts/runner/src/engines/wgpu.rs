@@ -1,29 +1,32 @@
 //! A compute pass, or a fragment pass, on wgpu.
 
-use super::{Engine, Given, Launch, row, rows, texture_size};
+use super::{Engine, Launch, row, texture_size};
+use crate::memory::Upload;
 use crate::shader::{ENTRY, Form};
-use futures_channel::oneshot;
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::pin::Pin;
-use std::task::{Context, Poll, Waker};
+use typeshade_core::ir::Dimension;
 use typeshade_core::{Error, Module};
-use typeshade_host::{Format, Host, Options};
+use typeshade_host::{
+    Allocate, Format, Host, Options, SamplerSettings, Store, TextureData, Usage, misfit,
+};
 use typeshade_wgpu::wgpu::{self, BufferUsages};
-use typeshade_wgpu::{WgpuBuffer, WgpuDevice, WgpuProgram};
+use typeshade_wgpu::{Checked, WgpuBinds, WgpuBuffer, WgpuDevice, WgpuProgram, copy_texels};
+
+/// A launch of at most so many elements takes less time than a submission does, so it waits to
+/// share one with what follows.
+const SMALL: u32 = 1 << 16;
 
 /// How many bind groups a pipeline keeps. A loop comes back to a few.
 const GROUPS: usize = 8;
 
-type Verdict = Pin<Box<dyn Future<Output = Option<wgpu::Error>>>>;
-
 pub(crate) struct Wgpu {
-    gpu: WgpuDevice,
+    gpu: Checked,
     form: Form,
-    /// Error scopes that a browser has yet to answer.
-    verdicts: RefCell<Vec<Verdict>>,
-    /// The buffer that the last read went through.
-    staging: RefCell<Option<WgpuBuffer>>,
+    /// The small launch that is waiting, if one is.
+    held: RefCell<Option<wgpu::CommandEncoder>>,
+    /// The buffers that the last read and the last copy went through.
+    staging: [RefCell<Option<wgpu::Buffer>>; 2],
 }
 
 pub(crate) enum Memory {
@@ -52,78 +55,60 @@ enum Pass {
     Render(wgpu::RenderPipeline),
 }
 
+impl Memory {
+    fn size(&self) -> u64 {
+        match self {
+            Self::Buffer(buffer) => buffer.size(),
+            Self::Texture(view) => {
+                u64::from(view.texture().width()) * u64::from(view.texture().height()) * 16
+            }
+        }
+    }
+}
+
 impl Wgpu {
     pub fn new(gpu: WgpuDevice, has_compute: bool) -> Self {
         let form = if has_compute { Form::Compute } else { Form::Fragment(row(gpu.record())) };
-        Self { gpu, form, verdicts: RefCell::default(), staging: RefCell::default() }
-    }
-
-    fn refusal(&self, error: impl std::fmt::Display) -> Error {
-        self.gpu.record().refusal("a kernel", error).into()
-    }
-
-    /// Makes something that the driver may refuse. Natively that shows now, and else at the next read.
-    fn checked<T>(&self, make: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        use wgpu::ErrorFilter::*;
-        let scopes = [Internal, Validation, OutOfMemory]
-            .map(|filter| self.gpu.device.push_error_scope(filter));
-        let mut result = make();
-        let mut verdicts = self.verdicts.borrow_mut();
-        verdicts.extend(scopes.into_iter().rev().map(|scope| Box::pin(scope.pop()) as Verdict));
-        verdicts.retain_mut(|verdict| {
-            let Poll::Ready(error) = verdict.as_mut().poll(&mut Context::from_waker(Waker::noop()))
-            else {
-                return true;
-            };
-            error.filter(|_| result.is_ok()).inspect(|error| result = Err(self.refusal(error)));
-            false
-        });
-        result
-    }
-
-    fn buffer(&self, size: u64, usage: BufferUsages) -> Result<WgpuBuffer, Error> {
-        let buffer =
-            self.checked(|| self.gpu.allocate("kernel", size.next_multiple_of(4), usage))?;
-        Ok(WgpuBuffer { buffer, queue: self.gpu.queue.clone() })
-    }
-
-    /// Waits for a callback, and for word of any error before it.
-    async fn wait<T>(&self, called: oneshot::Receiver<T>) -> Result<T, Error> {
-        // A browser calls back by itself, and cannot be waited for.
-        if cfg!(not(target_arch = "wasm32")) {
-            self.gpu
-                .device
-                .poll(wgpu::PollType::wait_indefinitely())
-                .map_err(|error| self.refusal(error))?;
+        Self {
+            gpu: Checked::new(gpu, "a kernel"),
+            form,
+            held: RefCell::default(),
+            staging: Default::default(),
         }
-        let outcome = called.await;
-        for verdict in self.verdicts.take() {
-            verdict.await.map_or(Ok(()), |error| Err(self.refusal(error)))?;
-        }
-        self.gpu.record().alive()?;
-        outcome.map_err(|error| self.refusal(error))
     }
 
-    fn bind_group(
+    fn encoder(&self) -> wgpu::CommandEncoder {
+        self.held
+            .take()
+            .unwrap_or_else(|| self.gpu.device.create_command_encoder(&Default::default()))
+    }
+
+    /// Starts to copy all of a memory to a staging buffer, which the caller puts back after use.
+    fn stage(
         &self,
-        program: &WgpuProgram,
-        launch: &Launch<Self>,
-    ) -> Result<wgpu::BindGroup, Error> {
-        launch.with_binds(
-            |binds, name, memory| match memory {
-                Memory::Buffer(buffer) => binds.bytes(name, buffer),
-                Memory::Texture(view) => binds.texture(name, view),
-            },
-            |name, data, dimension| self.gpu.texture(name, data, dimension),
-            |settings| self.gpu.sampler(settings),
-            |binds| program.bind_group(0, binds),
-        )
+        memory: &Memory,
+        to_read: bool,
+    ) -> Result<(wgpu::CommandEncoder, wgpu::Buffer), Error> {
+        let (size, usage) =
+            (memory.size(), if to_read { BufferUsages::MAP_READ } else { BufferUsages::COPY_SRC });
+        let kept =
+            self.staging[usize::from(to_read)].take().filter(|staging| staging.size() >= size);
+        let staging =
+            kept.map_or_else(|| self.gpu.make(|| self.gpu.allocate("staging", size, usage)), Ok)?;
+        let mut encoder = self.encoder();
+        match memory {
+            Memory::Buffer(buffer) => encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, size),
+            Memory::Texture(view) => copy_texels(&mut encoder, view.texture(), &staging),
+        }
+        Ok((encoder, staging))
     }
 }
 
 impl Engine for Wgpu {
     type Host = WgpuDevice;
     type Memory = Memory;
+    type Texture = wgpu::TextureView;
+    type Sampler = wgpu::Sampler;
     type Pipeline = Pipeline;
 
     fn host(&self) -> &WgpuDevice {
@@ -137,94 +122,119 @@ impl Engine for Wgpu {
     fn allocate(&self, bytes: u64) -> Result<Memory, Error> {
         if self.form == Form::Compute {
             self.gpu.record().require("maxStorageBufferBindingSize", bytes)?;
-            return self
-                .buffer(bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC)
-                .map(Memory::Buffer);
+            let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+            let buffer =
+                self.gpu.make(|| self.gpu.allocate("kernel", bytes.next_multiple_of(4), usage))?;
+            return Ok(Memory::Buffer(WgpuBuffer { buffer, queue: self.gpu.queue.clone() }));
         }
         let size = texture_size(bytes, self.gpu.record())?;
         // It is read back through a buffer.
         self.gpu.record().require("maxBufferSize", u64::from(size.element_product()) * 16)?;
-        self.checked(|| self.gpu.target(size, Format::Rgba32Uint)).map(Memory::Texture)
+        self.gpu.make(|| self.gpu.target(size, Format::Rgba32Uint)).map(Memory::Texture)
     }
 
-    fn write(&self, memory: &Memory, offset: u64, bytes: &[u8]) -> Result<(), Error> {
-        let queue = &self.gpu.queue;
-        match memory {
-            Memory::Buffer(buffer) if bytes.len().is_multiple_of(4) => {
-                queue.write_buffer(buffer, offset, bytes)
-            }
-            // An odd number of halves.
-            Memory::Buffer(buffer) => {
-                queue.write_buffer(buffer, offset, &[bytes, &[0; 2]].concat())
-            }
-            Memory::Texture(view) => {
-                let texture = view.texture();
-                let (y, height, bytes) = rows(texture.width(), offset, bytes);
-                let to = wgpu::TexelCopyTextureInfo {
-                    origin: wgpu::Origin3d { x: 0, y, z: 0 },
-                    ..texture.as_image_copy()
-                };
+    fn write(&self, memory: &Memory, upload: &Upload) -> Result<(), Error> {
+        self.flush();
+        let (queue, size) =
+            (&self.gpu.queue, wgpu::BufferSize::new(upload.length.next_multiple_of(4) as u64));
+        match (memory, size) {
+            (_, None) => Ok(()),
+            (Memory::Buffer(buffer), Some(size)) => self.gpu.make(|| {
+                let no_room = || self.gpu.refusal(format!("no room to upload {size} bytes"));
+                let mut staged = queue.write_buffer_with(buffer, 0, size).ok_or_else(no_room)?;
+                upload.each(4, |start, bytes| {
+                    staged.slice(start..start + bytes.len()).copy_from_slice(bytes);
+                    Ok(())
+                })
+            }),
+            (Memory::Texture(view), _) => self.gpu.make(|| {
+                let (texture, pitch) = (view.texture(), view.texture().width() as usize * 16);
                 let layout = wgpu::TexelCopyBufferLayout {
-                    bytes_per_row: Some(texture.width() * 16),
+                    bytes_per_row: Some(pitch as u32),
                     ..Default::default()
                 };
-                queue.write_texture(
-                    to,
-                    &bytes,
-                    layout,
-                    wgpu::Extent3d { height, ..texture.size() },
-                );
-            }
+                upload.each(pitch, |start, rows| {
+                    let [y, height] = [start, rows.len()].map(|bytes| (bytes / pitch) as u32);
+                    let to = wgpu::TexelCopyTextureInfo {
+                        origin: wgpu::Origin3d { x: 0, y, z: 0 },
+                        ..texture.as_image_copy()
+                    };
+                    queue.write_texture(
+                        to,
+                        rows,
+                        layout,
+                        wgpu::Extent3d { height, ..texture.size() },
+                    );
+                    Ok(())
+                })
+            }),
         }
-        Ok(())
     }
 
     async fn read(&self, memory: &Memory, take: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
         self.gpu.record().alive()?;
-        let size = match memory {
-            Memory::Buffer(buffer) => buffer.size(),
-            Memory::Texture(view) => {
-                u64::from(view.texture().width() * view.texture().height()) * 16
-            }
-        };
-        let kept = self.staging.take().filter(|staging| staging.size() >= size);
-        let staging = kept.map_or_else(|| self.buffer(size, BufferUsages::MAP_READ), Ok)?;
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        match memory {
-            Memory::Buffer(buffer) => encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, size),
-            Memory::Texture(view) => {
-                let texture = view.texture();
-                let layout = wgpu::TexelCopyBufferLayout {
-                    bytes_per_row: (texture.height() > 1).then(|| texture.width() * 16),
-                    ..Default::default()
-                };
-                encoder.copy_texture_to_buffer(
-                    texture.as_image_copy(),
-                    wgpu::TexelCopyBufferInfo { buffer: &staging, layout },
-                    texture.size(),
-                );
-            }
-        }
-        let (sender, mapped) = oneshot::channel();
-        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, ..size, move |result| {
-            _ = sender.send(result)
-        });
-        self.gpu.queue.submit([encoder.finish()]);
-        self.wait(mapped).await?.map_err(|error| self.refusal(error))?;
-        take(&staging.get_mapped_range(..size).map_err(|error| self.refusal(error))?);
-        staging.unmap();
-        self.staging.replace(Some(staging));
+        let (encoder, staging) = self.stage(memory, true)?;
+        self.gpu.read(encoder, &staging, memory.size(), take).await?;
+        self.staging[1].replace(Some(staging));
         Ok(())
     }
 
+    fn copy(&self, memory: &Memory, bytes: u64, to: &WgpuBuffer) -> Result<(), Error> {
+        if to.queue != self.gpu.queue {
+            return Err(misfit("this buffer is of another device").into());
+        }
+        // A texture is copied in whole rows, which would not fit.
+        let (mut encoder, from) = match memory {
+            Memory::Buffer(buffer) => (self.encoder(), buffer.buffer.clone()),
+            Memory::Texture(_) => self
+                .stage(memory, false)
+                .inspect(|(_, staging)| _ = self.staging[0].replace(Some(staging.clone())))?,
+        };
+        encoder.copy_buffer_to_buffer(&from, 0, to, 0, bytes.next_multiple_of(4));
+        self.gpu.queue.submit([encoder.finish()]);
+        Ok(())
+    }
+
+    fn bind<'a>(binds: WgpuBinds<'a>, name: &'a str, memory: &'a Memory) -> WgpuBinds<'a> {
+        match memory {
+            Memory::Buffer(buffer) => binds.bytes(name, buffer),
+            Memory::Texture(view) => binds.texture(name, view),
+        }
+    }
+
+    fn uniform(&self, name: &str, bytes: &[u8]) -> Result<WgpuBuffer, Error> {
+        self.gpu.store(name, Usage::Uniform, bytes)
+    }
+
+    fn set(&self, uniform: &WgpuBuffer, bytes: &[u8]) -> Result<(), Error> {
+        self.flush();
+        uniform.write(0, bytes)
+    }
+
+    fn texture(
+        &self,
+        name: &str,
+        data: &TextureData,
+        dimension: Dimension,
+    ) -> Result<wgpu::TextureView, Error> {
+        self.gpu.make(|| self.gpu.texture(name, data, dimension))
+    }
+
+    fn sampler(&self, settings: SamplerSettings) -> Result<wgpu::Sampler, Error> {
+        self.gpu.sampler(settings)
+    }
+
+    fn flush(&self) {
+        self.held.take().map(|encoder| self.gpu.queue.submit([encoder.finish()]));
+    }
+
     async fn finish(&self) -> Result<(), Error> {
-        let (sender, done) = oneshot::channel();
-        self.gpu.queue.on_submitted_work_done(move || _ = sender.send(()));
-        self.wait(done).await
+        self.flush();
+        self.gpu.finish().await
     }
 
     fn compile(&self, module: &Module, options: Options) -> Result<Pipeline, Error> {
-        self.checked(|| {
+        self.gpu.make(|| {
             let program = self.gpu.program(module, ENTRY, options)?;
             let pass = match self.form {
                 Form::Compute => Pass::Compute(program.compute_pipeline()?),
@@ -243,21 +253,18 @@ impl Engine for Wgpu {
         Pipeline { program, pass, groups }: &mut Pipeline,
         launch: &Launch<Self>,
     ) -> Result<(), Error> {
-        let ids = launch
-            .given
-            .iter()
-            .map(|(_, given)| if let Given::Memory(id, _) = given { Some(*id) } else { None });
-        // A texture is made afresh each time, so a group that has one is not kept.
-        let key: Option<Vec<u64>> = ids.chain([Some(launch.output.0)]).collect();
-        let group = match groups.iter().find(|(known, _)| Some(known) == key.as_ref()) {
+        let key = || launch.given.iter().map(|given| given.1);
+        let group = match groups.iter().find(|(known, _)| known.iter().copied().eq(key())) {
             Some((_, group)) => group.clone(),
-            None => self.checked(|| self.bind_group(program, launch)).inspect(|group| {
-                key.into_iter().for_each(|key| groups.push_front((key, group.clone())));
+            None => self.gpu.make(|| program.bind_group(0, &launch.binds())).inspect(|group| {
+                groups.push_front((key().collect(), group.clone()));
                 groups.truncate(GROUPS);
             })?,
         };
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        match (pass, launch.output.1) {
+
+        let (can_wait, mut encoder) =
+            (launch.count <= SMALL && self.held.borrow().is_none(), self.encoder());
+        match (pass, launch.output()) {
             (Pass::Render(pipeline), Memory::Texture(view)) => {
                 let ops = wgpu::Operations { load: wgpu::LoadOp::Load, ..Default::default() };
                 let color_attachments = &[Some(wgpu::RenderPassColorAttachment {
@@ -282,7 +289,10 @@ impl Engine for Wgpu {
             }
             (Pass::Render(_), Memory::Buffer(_)) => unreachable!("an engine has one form"),
         }
-        self.gpu.queue.submit([encoder.finish()]);
+        self.held.replace(Some(encoder));
+        if !can_wait {
+            self.flush();
+        }
         Ok(())
     }
 }

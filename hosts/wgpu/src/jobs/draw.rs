@@ -51,21 +51,9 @@ impl WgpuDevice {
             drop(pass);
             self.queue.submit([encoder.finish()]);
 
-            let row = u64::from(size.x) * u64::from(draw.format.bytes());
-            let pitch = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT.into());
-            let padded = self.download(pitch * u64::from(size.y), |encoder, buffer| {
-                let layout = wgpu::TexelCopyBufferLayout {
-                    bytes_per_row: Some(pitch as u32),
-                    ..Default::default()
-                };
-                encoder.copy_texture_to_buffer(
-                    target.as_image_copy(),
-                    wgpu::TexelCopyBufferInfo { buffer, layout },
-                    target.size(),
-                );
-            })?;
-            let rows = padded.chunks(pitch as usize).flat_map(|padded| &padded[..row as usize]);
-            Ok(TextureData { format: draw.format, size, levels: vec![rows.copied().collect()] })
+            let pixels =
+                pollster::block_on(self.read_target(&target.create_view(&Default::default())))?;
+            Ok(TextureData { format: draw.format, size, levels: vec![pixels] })
         })
     }
 }

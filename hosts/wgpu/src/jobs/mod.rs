@@ -3,7 +3,7 @@
 mod compute;
 mod draw;
 
-use crate::{WgpuBuffer, WgpuDevice, WgpuProgram};
+use crate::{Checked, WgpuBuffer, WgpuDevice, WgpuProgram};
 use std::collections::BTreeMap;
 use typeshade_core::ir::TextureClass;
 use typeshade_core::{Error, Module};
@@ -29,13 +29,11 @@ impl WgpuDevice {
         job: &Job,
         work: impl FnOnce(Prepared) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        use wgpu::ErrorFilter::*;
-        let scopes =
-            [Internal, OutOfMemory, Validation].map(|filter| self.device.push_error_scope(filter));
-        let result = self.prepare(job).and_then(work);
-        let errors: Vec<_> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        errors.first().map_or(result, |error| Err(self.refusal(error)))
+        self.checked().make(|| self.prepare(job).and_then(work))
+    }
+
+    fn checked(&self) -> Checked {
+        Checked::new(self.clone(), "the job")
     }
 
     fn prepare<'a>(&self, job: &'a Job) -> Result<Prepared<'a>, Error> {
@@ -60,10 +58,6 @@ impl WgpuDevice {
         })
     }
 
-    fn refusal(&self, error: impl std::fmt::Display) -> Error {
-        self.record.refusal("the job", error).into()
-    }
-
     /// Waits for all work, and returns the `size` bytes that `copy` puts into a buffer.
     fn download(
         &self,
@@ -73,13 +67,7 @@ impl WgpuDevice {
         let staging = self.allocate("download", size, BufferUsages::MAP_READ)?;
         let mut encoder = self.device.create_command_encoder(&Default::default());
         copy(&mut encoder, &staging);
-        self.queue.submit([encoder.finish()]);
-        // A failed mapping shows when the range is asked for.
-        staging.map_async(wgpu::MapMode::Read, .., |_| {});
-        self.device
-            .poll(wgpu::PollType::wait_indefinitely())
-            .map_err(|error| self.refusal(error))?;
-        Ok(staging.get_mapped_range(..).map_err(|error| self.refusal(error))?.to_vec())
+        pollster::block_on(self.checked().read(encoder, &staging, size, <[u8]>::to_vec))
     }
 }
 

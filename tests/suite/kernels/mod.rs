@@ -1,7 +1,9 @@
 //! `#[kernel]` on all four routes.
 
-#[path = "../../examples/shaders/kernels.rs"]
+mod entries;
+#[path = "../../../examples/shaders/kernels.rs"]
 mod real;
+mod sharing;
 
 use pollster::block_on;
 use real::*;
@@ -145,6 +147,13 @@ fn uniforms_textures_and_empty_slices() {
             look::launch(runner, 5, &[], &weights, Mat3::from_rotation_z(1.0), &map, &smooth, true)
         });
         assert_eq!(found[4].w, 1.0);
+        each_route(|runner| {
+            let again = || {
+                look::launch(runner, 5, &[], &weights, Mat3::IDENTITY, &map, &smooth, false)
+                    .map(|_| runner.allocations())
+            };
+            assert_eq!(again().unwrap(), again().unwrap());
+        });
     }
 }
 

@@ -1,0 +1,139 @@
+//! Computes the elements of an array in a fragment pass, whose target then holds their bytes.
+//!
+//! This is the one lowering behind both a portable entry and a `#[kernel]`.
+
+use crate::build::Builder;
+use crate::diagnostic::problem;
+use crate::ir::BinaryOp::*;
+use crate::ir::*;
+
+/// An array of elements, and the target of unsigned integers that holds it row by row.
+pub struct Target {
+    /// The type of an element.
+    pub element: Type,
+    /// How many words a texel has: 1 or 4.
+    pub channels: u32,
+    /// How many texels a row has.
+    pub row: Id,
+    /// How many elements there are: a `u32`, or a `vec2<u32>` for a grid. `None` if a texel is one
+    /// element, which sees for itself whether it is past the end.
+    pub size: Option<Id>,
+}
+
+/// Builds the body of a fragment entry that returns its texel of the target.
+///
+/// `element` builds the value at an index, which has the type of the size. It runs once for each
+/// element that the texel has a part of.
+pub fn gather(b: &mut Builder, target: &Target, mut element: impl FnMut(&mut Builder, Id) -> Id) {
+    let facts = b.program().types.facts(target.element);
+    let stride = facts.size.next_multiple_of(facts.align.max(1));
+    if facts.has_f16 {
+        return b.report(problem!(Unsupported, "a fragment pass cannot give `f16` elements"));
+    }
+    let (words, channels) = ((stride / 4).max(1), target.channels);
+    // A texel starts a multiple of `step` words into an element, and reaches into so many.
+    let step = channels.min(1 << words.trailing_zeros());
+    let elements = (words - step + channels).div_ceil(words);
+
+    let (texel, word) = (Type::of_lanes(Scalar::U32, channels as u8), first_word(b, target));
+    let first = scaled(b, Divide, word, words);
+    let mut index = target.size.map_or(first, |size| first_index(b, first, size, texel));
+    let mut all = Vec::new();
+    for left in (0..elements).rev() {
+        let value = element(b, index);
+        all.extend(words_of(b, value, words));
+        index = target.size.filter(|_| left > 0).map_or(index, |size| next(b, index, size));
+    }
+
+    let start = b.binary_with(Remainder, word, words);
+    let mut chosen = b.construct(texel, &all[..channels as usize]);
+    for from in (step..words).step_by(step as usize) {
+        let other = b.construct(texel, &all[from as usize..][..channels as usize]);
+        let is_it = b.binary_with(Equal, start, from);
+        chosen = b.intrinsic(Intrinsic::Select, &[chosen, other, is_it]);
+    }
+    b.return_(Some(chosen));
+}
+
+fn scaled(b: &mut Builder, op: BinaryOp, value: Id, by: u32) -> Id {
+    if by == 1 { value } else { b.binary_with(op, value, by) }
+}
+
+/// The position in the array of this fragment's first word.
+fn first_word(b: &mut Builder, target: &Target) -> Id {
+    let (ty, role) = (Type::Vector(Scalar::F32, 4), BuiltIn::Position.into());
+    let position = b.param("position", ty, Kind::Value, Some(role));
+    let xy = b.swizzle(position, &[0, 1]);
+    let pixel = b.convert(xy, Scalar::U32);
+    let pixel = b.let_("pixel", pixel);
+    let [x, y] = [0, 1].map(|lane| b.part(pixel, lane));
+    let above = b.binary(Multiply, y, target.row);
+    let texel = b.binary(Add, above, x);
+    scaled(b, Multiply, texel, target.channels)
+}
+
+/// The index of the element at a position. Past the end, the entry returns zeros instead.
+fn first_index(b: &mut Builder, position: Id, size: Id, texel: Type) -> Id {
+    let grid = (b.ty(size) != Type::U32).then(|| [0, 1].map(|lane| b.part(size, lane)));
+    let count = grid.map_or(size, |[width, height]| b.binary(Multiply, width, height));
+    let is_past = b.binary(GreaterEqual, position, count);
+    b.begin_if(is_past);
+    let nothing = b.zero(texel);
+    b.return_(Some(nothing));
+    b.end();
+    grid.map_or(position, |[width, _]| {
+        let cell = [Remainder, Divide].map(|op| b.binary(op, position, width));
+        b.construct(b.ty(size), &cell)
+    })
+}
+
+/// The index after this one. It stays within the size, so a kernel sees only its own indices.
+fn next(b: &mut Builder, index: Id, size: Id) -> Id {
+    let (last, after) = (b.binary_with(Subtract, size, 1), b.binary_with(Add, index, 1));
+    let after = b.intrinsic(Intrinsic::Min, &[after, last]);
+    if b.ty(index) == Type::U32 {
+        return after;
+    }
+    let [[x, y], [right, below]] = [index, after].map(|pair| [0, 1].map(|lane| b.part(pair, lane)));
+    let (wraps, left) = (b.binary(Equal, x, right), b.number(Type::U32, 0));
+    let [same_row, next_row] =
+        [[right, y], [left, below]].map(|cell| b.construct(b.ty(size), &cell));
+    b.intrinsic(Intrinsic::Select, &[same_row, next_row, wraps])
+}
+
+/// The words that a buffer holds of an element, padding included.
+fn words_of(b: &mut Builder, element: Id, count: u32) -> Vec<Id> {
+    let (mut words, mut parts) = (vec![b.number(Type::U32, 0); count as usize], vec![(element, 0)]);
+    while let Some((part, offset)) = parts.pop() {
+        let (ty, types) = (b.ty(part), &b.program().types);
+        let offsets =
+            (0..types.part_count(ty).unwrap_or(0)).map(|at| offset + types.offset(ty, at));
+        let offsets: Vec<u32> = offsets.collect();
+        parts.extend((0..).zip(offsets).map(|(at, offset)| (b.part(part, at), offset)));
+        match ty {
+            Type::F32 => words[offset as usize / 4] = b.bitcast(part, Type::U32),
+            Type::Scalar(_) => words[offset as usize / 4] = b.convert(part, Scalar::U32),
+            _ => {}
+        }
+    }
+    words
+}
+
+/// Adds a vertex entry, three vertices of which cover the target.
+pub fn add_full_screen_entry(b: &mut Builder) {
+    let mut name = String::from("full_screen");
+    while b.program().entries.iter().any(|entry| *entry.name == name) {
+        name.push('x');
+    }
+    b.begin_function(&name);
+    let vertex = b.param("vertex", Type::U32, Kind::Value, Some(BuiltIn::VertexIndex.into()));
+    let (near, far) = (b.number(Type::F32, -1), b.number(Type::F32, 3));
+    let [x, y] = [1, 2].map(|corner| {
+        let is_corner = b.binary_with(Equal, vertex, corner);
+        b.intrinsic(Intrinsic::Select, &[near, far, is_corner])
+    });
+    let (z, w) = (b.number(Type::F32, 0), b.number(Type::F32, 1));
+    let position = b.construct(Type::Vector(Scalar::F32, 4), &[x, y, z, w]);
+    b.return_(Some(position));
+    b.end_entry(Stage::Vertex, None, [Extent::Fixed(1); 3], false);
+}
