@@ -8,7 +8,8 @@ const gpu = new (GPU.GPU ?? GPU)({ mode: "webgl2" });
 // Each gives one float a thread from a flat array, GPU.js's quickest form. With the floats in an element.
 const KERNELS = {
   hillshade: [1, function (heights, side) {
-    const y = Math.floor(this.thread.x / side), x = this.thread.x - y * side;
+    const y = Math.floor(this.thread.x / side);
+    const x = this.thread.x - y * side;
     const dx = heights[y * side + Math.min(x + 1, side - 1)] - heights[y * side + Math.max(x - 1, 0)];
     const dy = heights[Math.min(y + 1, side - 1) * side + x] - heights[Math.max(y - 1, 0) * side + x];
     return Math.max((1.6 - 0.6 * dx) / Math.sqrt(dx * dx + dy * dy + 4), 0);
@@ -20,14 +21,17 @@ const KERNELS = {
     return 0.5 - Math.log((1 + sine) / (1 - sine)) / 12.566371;
   }],
   step: [4, function (particles, side) {
-    const lane = this.thread.x % 4, first = this.thread.x - lane;
-    const x = particles[first], y = particles[first + 1];
+    const lane = this.thread.x % 4;
+    const first = this.thread.x - lane;
+    const x = particles[first];
+    const y = particles[first + 1];
     const position = lane % 2 === 0 ? x : y;
     const velocity = particles[first + 2 + (lane % 2)] - position * (0.01 / (x * x + y * y + 0.1));
     return lane < 2 ? position + velocity * 0.01 : velocity;
   }],
   blur: [1, function (values, side) {
-    const y = Math.floor(this.thread.x / side), x = this.thread.x - y * side;
+    const y = Math.floor(this.thread.x / side);
+    const x = this.thread.x - y * side;
     let sum = 0;
     for (let dy = -4; dy <= 4; dy++) {
       for (let dx = -4; dx <= 4; dx++) {

@@ -26,14 +26,15 @@ impl<'a> Bare<'a> {
             ),
         };
         let text = format!(
-            "@group(0) @binding(0) var<uniform> size: vec4u;
+            "struct Given {{ sun: vec3f, dt: f32, size: vec2u }}
+             @group(0) @binding(0) var<uniform> given: Given;
             @group(0) @binding(1) var<storage> input: array<In>;
             @group(0) @binding(2) var<storage, read_write> output: array<Out>;
             {body}
             @compute @workgroup_size({}, {})
             fn main(@builtin(global_invocation_id) id: vec3u) {{
-                let i = id.y * size.x + id.x;
-                if all(id.xy < size.xy) {{ output[i] = element(i, id.xy); }}
+                let i = id.y * given.size.x + id.x;
+                if all(id.xy < given.size) {{ output[i] = element(i, id.xy); }}
             }}",
             workgroup.x, workgroup.y
         );
@@ -51,11 +52,15 @@ impl<'a> Bare<'a> {
         };
         let (pipeline, uniform) = (
             gpu.device.create_compute_pipeline(&descriptor),
-            gpu.allocate("", 16, Usages::UNIFORM).unwrap(),
+            gpu.allocate("", 32, Usages::UNIFORM).unwrap(),
         );
         let buffers = [Usages::STORAGE, Usages::STORAGE | Usages::COPY_SRC, Usages::MAP_READ]
             .map(|usage| gpu.allocate("", bytes.len() as u64, usage).unwrap());
-        gpu.queue.write_buffer(&uniform, 0, bytemuck::cast_slice(&extent.to_array()));
+        gpu.queue.write_buffer(
+            &uniform,
+            0,
+            &typeshade::encode(&(crate::SUN, crate::DT, extent)).unwrap(),
+        );
         gpu.queue.write_buffer(&buffers[0], 0, bytes);
         let entries = (0..).zip([&uniform, &buffers[0], &buffers[1]]).map(|(binding, buffer)| {
             wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }

@@ -18,6 +18,7 @@ use typeshade::host::{GlDevice, WgpuDevice};
 use typeshade::runner::{Element, Input};
 use typeshade::{Error, prelude::*};
 
+const DT: f32 = 0.01;
 const SUN: Vec3 = vec3(0.6, 0.0, 0.8);
 
 /// One kernel, in each of its forms. It reads one `In` for each `Out`.
@@ -41,7 +42,7 @@ trait Case {
 
 macro_rules! cases {
     ($($case:ident $name:ident: $in:ty => $out:ty, $words:literal, $grid:literal, |$i:ident, $size:ident| $extent:expr, $index:expr,
-        ($($more:expr),*), |$element:ident| $as_words:expr, $wgsl:literal;)*) => {$(
+        ($($more:ident = $value:expr),*), |$element:ident| $as_words:expr, $wgsl:literal;)*) => {$(
         struct $case;
 
         impl Case for $case {
@@ -52,10 +53,11 @@ macro_rules! cases {
             type Out = $out;
 
             fn launch(runner: &Runner, $size: UVec2, input: &impl Input<$in>) -> Result<Buffer<$out>, Error> {
-                $name::launch(runner, $extent, input, $($more),*)
+                $name::launch(runner, $extent, input, $($value),*)
             }
 
             fn on_rayon($size: UVec2, input: &[$in]) -> Vec<$out> {
+                $(let $more = std::hint::black_box($value);)*
                 (0..$size.element_product() as usize).into_par_iter().map(|$i| $name($index, input, $($more),*)).collect()
             }
 
@@ -70,7 +72,7 @@ macro_rules! cases {
                 ) {
                     if id.x < dispatch.x {
                         let ($i, $size) = (id.x as usize / $words, dispatch.zw());
-                        let $element = $name($index, input, $($more),*);
+                        let $element = $name($index, input, $($value),*);
                         out[id.x as usize] = $as_words[id.x.rem_euclid($words) as usize];
                     }
                 }
@@ -87,13 +89,13 @@ cases! {
             let mixed = (input[i] ^ (input[i] >> 16)) * 0x2c1b3c6du;
             return mixed ^ (mixed >> 15);
         }";
-    Hillshade hillshade: f32 => f32, 1, true, |i, size| size, uvec2(i as u32 % size.x, i as u32 / size.x), (size, SUN), |light| [light.to_bits()],
+    Hillshade hillshade: f32 => f32, 1, true, |i, size| size, uvec2(i as u32 % size.x, i as u32 / size.x), (grid = size, sun = SUN), |light| [light.to_bits()],
         "alias In = f32; alias Out = f32;
-        fn at(x: u32, y: u32) -> f32 { return input[y * size.x + x]; }
+        fn at(x: u32, y: u32) -> f32 { return input[y * given.size.x + x]; }
         fn element(i: u32, cell: vec2u) -> Out {
-            let low = max(cell, vec2u(1)) - 1; let high = min(cell + 1, size.xy - 1);
+            let low = max(cell, vec2u(1)) - 1; let high = min(cell + 1, given.size - 1);
             let slope = vec2(at(high.x, cell.y) - at(low.x, cell.y), at(cell.x, high.y) - at(cell.x, low.y));
-            return max(dot(normalize(vec3(-slope, 2.0)), vec3(0.6, 0.0, 0.8)), 0.0);
+            return max(dot(normalize(vec3(-slope, 2.0)), given.sun), 0.0);
         }";
     Mercator mercator: Vec2 => Vec2, 2, false, |i, size| size.element_product() as usize, i, (), |p| p.to_array().map(f32::to_bits),
         "alias In = vec2f; alias Out = vec2f;
@@ -101,21 +103,21 @@ cases! {
             let sine = sin(radians(input[i].y));
             return vec2(input[i].x / 360.0 + 0.5, 0.5 - log((1.0 + sine) / (1.0 - sine)) / 12.566371);
         }";
-    Step step: Particle => Particle, 4, false, |i, size| size.element_product() as usize, i, (0.01),
+    Step step: Particle => Particle, 4, false, |i, size| size.element_product() as usize, i, (dt = DT),
         |p| vec4(p.position.x, p.position.y, p.velocity.x, p.velocity.y).to_array().map(f32::to_bits),
         "struct In { position: vec2f, velocity: vec2f } alias Out = In;
         fn element(i: u32, cell: vec2u) -> Out {
             let p = input[i];
-            let velocity = p.velocity - p.position * (0.01 / (dot(p.position, p.position) + 0.1));
-            return Out(p.position + velocity * 0.01, velocity);
+            let velocity = p.velocity - p.position * (given.dt / (dot(p.position, p.position) + 0.1));
+            return Out(p.position + velocity * given.dt, velocity);
         }";
-    Blur blur: f32 => f32, 1, true, |i, size| size, uvec2(i as u32 % size.x, i as u32 / size.x), (size), |mean| [mean.to_bits()],
+    Blur blur: f32 => f32, 1, true, |i, size| size, uvec2(i as u32 % size.x, i as u32 / size.x), (grid = size), |mean| [mean.to_bits()],
         "alias In = f32; alias Out = f32;
         fn element(i: u32, cell: vec2u) -> Out {
             var sum = 0.0;
             for (var y = 0u; y < 9; y++) { for (var x = 0u; x < 9; x++) {
-                let near = min(max(cell + vec2(x, y), vec2u(4)) - 4, size.xy - 1);
-                sum += input[near.y * size.x + near.x];
+                let near = min(max(cell + vec2(x, y), vec2u(4)) - 4, given.size - 1);
+                sum += input[near.y * given.size.x + near.x];
             } }
             return sum / 81.0;
         }";

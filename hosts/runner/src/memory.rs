@@ -38,26 +38,34 @@ pub(crate) struct Upload<'a> {
     /// A batch starts at a multiple of this.
     unit: usize,
     /// Fills a batch, given where it starts.
-    fill: &'a dyn Fn(usize, &mut [u8]),
+    fill: &'a (dyn Fn(usize, &mut [u8]) + Sync),
 }
 
 impl Upload<'_> {
-    /// Hands over each batch with its start. A batch is whole `row`s: the last is padded.
+    /// The bytes in a batch of whole `row`s, few enough to stay in a core's cache.
+    pub fn batch(&self, row: usize) -> usize {
+        let least =
+            (1..).map(|rows| rows * row).find(|bytes| bytes % self.unit == 0).unwrap_or(row);
+        least.max((1 << 18) / least * least).min(self.length.next_multiple_of(row)).max(1)
+    }
+
+    /// The batch at `start`, made in `room`. The last is padded to a whole row.
+    pub fn make<'r>(&self, start: usize, row: usize, room: &'r mut [u8]) -> &'r [u8] {
+        let length = room.len().min(self.length - start);
+        (self.fill)(start, &mut room[..length]);
+        &room[..length.next_multiple_of(row)]
+    }
+
+    /// Hands over each batch with its start.
     pub fn each(
         &self,
         row: usize,
         mut take: impl FnMut(usize, &[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        // Small enough to stay in a core's cache.
-        let whole =
-            (1..).map(|rows| rows * row).find(|bytes| bytes % self.unit == 0).unwrap_or(row);
-        let mut batch =
-            vec![0; whole.max((1 << 18) / whole * whole).min(self.length.next_multiple_of(row))];
-        (0..self.length).step_by(batch.len().max(1)).try_for_each(|start| {
-            let length = batch.len().min(self.length - start);
-            (self.fill)(start, &mut batch[..length]);
-            take(start, &batch[..length.next_multiple_of(row)])
-        })
+        let mut room = vec![0; self.batch(row)];
+        (0..self.length)
+            .step_by(room.len())
+            .try_for_each(|start| take(start, self.make(start, row, &mut room)))
     }
 }
 

@@ -91,7 +91,7 @@ impl Runner {
             }
             Route::Gles => {
                 let gpu = GlDevice::headless(&request(route)?).await?;
-                Ok(Self::on(Gles { gpu, is_shared: false }, route))
+                Ok(Self::on(Gles::new(gpu, false), route))
             }
             Route::Best | Route::Cpu => Ok(Self::new(Route::Cpu, None)),
         }
@@ -120,7 +120,7 @@ impl Runner {
 
     /// Runs by `Gles` in the app's own context. Each call leaves its state as it found it.
     pub fn on_gl(gpu: GlDevice) -> Self {
-        Self::on(Gles { gpu, is_shared: true }, Route::Gles)
+        Self::on(Gles::new(gpu, true), Route::Gles)
     }
 
     fn on(engine: impl Engine + 'static, route: Route) -> Self {

@@ -2,6 +2,7 @@
 //!
 //! This is the one lowering behind both a portable entry and a `#[kernel]`.
 
+use super::words::divided;
 use crate::build::Builder;
 use crate::diagnostic::problem;
 use crate::ir::BinaryOp::*;
@@ -36,7 +37,7 @@ pub fn gather(b: &mut Builder, target: &Target, mut element: impl FnMut(&mut Bui
     let elements = (words - step + channels).div_ceil(words);
 
     let (texel, word) = (Type::of_lanes(Scalar::U32, channels as u8), first_word(b, target));
-    let first = scaled(b, Divide, word, words);
+    let [first, start] = divided(b, word, words);
     let mut index = target.size.map_or(first, |size| first_index(b, first, size, texel));
     let mut all = Vec::new();
     for left in (0..elements).rev() {
@@ -45,7 +46,6 @@ pub fn gather(b: &mut Builder, target: &Target, mut element: impl FnMut(&mut Bui
         index = target.size.filter(|_| left > 0).map_or(index, |size| next(b, index, size));
     }
 
-    let start = b.binary_with(Remainder, word, words);
     let mut chosen = b.construct(texel, &all[..channels as usize]);
     for from in (step..words).step_by(step as usize) {
         let other = b.construct(texel, &all[from as usize..][..channels as usize]);
@@ -53,10 +53,6 @@ pub fn gather(b: &mut Builder, target: &Target, mut element: impl FnMut(&mut Bui
         chosen = b.intrinsic(Intrinsic::Select, &[chosen, other, is_it]);
     }
     b.return_(Some(chosen));
-}
-
-fn scaled(b: &mut Builder, op: BinaryOp, value: Id, by: u32) -> Id {
-    if by == 1 { value } else { b.binary_with(op, value, by) }
 }
 
 /// The position in the array of this fragment's first word.
@@ -69,7 +65,7 @@ fn first_word(b: &mut Builder, target: &Target) -> Id {
     let [x, y] = [0, 1].map(|lane| b.part(pixel, lane));
     let above = b.binary(Multiply, y, target.row);
     let texel = b.binary(Add, above, x);
-    scaled(b, Multiply, texel, target.channels)
+    if target.channels == 1 { texel } else { b.binary_with(Multiply, texel, target.channels) }
 }
 
 /// The index of the element at a position. Past the end, the entry returns zeros instead.
@@ -82,8 +78,10 @@ fn first_index(b: &mut Builder, position: Id, size: Id, texel: Type) -> Id {
     b.return_(Some(nothing));
     b.end();
     grid.map_or(position, |[width, _]| {
-        let cell = [Remainder, Divide].map(|op| b.binary(op, position, width));
-        b.construct(b.ty(size), &cell)
+        let y = b.binary(Divide, position, width);
+        let above = b.binary(Multiply, y, width);
+        let x = b.binary(Subtract, position, above);
+        b.construct(b.ty(size), &[x, y])
     })
 }
 

@@ -3,7 +3,7 @@
 //! The texture is of unsigned integers whatever the buffer holds, because a driver may flush or
 //! canonicalize bits that travel as floats. Run [`host_sizes`](super::host_sizes) first.
 
-use super::words::{Address, Rows};
+use super::words::{Address, Rows, divided};
 use crate::analysis::Reach;
 use crate::build::Builder;
 use crate::ir::*;
@@ -63,16 +63,16 @@ fn replace(
     b.begin_function(&name);
     let number = b.param("i", Type::U32, Kind::Value, None);
     let texture = b.global(global);
-    let width = match row {
-        Some(row) => b.number(Type::U32, row),
+    let [y, x] = match row {
+        Some(row) => divided(b, number, row),
         None => {
             let size = b.intrinsic(Intrinsic::TextureDimensions, &[texture]);
             let width = b.part(size, 0);
-            b.let_("width", width)
+            let width = b.let_("width", width);
+            [BinaryOp::Divide, BinaryOp::Remainder].map(|op| b.binary(op, number, width))
         }
     };
-    let xy = [BinaryOp::Remainder, BinaryOp::Divide].map(|op| b.binary(op, number, width));
-    let (xy, level) = (b.construct(Type::Vector(Scalar::U32, 2), &xy), b.number(Type::I32, 0));
+    let (xy, level) = (b.construct(Type::Vector(Scalar::U32, 2), &[x, y]), b.number(Type::I32, 0));
     let texel = b.intrinsic(Intrinsic::TextureLoad, &[texture, xy, level]);
     let words = b.swizzle(texel, &[0, 1, 2, 3][..channels as usize]);
     b.return_(Some(words));

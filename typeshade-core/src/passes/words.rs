@@ -153,10 +153,15 @@ impl<F: FnMut(&mut Builder, Id) -> Id> Rows<F> {
         if self.lanes == 1 {
             return (self.fetch)(b, number);
         }
-        let row = b.binary_with(BinaryOp::Divide, number, self.lanes);
-        let row = (self.fetch)(b, row);
-        let lane = b.binary_with(BinaryOp::Remainder, number, self.lanes);
-        b.index(row, lane)
+        let [row, _] = divided(b, number, self.lanes);
+        // By halves, since ANGLE makes a `switch` of an index into a vector.
+        (0..self.lanes.ilog2()).rev().fold((self.fetch)(b, row), |lanes, bit| {
+            let masked = b.binary_with(BinaryOp::And, number, 1 << bit);
+            let is_high = b.binary_with(BinaryOp::NotEqual, masked, 0);
+            let [low, high] =
+                [0, 1 << bit].map(|first| b.swizzle(lanes, &[first, first + 1][..1 << bit]));
+            b.intrinsic(Intrinsic::Select, &[low, high, is_high])
+        })
     }
 
     fn half(&mut self, b: &mut Builder, address: &Address) -> Id {
@@ -167,6 +172,19 @@ impl<F: FnMut(&mut Builder, Id) -> Id> Rows<F> {
         let which = b.binary_with(BinaryOp::Remainder, number, 2);
         let value = b.index(pair, which);
         b.convert(value, Scalar::F16)
+    }
+}
+
+/// The quotient and the remainder of a `u32` by a constant. SwiftShader divides lane by lane even
+/// by a power of two, so that is a shift and a mask.
+pub(super) fn divided(b: &mut Builder, value: Id, by: u32) -> [Id; 2] {
+    match by {
+        1 => [value, b.number(Type::U32, 0)],
+        _ if by.is_power_of_two() => [
+            b.binary_with(BinaryOp::ShiftRight, value, by.ilog2()),
+            b.binary_with(BinaryOp::And, value, by - 1),
+        ],
+        _ => [BinaryOp::Divide, BinaryOp::Remainder].map(|op| b.binary_with(op, value, by)),
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Engine, Launch, row, texture_size};
 use crate::memory::Upload;
 use crate::shader::{ENTRY, Form};
+use std::cell::Cell;
 use typeshade_core::ir::Dimension;
 use typeshade_core::{Error, Module};
 use typeshade_gl::{
@@ -11,12 +12,19 @@ use typeshade_gl::{
 use typeshade_host::{Allocate, Format, Host, Options, SamplerSettings, Store, TextureData, Usage};
 
 pub(crate) struct Gles {
-    pub gpu: GlDevice,
+    gpu: GlDevice,
     /// Whether the app works in the context too.
-    pub is_shared: bool,
+    is_shared: bool,
+    /// Whether a read has shown that every object works. A draw with only such objects has no new
+    /// error to find, and in a browser the look takes as long as a small read.
+    is_proven: Cell<bool>,
 }
 
 impl Gles {
+    pub fn new(gpu: GlDevice, is_shared: bool) -> Self {
+        Self { gpu, is_shared, is_proven: Cell::new(false) }
+    }
+
     /// Runs work that binds so many textures and uniform blocks.
     fn binding<T>(
         &self,
@@ -36,6 +44,7 @@ impl Gles {
 
     /// Runs work that the driver may refuse, for lack of memory above all.
     fn checked<T>(&self, what: &str, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        self.is_proven.set(false);
         // GL has one set of flags, and those set so far may well be the app's.
         if self.is_shared {
             self.gpu.report_errors("the app");
@@ -72,7 +81,12 @@ impl Engine for Gles {
     }
 
     async fn read(&self, memory: &GlTarget, take: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
-        self.checked("a kernel", || memory.read()).map(|texels| take(&texels.levels[0]))
+        let can_trust = cfg!(target_arch = "wasm32") && self.is_proven.get() && !self.is_shared;
+        let texels =
+            if can_trust { memory.read()? } else { self.checked("a kernel", || memory.read())? };
+        self.is_proven.set(true);
+        // This fails if the context was lost meanwhile.
+        self.gpu.with(|_| take(&texels.levels[0]))
     }
 
     fn copy(&self, memory: &GlTarget, _: u64, to: &GlBuffer) -> Result<(), Error> {
@@ -105,7 +119,7 @@ impl Engine for Gles {
     }
 
     fn compile(&self, module: &Module, options: Options) -> Result<Self::Pipeline, Error> {
-        self.with(|| {
+        self.checked("a kernel", || {
             let program = self.gpu.program(module, ENTRY, options)?;
             program.vertex_array(&[]).map(|vertices| (program, vertices))
         })

@@ -3,6 +3,7 @@
 use super::{Engine, Launch, row, texture_size};
 use crate::memory::Upload;
 use crate::shader::{ENTRY, Form};
+use rayon::prelude::*;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use typeshade_core::ir::Dimension;
@@ -142,10 +143,14 @@ impl Engine for Wgpu {
             (Memory::Buffer(buffer), Some(size)) => self.gpu.make(|| {
                 let no_room = || self.gpu.refusal(format!("no room to upload {size} bytes"));
                 let mut staged = queue.write_buffer_with(buffer, 0, size).ok_or_else(no_room)?;
-                upload.each(4, |start, bytes| {
-                    staged.slice(start..start + bytes.len()).copy_from_slice(bytes);
-                    Ok(())
-                })
+                let (batch, mut rest) = (upload.batch(4), staged.slice(..));
+                let parts = std::iter::from_fn(|| rest.split_off(..batch.min(rest.len()).max(1)));
+                let parts = parts.collect::<Vec<_>>().into_par_iter().enumerate().with_min_len(2);
+                parts.for_each_init(
+                    || vec![0; batch],
+                    |room, (at, mut part)| part.copy_from_slice(upload.make(at * batch, 4, room)),
+                );
+                Ok(())
             }),
             (Memory::Texture(view), _) => self.gpu.make(|| {
                 let (texture, pitch) = (view.texture(), view.texture().width() as usize * 16);
