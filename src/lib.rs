@@ -32,6 +32,8 @@ pub mod builder {
 
 #[cfg(any(feature = "wgpu", feature = "gl"))]
 pub mod host;
+#[cfg(feature = "import")]
+pub use typeshade_import as import;
 #[cfg(feature = "runner")]
 pub mod runner;
 #[cfg(feature = "runner")]

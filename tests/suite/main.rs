@@ -12,6 +12,7 @@ mod docs;
 mod drawing;
 mod features;
 mod hosts;
+mod import;
 mod kernels;
 mod layout;
 mod meaning;

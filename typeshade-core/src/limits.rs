@@ -26,9 +26,16 @@ pub const CALL_DEPTH: u32 = 200;
 pub const INITIALIZER_TERMS: u32 = 200;
 /// Copies of functions made for the resources passed to them.
 pub const SPECIALIZATIONS: u32 = 10_000;
+/// Bytes in a WGSL file.
+pub const SOURCE_BYTES: u32 = 16 << 20;
+/// Operators in one expression of a WGSL file, with those in the brackets around it.
+pub const OPERATORS: u32 = 4096;
+/// Levels of braces in a WGSL file, where each `else` is one more.
+pub const BRACES: u32 = 127;
 
 /// Refuses a `count` of `what` above `limit`.
-pub(crate) fn check<N: TryInto<u32>>(what: &str, count: N, limit: u32) -> Result<(), Diagnostic> {
+#[doc(hidden)]
+pub fn check<N: TryInto<u32>>(what: &str, count: N, limit: u32) -> Result<(), Diagnostic> {
     match count.try_into() {
         Ok(count) if count <= limit => Ok(()),
         _ => Err(problem!(TooLarge, "more than {limit} {what}")),

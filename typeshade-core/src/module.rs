@@ -89,6 +89,7 @@ impl Module {
     }
 
     /// A module with only these entries, in this order, which needs only what they reach.
+    /// A vertex and a fragment entry, with no other, must fit.
     pub fn select(&self, entries: &[&str]) -> Result<Self, Error> {
         let mut builder = Builder::from(Program { entries: Vec::new(), ..self.program().clone() });
         for (position, name) in entries.iter().enumerate() {
@@ -97,6 +98,9 @@ impl Module {
                 Ok(at) => builder.program_mut().entries.push(self.program().entries[at].clone()),
                 Err(problem) => builder.report(problem),
             }
+        }
+        if let [first, second] = &mut builder.program_mut().entries[..] {
+            [first, second].into_iter().for_each(|entry| entry.promises.may_stand_alone = false);
         }
         builder.finish()
     }

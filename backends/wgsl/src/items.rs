@@ -109,6 +109,7 @@ fn global(w: &mut Writer, handle: Handle<Global>) {
         Space::StorageMut => "var<storage, read_write> ",
         Space::Handle => "var ",
         Space::Workgroup => "var<workgroup> ",
+        Space::Immediate => "var<immediate> ",
         Space::Private => "var<private> ",
     });
     w.text(&names[handle]).text(": ").ty(*ty);
@@ -120,6 +121,10 @@ fn function(w: &mut Writer, handle: Handle<Function>) {
     let (program, names) = (w.program, w.names);
     let function = &program.functions[handle];
     let entry = program.entries.iter().find(|entry| entry.function == handle);
+    function
+        .waived
+        .iter()
+        .for_each(|kind| _ = w.line().show(format_args!("@diagnostic(off, {kind})")));
     if let Some(Entry { stage, workgroup_size: size, .. }) = entry {
         w.line().text("@").text(stage.name());
         if *stage == Stage::Compute {

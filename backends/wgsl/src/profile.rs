@@ -12,7 +12,7 @@ pub(crate) const STANDARD: Profile = Profile {
 pub(crate) const NAGA: Profile =
     Profile { features: &features(Support::host("subgroups")), ..STANDARD };
 
-const fn features(subgroups: Support) -> [(Feature, Support); 22] {
+const fn features(subgroups: Support) -> [(Feature, Support); 24] {
     use Feature::{Capability as Cap, Construct as Extra};
     [
         (Cap(StorageBuffer), Support::NATIVE),
@@ -40,5 +40,10 @@ const fn features(subgroups: Support) -> [(Feature, Support); 22] {
         (Extra(Construct::LargeValues), Support::NATIVE),
         (Extra(Construct::FormatsTier1), Support::host("texture-formats-tier1")),
         (Extra(Construct::FormatsTier2), Support::host("texture-formats-tier2")),
+        (
+            Extra(Construct::FormatsBeyondTiers),
+            Support::host("texture-adapter-specific-format-features"),
+        ),
+        (Extra(Construct::Immediates), Support::NATIVE),
     ]
 }

@@ -91,6 +91,19 @@ impl Syntax for Spelling {
             Op::Intrinsic(Intrinsic::SubgroupElect) if w.syntax.naga => {
                 w.text("(subgroupExclusiveAdd(1u) == 0u)")
             }
+            // naga gives the exponent of an `f16` 16 bits. As an `f32` it comes apart alike.
+            Op::Intrinsic(part @ (Intrinsic::FrexpFract | Intrinsic::FrexpExp))
+                if w.syntax.naga && w.body()[args[0]].ty.scalar() == Some(Scalar::F16) =>
+            {
+                let wide = inst.ty.with_scalar(Scalar::F32);
+                w.ty(inst.ty)
+                    .text("(frexp(")
+                    .ty(wide)
+                    .arguments(args)
+                    .text(")")
+                    .text(&part.name()["frexp".len()..])
+                    .text(")")
+            }
             Op::Intrinsic(gather @ Intrinsic::TextureGather) => {
                 let mut args = inst.args.clone();
                 let mut operands = gather.operands(w.body()[args[0]].ty);

@@ -168,6 +168,7 @@ impl<'a> Shader<'a> {
                     (binding(&global.name).into(), Some(slot(2 + at as u32)));
             }
         }
+        passes::drop_mentions(&mut b);
         let (invocation, uniform) = (Invocation::take(&mut b), add_arguments(&mut b, Vec::new()));
         let element = Box::new(move |b: &mut Builder, index| {
             invocation.as_ref().map_or(Id::INVALID, |invocation| invocation.run_afresh(b, index))

@@ -127,7 +127,9 @@ pub(crate) fn offer(
 
 fn needs(module: &Module) -> Result<Abilities, Error> {
     let (reflection, required) = (module.reflect(), module.required_features());
-    let features = host_features_for(&WRITER, required)?.into_iter().collect();
+    // To a browser this is a language feature, and to wgpu a device's.
+    let immediates = required.contains(Construct::Immediates).then_some("immediates");
+    let features = host_features_for(&WRITER, required)?.into_iter().chain(immediates).collect();
     let mut limits: BTreeMap<_, u64> =
         reflection.required_limits.iter().map(|(name, value)| (name, value.into())).collect();
 

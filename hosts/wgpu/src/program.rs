@@ -57,7 +57,7 @@ impl WgpuDevice {
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some(label),
             bind_group_layouts: &group_layouts.iter().map(Some).collect::<Vec<_>>(),
-            ..Default::default()
+            immediate_size: interface.reflection.required_limits.max_immediate_size,
         });
         Ok(WgpuProgram { shader, group_layouts, layout, interface, label: label.into(), device })
     }

@@ -7,7 +7,7 @@ use typeshade::host::{Draw, Inputs, Job, TextureData, sizes_block};
 use typeshade::prelude::*;
 use typeshade::reflect::Resource;
 
-fn naga(source: &str) -> Result<(), String> {
+pub fn naga(source: &str) -> Result<(), String> {
     let module =
         naga::front::wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))?;
     let mut validator =
@@ -15,26 +15,31 @@ fn naga(source: &str) -> Result<(), String> {
     validator.validate(&module).map(drop).map_err(|error| error.emit_to_string(source))
 }
 
-/// Has naga and Tint compile the WGSL, and returns it.
-///
-/// naga alone judges the three capabilities that Chromium on SwiftShader lacks.
+/// Whether Chromium on SwiftShader has all that the module needs. It lacks three capabilities.
+pub fn tint_can_judge(module: &Module) -> bool {
+    let lacking = [Capability::F16, Capability::DualSourceBlending, Capability::PrimitiveIndex];
+    !lacking.into_iter().any(|capability| module.required_features().contains(capability))
+}
+
+/// Has naga compile the WGSL, and Tint too if it can, and returns it.
 #[track_caller]
 pub fn valid_wgsl(module: &Module) -> String {
     let for_naga = Wgsl { naga: true }.emit(module).unwrap();
     naga(&for_naga).unwrap_or_else(|why| panic!("naga refuses:\n{why}\n{for_naga}"));
-    let (source, needs) = (module.wgsl().unwrap(), module.required_features());
-    let lacking = [Capability::F16, Capability::DualSourceBlending, Capability::PrimitiveIndex];
-    if !lacking.into_iter().any(|capability| needs.contains(capability)) {
+    let source = module.wgsl().unwrap();
+    if tint_can_judge(module) {
         tint(&source);
     }
     source
 }
 
+pub fn ask_tint(source: &str) -> Result<(), String> {
+    SWIFTSHADER.run(&json!({ "source": source })).map(drop)
+}
+
 #[track_caller]
 pub fn tint(source: &str) {
-    SWIFTSHADER
-        .run(&json!({ "source": source }))
-        .unwrap_or_else(|why| panic!("Tint refuses:\n{why}\n{source}"));
+    ask_tint(source).unwrap_or_else(|why| panic!("Tint refuses:\n{why}\n{source}"));
 }
 
 /// Has WebGL2 compile and link each GLSL program, with only the extensions that it is said to need.

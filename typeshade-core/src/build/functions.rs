@@ -43,6 +43,13 @@ impl Builder {
         self.frame.result_is_set = true;
     }
 
+    /// Lets the function in progress make such calls where control flow is not uniform. What they
+    /// give there differs between devices.
+    pub fn waive(&mut self, kind: Uniformity) {
+        let waived = &mut self.frame.function.waived;
+        waived.extend((!waived.contains(&kind)).then_some(kind));
+    }
+
     /// Adds to the entry in progress what only its front end knows.
     pub fn promise(&mut self, promises: Promises) {
         self.frame.promises = promises;

@@ -113,7 +113,8 @@ impl Builder {
         self.add_global(name, ty, Space::Private, None, init)
     }
 
-    fn add_global(
+    /// Declares a module-scope variable of its own, whatever others are at its slot.
+    pub fn add_global(
         &mut self,
         name: &str,
         ty: Type,
@@ -128,6 +129,7 @@ impl Builder {
                 Space::Handle => is_real_handle(ty),
                 _ if facts.align == 0 => false,
                 Space::Uniform | Space::Private => facts.constructible(),
+                Space::Immediate => facts.constructible() && !facts.has_bool,
                 Space::Storage => !facts.override_sized && !facts.has_atomic,
                 Space::StorageMut => !facts.override_sized,
                 Space::Workgroup => !facts.runtime_sized,

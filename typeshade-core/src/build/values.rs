@@ -69,6 +69,14 @@ impl Builder {
         })
     }
 
+    /// Makes a resource count as used, with no other effect.
+    pub fn mention(&mut self, handle: Handle<Global>) {
+        let resource = self.global(handle);
+        self.checked(|b| {
+            b.operand(resource).map(drop).map(|()| b.push_statement(Op::Mention, &[resource]))
+        });
+    }
+
     /// Names a value, so that it prints as a `let`. Textures and samplers keep their own names.
     pub fn let_(&mut self, name: &str, value: Id) -> Id {
         self.checked(|b| match b.value(value)? {

@@ -139,6 +139,7 @@ fn of_inst(
             let lowering = entry.portable.then_some(Lowering::KernelToFragment);
             need(Capability::StorageBuffer.into(), lowering);
         }
+        (_, Some(Space::Immediate), _) => need(Construct::Immediates.into(), None),
         (_, _, Type::Texture(texture)) => of_texture(texture).for_each(|f| need(f, None)),
         _ => {}
     }
@@ -146,10 +147,15 @@ fn of_inst(
 
 fn of_texture(texture: Texture) -> impl Iterator<Item = Feature> {
     let tier = match texture.class {
-        TextureClass::Storage(format, access) => format.tier(access),
+        TextureClass::Storage(format, access) => Some(format.tier(access).unwrap_or(3)),
         _ => None,
     };
-    let construct = [None, Some(Construct::FormatsTier1), Some(Construct::FormatsTier2)];
+    let construct = [
+        None,
+        Some(Construct::FormatsTier1),
+        Some(Construct::FormatsTier2),
+        Some(Construct::FormatsBeyondTiers),
+    ];
     let construct = tier.and_then(|tier| construct[usize::from(tier)]).map(Feature::from);
     Mask::of_texture(texture).iter().map(Feature::from).chain(construct)
 }

@@ -129,6 +129,9 @@ named! {
         LargeValues "a value or variable of more than 16,383 scalars",
         FormatsTier1 "a tier 1 storage texture format",
         FormatsTier2 "a tier 2 read_write storage texture format",
+        /// WGSL has it, and only native wgpu can bind it.
+        FormatsBeyondTiers "a storage texture format and access that is in no tier",
+        Immediates "`var<immediate>`",
     }
 }
 
@@ -149,6 +152,7 @@ impl Feature {
             Self::Construct(Construct::SampleShading) => "shade once a pixel, at its centroid",
             Self::Construct(Construct::DeepStructs) => "move the innermost members up a level",
             Self::Construct(Construct::LargeValues) => "split it, or read it from a storage buffer",
+            Self::Construct(Construct::Immediates) => "use a uniform buffer",
             Self::Construct(_) => "use `r32float`, `r32uint` or `r32sint`",
         }
     }

@@ -24,7 +24,12 @@ impl<D: Shape, C: Contents> Describe for Texture<D, C> {
     const NEEDS: Mask = Mask::of_texture(ir::Texture { dimension: D::DIMENSION, class: C::CLASS });
 
     fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
-        Ok(Type::Texture(ir::Texture { dimension: D::DIMENSION, class: C::CLASS }))
+        let texture = ir::Texture { dimension: D::DIMENSION, class: C::CLASS };
+        if matches!(C::CLASS, TextureClass::Storage(format, access) if format.tier(access).is_none())
+        {
+            return Err(crate::problem!(InvalidType, "no WebGPU device can bind a `{texture}`"));
+        }
+        Ok(Type::Texture(texture))
     }
 }
 

@@ -179,6 +179,8 @@ pub struct Promises {
     /// What a check at compile time found it to need, each with the function that does. They count
     /// even if pruning takes that code away, so that the two checks agree.
     pub needs: Vec<(Capability, &'static str)>,
+    /// Whether it may fit none of the module's vertex entries, as in a file of unrelated shaders.
+    pub may_stand_alone: bool,
 }
 
 /// An entry point.

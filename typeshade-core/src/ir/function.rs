@@ -39,6 +39,17 @@ impl ops::BitOr for Effects {
     }
 }
 
+named! {
+    /// A kind of call that needs uniform control flow unless its function waives that. The names are
+    /// those of WGSL's diagnostics.
+    pub enum Uniformity {
+        /// Derivatives, and sampling at an implicit level.
+        Derivative "derivative_uniformity",
+        /// Subgroup and quad calls.
+        Subgroup "subgroup_uniformity",
+    }
+}
+
 /// A function. Cheap to clone: the body is shared until a pass changes it.
 #[derive(Clone, Debug, Default)]
 pub struct Function {
@@ -56,6 +67,8 @@ pub struct Function {
     pub effects: Effects,
     /// The longest chain of calls that starts in it.
     pub call_depth: u32,
+    /// The kinds of call that it may make where control flow is not uniform.
+    pub waived: Vec<Uniformity>,
     /// Where it was declared.
     pub span: Span,
 }

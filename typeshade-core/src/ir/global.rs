@@ -63,6 +63,8 @@ named! {
         Handle "handle",
         Workgroup "workgroup",
         Private "private",
+        /// A few bytes that a pass sets, with no buffer.
+        Immediate "immediate",
     }
 }
 

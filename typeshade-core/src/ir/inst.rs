@@ -194,6 +194,8 @@ pub enum Op {
     Store,
     /// Throws the fragment away. The invocation runs on, for its neighbours' derivatives.
     Discard,
+    /// (resource) Does nothing but count as a use.
+    Mention,
     /// (values and local variables)
     Raw(Arc<Raw>),
     /// (condition) Opens a block, closed by `Else` or `End`.

@@ -142,7 +142,7 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// Whether WebGPU has this combination.
+    /// Whether WGSL has this combination.
     pub fn exists(self) -> bool {
         let channel = |scalar| matches!(scalar, Scalar::F32 | Scalar::I32 | Scalar::U32);
         let flat = self.dimension == Dimension::D2;
@@ -151,9 +151,7 @@ impl Texture {
             TextureClass::Multisampled(scalar) => channel(scalar) && flat,
             TextureClass::Depth => !matches!(self.dimension, Dimension::D1 | Dimension::D3),
             TextureClass::DepthMultisampled | TextureClass::External => flat,
-            TextureClass::Storage(format, access) => {
-                !self.dimension.is_cube() && format.tier(access).is_some()
-            }
+            TextureClass::Storage(..) => !self.dimension.is_cube(),
         }
     }
 

@@ -12,6 +12,7 @@ pub mod uniform_layout;
 mod words;
 
 use crate::build::Builder;
+use crate::ir::Op;
 
 /// What a host must supply in place of what [`lower`] took away.
 #[derive(Clone, Debug)]
@@ -24,8 +25,17 @@ pub struct Lowered {
 
 /// Runs every [`Lowering`](crate::capability::Lowering).
 pub fn lower(b: &mut Builder) -> Lowered {
+    drop_mentions(b);
     // First, while the buffers whose lengths it reads are still buffers.
     let sizes = host_sizes::run(b);
     kernel::to_fragment(b);
     Lowered { data_textures: storage_to_texture::run(b, None), sizes }
+}
+
+/// A mention serves only WebGPU's automatic layouts, which a lowered module has left behind.
+pub fn drop_mentions(b: &mut Builder) {
+    b.rewrite_where(
+        |_, inst| inst.op == Op::Mention,
+        |b, inst| if inst.op == Op::Mention { inst.args[0] } else { b.push(inst) },
+    );
 }

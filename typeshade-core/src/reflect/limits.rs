@@ -46,6 +46,7 @@ limits! {
     max_compute_workgroup_size_x "maxComputeWorkgroupSizeX",
     max_compute_workgroup_size_y "maxComputeWorkgroupSizeY",
     max_compute_workgroup_size_z "maxComputeWorkgroupSizeZ",
+    max_immediate_size "maxImmediateSize",
 }
 
 impl Limits {
@@ -108,6 +109,7 @@ impl Limits {
                 self.max_storage_buffers_per_shader_stage += 1;
                 raise(&mut self.max_storage_buffer_binding_size, size);
             }
+            (Space::Immediate, _) => raise(&mut self.max_immediate_size, size.next_multiple_of(4)),
             (Space::Workgroup, ty) => {
                 let copies = match ty {
                     Type::Array(array) if program.types.facts(ty).override_sized => {

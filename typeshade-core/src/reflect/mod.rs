@@ -87,6 +87,7 @@ impl Module {
             });
         let tiers = [Construct::FormatsTier1, Construct::FormatsTier2];
         [
+            (features.contains(Construct::Immediates), "immediate_address_space"),
             (features.contains(Capability::Packed4x8Dot), "packed_4x8_integer_dot_product"),
             (reads_storage_texture, READABLE_STORAGE_TEXTURES),
             (counts_subgroups, "subgroup_id"),

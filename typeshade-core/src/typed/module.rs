@@ -261,6 +261,28 @@ impl ModuleBuilder {
         }
     }
 
+    /// Takes on a function that another front end builds, such as the importer.
+    #[track_caller]
+    pub fn adopt<P, R: CallResult>(
+        &mut self,
+        build: impl FnOnce(&mut Builder) -> Handle<crate::ir::Function>,
+    ) -> Function<P, R> {
+        let handle = build(locate(&mut self.builder));
+        // Each call checks its arguments.
+        let (claimed, b) = (R::ty(locate(&mut self.builder)), &mut self.builder);
+        if let Some(found) =
+            b.program().functions.get(handle).filter(|found| found.result != claimed)
+        {
+            let [result, claimed] = [found.result, claimed].map(|ty| b.program().types.name(ty));
+            b.report(problem!(
+                TypeMismatch,
+                "`{}` returns `{result}`, not `{claimed}`",
+                found.name
+            ));
+        }
+        Function { module: self.owner, handle, signature: Default::default() }
+    }
+
     /// Declares a vertex entry. It returns the position, or a struct or [`Outputs`] that has it.
     #[track_caller]
     pub fn vertex<R: Returns>(&mut self, name: &str, body: impl FnOnce() -> R) {

@@ -24,7 +24,7 @@ pub(super) fn pair(
         let (before, after) = vertices.split_at(vertices.partition_point(|&v| v < fragment));
         let candidates = || before.iter().rev().chain(after).copied();
         let vertex = candidates().find(|&vertex| misfit(vertex, fragment).is_none());
-        if vertex.is_none() {
+        if vertex.is_none() && !program.entries[fragment].promises.may_stand_alone {
             let problem = candidates().next().and_then(|nearest| misfit(nearest, fragment));
             problems.extend(problem.filter(|problem| !problems.contains(problem)));
         }

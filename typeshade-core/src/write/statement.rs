@@ -177,6 +177,9 @@ impl<S: Syntax> Writer<'_, S> {
             (Op::Break, _) => self.text("break"),
             (Op::Continue, _) => self.text("continue"),
             (Op::Discard, _) => self.text("discard"),
+            (Op::Mention, &[resource]) => self
+                .text(if self.body[resource].ty.is_handle() { "_ = " } else { "_ = &" })
+                .expr(resource),
             (Op::Return, []) => self.text("return"),
             (Op::Return, &[value]) => self.text("return ").expr(value),
             (Op::Store, &[place, value]) => self.assign(place, value),

@@ -50,6 +50,7 @@ impl Lowerer<'_> {
         let needs = entry.needs();
         self.b.promise(Promises {
             resources,
+            may_stand_alone: false,
             needs: needs
                 .mask
                 .iter()

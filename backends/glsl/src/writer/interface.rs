@@ -49,9 +49,16 @@ impl<'a> Interface<'a> {
                 for (key, port) in
                     ports.into_iter().filter_map(|port| Some((side.key(&port)?, port)))
                 {
-                    variables
-                        .entry(key)
-                        .or_insert_with(|| (scope.claim(&format!("{prefix}_{}", port.name)), port));
+                    // A lone stage knows only the location of what it will be linked with.
+                    let is_open = side == Side::Varying && vertex.and(fragment).is_none();
+                    let name = || {
+                        if is_open {
+                            format!("v_location{}", key.1)
+                        } else {
+                            format!("{prefix}_{}", port.name)
+                        }
+                    };
+                    variables.entry(key).or_insert_with(|| (scope.claim(&name()), port));
                 }
             }
         }

@@ -1,0 +1,87 @@
+//! Text that gives no module.
+
+use super::*;
+
+#[track_caller]
+fn refused(text: impl AsRef<[u8]>, code: Code, words: &str) {
+    let error = Source::parse("bad.wgsl", text).and_then(|source| source.module()).unwrap_err();
+    assert!(error.codes().next() == Some(code) && error.to_string().contains(words), "{error}");
+}
+
+#[test]
+fn what_naga_has_and_webgpu_lacks() {
+    let entry = |declarations: &str, body: &str| {
+        format!("{declarations}\n@compute @workgroup_size(1) fn main() {{ {body} }}")
+    };
+    for (text, words) in [
+        (entry("", "var n = 1li; n++;"), "64-bit integers\n  --> bad.wgsl:2:41"),
+        (entry("enable wgpu_f64;", "var x = 1.0lf; x *= x;"), "64-bit floats"),
+        (entry("enable wgpu_ray_query;", "var query: ray_query; rayQueryTerminate(&query);"), "ray queries"),
+        (entry("enable wgpu_binding_array; @group(0) @binding(0) var all: binding_array<texture_2d<f32>, 2>;", "_ = textureDimensions(all[0]);"), "binding arrays"),
+        (entry("@group(0) @binding(0) var<storage, read_write> sum: atomic<f32>;", "atomicAdd(&sum, 1.0);"), "atomic floats"),
+        (entry("", "subgroupBarrier();"), "such barrier"),
+        ("@fragment fn fs(@builtin(barycentric) at: vec3f) {}".into(), "built-in value `Barycentric"),
+        (
+            "enable wgpu_mesh_shader; var<task_payload> p: u32; @task @payload(p) @workgroup_size(1) fn ts() -> @builtin(mesh_task_size) vec3u { return vec3u(); }".into(),
+            "task entries",
+        ),
+    ] {
+        refused(text, Code::NotWebGpu, words);
+    }
+}
+
+#[test]
+fn mistakes_have_their_place() {
+    refused("fn f() {\r\n\tlet é = nowhere;\r\n}", Code::InvalidWgsl, "bad.wgsl:2:10");
+    refused("fn f(a: f32, b: u32) {\n  let c = a + b;\n}", Code::InvalidWgsl, "bad.wgsl:2:");
+    refused("@fragment fn fs() -> @location(0) f32 {}", Code::MissingReturn, "bad.wgsl:1:14");
+    refused("enable subgroups, nonsense;", Code::InvalidWgsl, "bad.wgsl:1:19");
+    refused("fn f() {}", Code::BadEntry, "no entries");
+    refused(
+        "/* #no /* #nor */ #this */\n  #ifdef SHADOWS",
+        Code::NotWgsl,
+        "`#ifdef` is for a preprocessor, and WGSL has none\n  --> bad.wgsl:2:3",
+    );
+    refused(b"\n// \xff", Code::NotWgsl, "not UTF-8 text\n  --> bad.wgsl:2:4");
+}
+
+#[test]
+fn nothing_overflows_the_stack() {
+    let body =
+        |text: String| format!("@fragment fn fs(@location(0) a: f32) {{ var x = a; {text} }}");
+    refused(
+        body(format!("x = a{};", " + a".repeat(100_000))),
+        Code::TooLarge,
+        "operators in one expression",
+    );
+    refused(
+        body(format!("x = {}a;", "-".repeat(100_000))),
+        Code::TooLarge,
+        "operators in one expression",
+    );
+    refused(body("if a > 0 {} else ".repeat(10_000) + "{}"), Code::TooLarge, "`else`s");
+    refused(body("{".repeat(10_000)), Code::TooLarge, "levels of blocks");
+    let chain = |link: fn(usize) -> String| (1..5000).rev().map(link).collect::<String>();
+    refused(
+        chain(|n| format!("fn g{n}() {{ g{}(); }}", n - 1))
+            + "fn g0() {}"
+            + &body("g4999();".into()),
+        Code::TooLarge,
+        "nested calls",
+    );
+    refused(
+        chain(|n| format!("struct S{n} {{ s: S{} }}", n - 1))
+            + "alias S0 = f32;"
+            + &body("var s: S4999; let t = s;".into()),
+        Code::TooLarge,
+        "nested types",
+    );
+
+    valid(&import(&body(format!("x = a{};", " + a".repeat(4000)))));
+    valid(&import(&body("if a > 0 { x += 1; } else ".repeat(55) + "{}")));
+    valid(&import(&format!(
+        "override o = 1.0; var<private> p = o{}; {}",
+        " + o".repeat(4000),
+        body("x = p;".into())
+    )));
+}
