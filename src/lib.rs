@@ -98,5 +98,6 @@ mod manual {
         language "../docs/language.md"
         reflection "../docs/reflection.md"
         runner "../docs/runner.md"
+        wgsl "../docs/wgsl.md"
     }
 }

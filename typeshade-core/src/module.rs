@@ -6,7 +6,7 @@ use crate::diagnostic::problem;
 use crate::ir::{Function, Program};
 use crate::reflect::Reflection;
 use crate::{Backend, Diagnostic, Error, Report, RequiredFeatures, passes, validate, write};
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 /// A checked shader module: its entries, and all that they reach. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -64,9 +64,13 @@ impl Module {
             return Err(Report::from(problems).into_result().expect_err("there are problems"));
         }
 
-        let all = Reach::of(&program, &program.entries);
-        drop_unreached(&mut program, &all);
-        write::assign_identifiers(&mut program, &all);
+        let all = &if let [only] = &reaches[..] {
+            Cow::Borrowed(only)
+        } else {
+            Cow::Owned(Reach::of(&program, &program.entries))
+        };
+        drop_unreached(&mut program, all);
+        write::assign_identifiers(&mut program, all);
         let features = RequiredFeatures::derive(&program, &reaches, tier_faults);
         Ok(Self(Arc::new(Linked { program, reaches, pipelines, features })))
     }

@@ -1,7 +1,10 @@
 //! Reads the flat syntax that the macros write.
 //!
-//! A node is `kind text number line column length ` and then `length` bytes of children. Being one
-//! string, it costs rustc half as much as nested constants would, and needs no tree here.
+//! A node is a header, `kind`, a space, `text`, and its children. The header is six numbers of fixed
+//! widths, in base 64 from `0` with the lowest digit first. Being one string, it costs rustc half as
+//! much as nested constants would, and needs no tree here.
+
+const HEADER: usize = 19;
 
 /// One piece of syntax. What `text`, `number` and the children mean depends on `kind`.
 #[derive(Clone, Copy, Debug)]
@@ -17,18 +20,23 @@ pub(crate) struct Node {
 
 impl Node {
     /// The first node in some syntax, and what follows it.
+    #[inline]
     pub fn first(syntax: &'static str) -> Option<(Self, &'static str)> {
-        let mut fields = syntax.splitn(7, ' ');
-        let (kind, text, number) = (fields.next()?, fields.next()?, fields.next()?.parse().ok());
-        let (line, column) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
-        let length = fields.next()?.parse().ok()?;
-        let (children, rest) = fields.next()?.split_at(length);
+        let header = syntax.as_bytes().first_chunk::<HEADER>()?;
+        let field = |digits: std::ops::Range<usize>| {
+            header[digits].iter().rfold(0, |value, digit| value << 6 | usize::from(digit - b'0'))
+        };
+        let (kind, rest) = syntax[HEADER..].split_at(field(0..1));
+        let (text, rest) = rest[1..].split_at(field(1..4));
+        let (number, line, column) =
+            (field(4..7).checked_sub(1), field(7..11) as u32, field(11..14) as u32);
+        let (children, rest) = rest.split_at(field(14..19));
         Some((Self { kind, text, number, line, column, children }, rest))
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
-        std::iter::successors(Self::first(self.children), |(_, rest)| Self::first(rest))
-            .map(|(node, _)| node)
+        let mut rest = self.children;
+        std::iter::from_fn(move || Self::first(rest).map(|(node, after)| (node, rest = after).0))
     }
 
     /// The first `N` children, which the macros always write.

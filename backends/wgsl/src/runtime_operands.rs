@@ -17,8 +17,9 @@ enum Phase {
 }
 
 pub(crate) fn run(b: &mut Builder) {
+    let mut phases = Vec::new();
     for function in b.program().functions.handles() {
-        let delays = delays(&b.program().functions[function].body);
+        let delays = delays(&b.program().functions[function].body, &mut phases);
         if !delays.is_empty() {
             b.rewrite(function, |b, id, mut inst| {
                 if let Ok(found) = delays.binary_search_by_key(&id, |delay| delay.0) {
@@ -33,8 +34,10 @@ pub(crate) fn run(b: &mut Builder) {
 }
 
 /// Each instruction that needs an operand delayed, with that operand's position.
-fn delays(body: &Arena<Inst>) -> Vec<(Id, usize)> {
-    let (mut phases, mut delays) = (Vec::with_capacity(body.len()), Vec::new());
+fn delays(body: &Arena<Inst>, phases: &mut Vec<Phase>) -> Vec<(Id, usize)> {
+    let mut delays = Vec::new();
+    phases.clear();
+    phases.reserve(body.len());
     for (id, inst) in body.iter() {
         let phase_of = |arg: &Id| phases[arg.index()];
         let mut phase = match inst.op {

@@ -2,7 +2,7 @@
 
 use crate::Wgsl;
 use typeshade_core::ir::*;
-use typeshade_core::write::{Level, Syntax, float_text};
+use typeshade_core::write::{Level, Syntax};
 
 pub(crate) type Writer<'a> = typeshade_core::write::Writer<'a, Spelling>;
 
@@ -65,10 +65,10 @@ impl Syntax for Spelling {
             Scalar::Bool => w.show(word != 0),
             // Its magnitude alone is no `i32`.
             Scalar::I32 if word as i32 == i32::MIN => w.text("i32(-2147483648)"),
-            Scalar::I32 => w.show(word as i32),
+            Scalar::I32 => w.signed(word as i32),
             Scalar::U32 => w.unsigned(word),
-            Scalar::F32 => w.text(&float_text(f32::from_bits(word))),
-            Scalar::F16 => w.text(&float_text(f32::from_bits(word))).text("h"),
+            Scalar::F32 => w.float(f32::from_bits(word)),
+            Scalar::F16 => w.float(f32::from_bits(word)).text("h"),
         };
     }
 

@@ -1,7 +1,7 @@
 //! What entries reach: functions, variables, constants, overrides and types.
 
 use crate::ir::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 /// Everything that some entries use, directly or through calls.
@@ -24,13 +24,13 @@ pub struct Reach {
 impl Reach {
     /// What these entries reach.
     pub fn of<'a>(program: &Program, entries: impl IntoIterator<Item = &'a Entry>) -> Self {
-        let (mut reach, mut seen) = (Self::default(), FxHashSet::default());
+        let (mut reach, mut seen) = (Self::default(), Seen::default());
         for entry in entries {
             reach.visit(program, entry.function, &mut seen);
             entry.workgroup_size.iter().for_each(|&extent| reach.extent(extent));
         }
-        for ty in reach.types.clone() {
-            if let Type::Array(array) = ty
+        for at in 0..reach.types.len() {
+            if let Type::Array(array) = reach.types[at]
                 && let Some(extent) = program.types.arrays[array].length
             {
                 reach.extent(extent);
@@ -48,7 +48,7 @@ impl Reach {
     }
 
     /// Recurses no deeper than [`CALL_DEPTH`](crate::limits::CALL_DEPTH).
-    fn visit(&mut self, program: &Program, handle: Handle<Function>, seen: &mut FxHashSet<Type>) {
+    fn visit(&mut self, program: &Program, handle: Handle<Function>, seen: &mut Seen) {
         for inst in program.functions[handle].body.items() {
             self.note(program, inst, seen);
             if let Op::Call(callee) = inst.op
@@ -61,8 +61,11 @@ impl Reach {
         self.functions.push(handle);
     }
 
-    fn note(&mut self, program: &Program, inst: &Inst, seen: &mut FxHashSet<Type>) {
-        program.types.collect(inst.ty, seen, &mut self.types);
+    #[inline(always)]
+    fn note(&mut self, program: &Program, inst: &Inst, seen: &mut Seen) {
+        if matches!(inst.ty, Type::Array(_) | Type::Struct(_)) {
+            program.types.collect(inst.ty, seen, &mut self.types);
+        }
         match inst.op {
             Op::Global(global) => self.globals.insert(global),
             Op::Constant(constant) => self.constants.insert(constant),

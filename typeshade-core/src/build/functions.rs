@@ -9,6 +9,7 @@ impl Builder {
     /// Starts a function. Another may be in progress: it resumes when this one ends.
     pub fn begin_function(&mut self, name: &str) {
         self.begin(Function { name: name.into(), span: self.span, ..Function::default() });
+        self.frame.reserve(32);
     }
 
     pub(super) fn begin(&mut self, function: Function) {

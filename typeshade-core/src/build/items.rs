@@ -159,6 +159,12 @@ impl Builder {
 
     /// Checks that `words` are a finite value of type `ty`.
     pub(super) fn constant_value(&self, what: &str, ty: Type, words: &[u32]) -> Checked<()> {
+        if let (Type::Scalar(scalar), &[word]) = (ty, words)
+            && scalar.number(word).is_finite()
+            && scalar.word(scalar.number(word)) == word
+        {
+            return Ok(());
+        }
         let count = self.constructible(ty)?.words as usize;
         ensure!(words.len() == count, TypeMismatch, "{what} needs {count} scalars");
         let (mut words, mut result) = (words.iter(), Ok(()));
@@ -176,6 +182,9 @@ impl Builder {
 
     /// Checks that a constant of type `ty` can be written out in full.
     pub(super) fn listable(&self, ty: Type) -> Checked<()> {
+        if ty.scalar().is_some() {
+            return Ok(());
+        }
         let (types, mut found) = (&self.program.types, Vec::new());
         types.collect(ty, &mut Default::default(), &mut found);
         listed(found.into_iter().filter_map(|ty| types.part_count(ty)).max().unwrap_or(0))

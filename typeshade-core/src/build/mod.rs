@@ -49,6 +49,14 @@ struct Frame {
     failed: bool,
 }
 
+impl Frame {
+    fn reserve(&mut self, count: usize) {
+        self.body.items_mut().reserve(count);
+        self.blocks.reserve(count);
+        self.closed.reserve(count);
+    }
+}
+
 /// Why a call made nothing: a new problem, or `None` for one that was already reported.
 struct Refusal(Option<Box<Diagnostic>>);
 

@@ -34,16 +34,22 @@ impl Builder {
         }
     }
 
-    /// As [`rewrite_where`](Self::rewrite_where), giving `edit` the ranges of the operands.
+    /// As [`rewrite_where`](Self::rewrite_where), giving both closures the ranges of the operands.
     pub fn rewrite_with_ranges(
         &mut self,
-        applies: impl Fn(&Program, &Inst) -> bool,
+        applies: impl Fn(&Program, &Arena<Inst>, &Inst, &dyn Fn(usize) -> Range) -> bool,
         mut edit: impl FnMut(&mut Self, Inst, &dyn Fn(usize) -> Range) -> Id,
     ) {
-        for function in self.program.functions_where(applies) {
+        for function in self.program.functions.handles() {
             let old = self.program.functions[function].body.clone();
-            let ranges = Ranges::of(&old);
-            self.rewrite(function, |b, id, inst| edit(b, inst, &|at| ranges[old[id].args[at]]));
+            let ranges = std::cell::LazyCell::new(|| Ranges::of(&old));
+            if old
+                .items()
+                .iter()
+                .any(|inst| applies(&self.program, &old, inst, &|at| ranges[inst.args[at]]))
+            {
+                self.rewrite(function, |b, id, inst| edit(b, inst, &|at| ranges[old[id].args[at]]));
+            }
         }
     }
 
@@ -55,7 +61,7 @@ impl Builder {
         let old = function.body.clone();
         self.begin(function);
         self.frame.result_is_set = true;
-        self.frame.body.items_mut().reserve(old.len() + old.len() / 8);
+        self.frame.reserve(old.len() + old.len() / 4 + 8);
         let mut new_ids = Vec::with_capacity(old.len());
         for (id, inst) in old.iter() {
             let mut inst = inst.clone();

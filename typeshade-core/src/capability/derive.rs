@@ -111,6 +111,11 @@ fn of_inst(
     inst: &Inst,
     mut need: impl FnMut(Feature, Option<Lowering>),
 ) {
+    let is_plain =
+        inst.ty == Type::Void || inst.ty.scalar().is_some_and(|scalar| scalar != Scalar::F16);
+    if is_plain && !matches!(inst.op, Op::Intrinsic(_) | Op::Global(_)) {
+        return;
+    }
     let facts = program.types.facts(inst.ty);
     if facts.has_f16 {
         need(Capability::F16.into(), None);

@@ -91,6 +91,7 @@ impl ops::Index<Id> for Function {
 
 impl Arena<Inst> {
     /// The variable or parameter that a place is part of.
+    #[inline]
     pub fn root(&self, mut place: Id) -> Id {
         while matches!(self[place].op, Op::Member(_) | Op::Index) {
             place = self[place].args[0];
@@ -99,6 +100,7 @@ impl Arena<Inst> {
     }
 
     /// The module-scope variable that a place is part of, or the texture or sampler that it is.
+    #[inline]
     pub fn global(&self, place: Id) -> Option<Handle<Global>> {
         match self[self.root(place)].op {
             Op::Global(global) => Some(global),
@@ -155,6 +157,7 @@ impl Arena<Inst> {
 
 impl Program {
     /// The effects of one instruction of `body`.
+    #[inline]
     pub fn effects(&self, body: &Arena<Inst>, inst: &Inst) -> Effects {
         let in_writable_global =
             || body.global(inst.args[0]).is_some_and(|g| self.globals[g].space.is_writable());

@@ -72,21 +72,25 @@ named! {
 
 impl BinaryOp {
     /// Whether it is one of `+ - * / %`.
+    #[inline]
     pub fn is_arithmetic(self) -> bool {
         self <= Self::Remainder
     }
 
     /// Whether it is `/` or `%`.
+    #[inline]
     pub fn is_division(self) -> bool {
         matches!(self, Self::Divide | Self::Remainder)
     }
 
     /// Whether it is `<<` or `>>`.
+    #[inline]
     pub fn is_shift(self) -> bool {
         matches!(self, Self::ShiftLeft | Self::ShiftRight)
     }
 
     /// Whether it compares, lane by lane.
+    #[inline]
     pub fn is_comparison(self) -> bool {
         self >= Self::Equal
     }
@@ -226,11 +230,13 @@ pub enum Op {
 
 impl Op {
     /// Whether it starts an `If`, `Loop` or `Switch`.
+    #[inline]
     pub fn opens(&self) -> bool {
         matches!(self, Self::If | Self::Loop | Self::Switch)
     }
 
     /// Whether it closes one block of a construct and opens the next.
+    #[inline]
     pub fn divides(&self) -> bool {
         matches!(self, Self::Else | Self::Continuing | Self::Case(_))
     }
@@ -238,6 +244,7 @@ impl Op {
 
 impl Inst {
     /// Whether it is usable anywhere in its function, whichever block it stands in.
+    #[inline]
     pub fn floats(&self) -> bool {
         match self.op {
             Op::Literal => self.ty.lanes().is_some(),

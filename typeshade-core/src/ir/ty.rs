@@ -15,11 +15,13 @@ named! {
 
 impl Scalar {
     /// Whether it is `f32` or `f16`.
+    #[inline]
     pub fn is_float(self) -> bool {
         matches!(self, Self::F32 | Self::F16)
     }
 
     /// Whether it is `i32` or `u32`.
+    #[inline]
     pub fn is_integer(self) -> bool {
         matches!(self, Self::I32 | Self::U32)
     }
@@ -30,6 +32,7 @@ impl Scalar {
     }
 
     /// The number that a constant's word stands for.
+    #[inline]
     pub fn number(self, word: u32) -> f64 {
         match self {
             Self::Bool | Self::U32 => word.into(),
@@ -39,6 +42,7 @@ impl Scalar {
     }
 
     /// The word nearest to a number. Integers truncate and saturate.
+    #[inline]
     pub fn word(self, number: f64) -> u32 {
         match self {
             Self::Bool => (number != 0.0).into(),
@@ -109,6 +113,7 @@ impl Type {
     }
 
     /// The scalar and lane count of a scalar or vector.
+    #[inline]
     pub fn lanes(self) -> Option<(Scalar, u8)> {
         match self {
             Self::Scalar(scalar) => Some((scalar, 1)),
@@ -118,6 +123,7 @@ impl Type {
     }
 
     /// The scalar of a scalar, vector or matrix.
+    #[inline]
     pub fn scalar(self) -> Option<Scalar> {
         match self {
             Self::Scalar(scalar) | Self::Vector(scalar, _) | Self::Matrix { scalar, .. } => {
@@ -138,16 +144,19 @@ impl Type {
     }
 
     /// Whether it is an integer or a vector of them.
+    #[inline]
     pub fn is_integer(self) -> bool {
         self.scalar().is_some_and(Scalar::is_integer)
     }
 
     /// Whether it is a float, or a vector or matrix of them.
+    #[inline]
     pub fn is_float(self) -> bool {
         self.scalar().is_some_and(Scalar::is_float)
     }
 
     /// Whether it is a texture or a sampler.
+    #[inline]
     pub fn is_handle(self) -> bool {
         matches!(self, Self::Texture(_) | Self::Sampler { .. })
     }

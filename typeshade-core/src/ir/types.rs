@@ -312,8 +312,9 @@ impl Types {
     }
 
     /// Adds the arrays and structs in `ty` to `found`, each once and after those that it holds.
-    pub fn collect(&self, ty: Type, seen: &mut FxHashSet<Type>, found: &mut Vec<Type>) {
-        if matches!(ty, Type::Array(_) | Type::Struct(_)) && seen.insert(ty) {
+    #[inline]
+    pub fn collect(&self, ty: Type, seen: &mut Seen, found: &mut Vec<Type>) {
+        if seen.is_new(ty) {
             match ty {
                 Type::Array(array) => self.collect(self.arrays[array].element, seen, found),
                 _ => self.parts(ty).for_each(|part| self.collect(part, seen, found)),
@@ -347,6 +348,26 @@ impl Types {
             Type::Sampler { comparison: true } => "sampler_comparison".into(),
             _ => "{unknown}".into(),
         }
+    }
+}
+
+/// The arrays and structs that [`Types::collect`] has found, as a bit each.
+#[derive(Default)]
+pub struct Seen(smallvec::SmallVec<[u64; 2]>);
+
+impl Seen {
+    #[inline]
+    fn is_new(&mut self, ty: Type) -> bool {
+        let bit = match ty {
+            Type::Array(array) => array.index() * 2,
+            Type::Struct(handle) => handle.index() * 2 + 1,
+            _ => return false,
+        };
+        if bit / 64 >= self.0.len() {
+            self.0.resize(bit / 64 + 1, 0);
+        }
+        let (word, mask) = (&mut self.0[bit / 64], 1 << (bit % 64));
+        std::mem::replace(word, *word | mask) & mask == 0
     }
 }
 

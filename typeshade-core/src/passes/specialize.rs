@@ -56,6 +56,23 @@ impl Specializer {
             return of;
         }
         let original = self.originals[of].clone();
+        let is_plain = key.1.iter().all(Option::is_none);
+        // A function with nothing bound keeps its handle, and often its code.
+        let is_direct = |&arg: &Id| {
+            !original[arg].ty.is_handle()
+                && (original[arg].kind == Kind::Value
+                    || matches!(original[arg].op, Op::Var(_) | Op::Param(_)))
+        };
+        let calls = || {
+            original.body.items().iter().filter_map(|inst| {
+                if let Op::Call(callee) = inst.op { Some((callee, &inst.args)) } else { None }
+            })
+        };
+        if is_plain && calls().all(|(_, args)| args.iter().all(is_direct)) {
+            calls().for_each(|(callee, args)| _ = self.copy(b, callee, vec![None; args.len()]));
+            self.copies.insert(key, of);
+            return of;
+        }
         let signature = Function { params: Vec::new(), ..original.clone() };
         let copy = b.rebuild(signature, |b, _, inst| match inst.op {
             Op::Param(index) => {
@@ -64,7 +81,8 @@ impl Specializer {
             Op::Call(callee) => self.call(b, callee, inst),
             _ => b.push(inst),
         });
-        let copy = b.program_mut().functions.add(copy);
+        let functions = &mut b.program_mut().functions;
+        let copy = if is_plain { (functions[of] = copy, of).1 } else { functions.add(copy) };
         self.copies.insert(key, copy);
         copy
     }

@@ -51,7 +51,7 @@ fn same_role(a: &Port, b: &Port) -> bool {
 
 fn port_fault(program: &Program, stage: Stage, port: &Port, is_input: bool) -> Option<String> {
     let Some(io) = port.io else { return Some("needs a location or a built-in".into()) };
-    let found = program.types.name(port.ty);
+    let found = || program.types.name(port.ty);
     if let Some(built_in) = io.built_in() {
         let row = built_in.row();
         let exists =
@@ -61,13 +61,17 @@ fn port_fault(program: &Program, stage: Stage, port: &Port, is_input: bool) -> O
                 let short = program.types.part_count(ty).is_some_and(|count| count <= 8);
                 let fits =
                     short && matches!(ty, Type::Array(_)) && program.types.part(ty, 0) == row.ty;
-                (fits && port.member.is_some(), "[f32; 1 to 8]".into())
+                (fits && port.member.is_some(), None)
             }
-            (_, ty) => (ty == row.ty, program.types.name(row.ty)),
+            (_, ty) => (ty == row.ty, Some(row.ty)),
         };
         return match (exists, fits) {
             (false, _) => Some(format!("cannot be `{built_in}`")),
-            (_, false) => Some(format!("is `{built_in}`, so must be `{expected}`, not `{found}`")),
+            (_, false) => Some(format!(
+                "is `{built_in}`, so must be `{}`, not `{}`",
+                expected.map_or("[f32; 1 to 8]".into(), |ty| program.types.name(ty)),
+                found()
+            )),
             _ => None,
         };
     }
@@ -75,7 +79,7 @@ fn port_fault(program: &Program, stage: Stage, port: &Port, is_input: bool) -> O
     Some(match io {
         _ if stage == Stage::Compute => "cannot have a location".into(),
         _ if port.ty.lanes().is_none_or(|(scalar, _)| scalar == Scalar::Bool) => {
-            format!("has a location, so must be a number or a vector of numbers, not `{found}`")
+            format!("has a location, so must be a number or a vector of numbers, not `{}`", found())
         }
         _ if io.location() > Some(limits::SLOT) => format!("has a location over {}", limits::SLOT),
         Io::BlendSource(source) if source > 1 || !is_colour => {

@@ -15,6 +15,9 @@ pub(super) fn check(
 ) {
     let mut reported = Vec::new();
     for (function, body, inst) in reach.insts(program) {
+        if !matches!(inst.op, Op::Discard | Op::Intrinsic(_) | Op::Global(_)) {
+            continue;
+        }
         let problem = match restriction(program, inst) {
             Some((what, stages)) if !stages.contains(&entry.stage) => {
                 wrong_stage(&inst.op, what, stages, entry.stage)
@@ -37,7 +40,10 @@ pub(super) fn check(
         }
     }
     for global in reach.globals.iter().map(|&global| &program.globals[global]) {
-        if global.space.is_buffer() && holds_built_in_bool(program, global.ty) {
+        if global.space.is_buffer()
+            && program.types.facts(global.ty).has_bool
+            && holds_built_in_bool(program, global.ty)
+        {
             let problem = problem!(InvalidType, "buffer `{}` holds `front_facing`", global.name);
             problems
                 .push(problem.at(program.locate(global.span)).help("give it a struct of its own"));

@@ -24,22 +24,14 @@ pub enum Level {
     Atom,
 }
 
-/// A short decimal that every compiler reads back as this finite float.
-pub fn float_text(value: f32) -> String {
-    let is_whole = value.fract() == 0.0 && value.abs() < 1e10;
-    let text = if is_whole { format!("{value:.1}") } else { format!("{value:?}") };
-    // Compilers read a double first. That must round to the same float, and not lie past the last.
-    let survives = |read: f64| read as f32 == value && read.abs() <= f32::MAX.into();
-    if text.parse().is_ok_and(survives) { text } else { format!("{:?}", f64::from(value)) }
-}
-
 impl<S: Syntax> Writer<'_, S> {
     /// Prints a value or a place where nothing binds to it.
     pub fn expr(&mut self, id: Id) -> &mut Self {
         let (inst, names) = (&self.body[id], self.names);
         if let Some(name) = &self.bound[id.index()] {
-            let name = name.clone();
-            return self.text(if self.is_pointer(id) { "*" } else { "" }).text(&name);
+            self.out.extend(self.is_pointer(id).then_some('*'));
+            self.out.push_str(name);
+            return self;
         }
         if S::expression(self, inst) {
             return self;
@@ -156,18 +148,47 @@ impl<S: Syntax> Writer<'_, S> {
         self.text(if is_logical { op.name() } else { "" }).text(" ").operand(inst.args[1], right)
     }
 
+    /// Prints a short decimal that every compiler reads back as this finite float.
+    pub fn float(&mut self, value: f32) -> &mut Self {
+        if value.fract() == 0.0 && value.abs() < 1e10 {
+            return self
+                .text(if value.is_sign_negative() { "-" } else { "" })
+                .natural(value.abs() as u64)
+                .text(".0");
+        }
+        let start = self.out.len();
+        let text = &self.show(format_args!("{value:?}")).out[start..];
+        // Compilers read a double first. That must round to the same float, and not lie past the last.
+        let survives = |read: f64| read as f32 == value && read.abs() <= f32::MAX.into();
+        if text.len() > 7 && !text.parse().is_ok_and(survives) {
+            self.out.truncate(start);
+            self.show(format_args!("{:?}", f64::from(value)));
+        }
+        self
+    }
+
+    /// Prints a whole number. Most have one digit, for which formatting is slow.
+    pub fn natural(&mut self, value: u64) -> &mut Self {
+        if value < 10 { self.text(&"0123456789"[value as usize..][..1]) } else { self.show(value) }
+    }
+
+    /// Prints an `i32` other than the least.
+    pub fn signed(&mut self, value: i32) -> &mut Self {
+        self.text(if value < 0 { "-" } else { "" }).natural(value.unsigned_abs().into())
+    }
+
     /// Prints a `u32`. A large one is more often bits than a count, so it is in hexadecimal.
     pub fn unsigned(&mut self, value: u32) -> &mut Self {
         if value > 1 << 24 {
             self.show(format_args!("{value:#x}u"))
         } else {
-            self.show(value).text("u")
+            self.natural(value.into()).text("u")
         }
     }
 
     /// Prints the zero of a type, spelled out in full.
     pub fn zero(&mut self, ty: Type) -> &mut Self {
-        self.constant(ty, &vec![0; self.program.types.facts(ty).words as usize])
+        self.constant(ty, &Words::from_elem(0, self.program.types.facts(ty).words as usize))
     }
 
     /// Prints a constant of any type.

@@ -1,6 +1,7 @@
 //! What may be an identifier.
 
-use rustc_hash::FxHashSet;
+use crate::ir::{Intrinsic, StorageFormat};
+use rustc_hash::FxHashMap;
 use std::{borrow::Cow, sync::OnceLock};
 
 /// The longest identifier kept, in bytes. WebGL2 takes 1,024, suffixes included.
@@ -14,7 +15,7 @@ pub struct Dialect {
     prefixes: &'static [&'static str],
     /// Whether it takes letters beyond ASCII, and two underscores in a row.
     liberal: bool,
-    index: OnceLock<FxHashSet<&'static str>>,
+    index: OnceLock<FxHashMap<&'static str, Option<Intrinsic>>>,
 }
 
 impl Dialect {
@@ -26,13 +27,34 @@ impl Dialect {
         Self { reserved, prefixes, liberal: false, index: OnceLock::new() }
     }
 
-    pub(super) fn reserves(&self, word: &str) -> bool {
-        let words = || self.reserved.iter().flat_map(|words| words.split_whitespace()).collect();
-        self.index.get_or_init(words).contains(word)
+    /// `Some` if the language has a use for a word, with the built-in function if that is its use.
+    pub(super) fn meaning(&self, word: &str) -> Option<Option<Intrinsic>> {
+        let index = self.index.get_or_init(|| {
+            let built_ins =
+                Intrinsic::ALL.iter().map(|&intrinsic| (intrinsic.name(), Some(intrinsic)));
+            let reserved = self.reserved.iter().flat_map(|words| words.split_whitespace());
+            let formats = StorageFormat::ALL.iter().map(|format| format.name());
+            built_ins.chain(reserved.chain(formats).map(|word| (word, None))).collect()
+        });
+        index.get(word).copied()
     }
 
     /// The nearest text that is shaped like an identifier. It may still be a reserved word.
     pub(super) fn legalize<'a>(&self, name: &'a str) -> Cow<'a, str> {
+        let bytes = name.as_bytes();
+        let is_joined =
+            |pair: &[u8]| pair[1].is_ascii_alphanumeric() || (pair[1] == b'_' && pair[0] != b'_');
+        let may_start = |prefix: &&str| {
+            prefix.len() <= bytes.len() && prefix.as_bytes()[..2].eq_ignore_ascii_case(&bytes[..2])
+        };
+        // Nearly every name is plain.
+        if bytes.first().is_some_and(u8::is_ascii_alphabetic)
+            && bytes.len() <= LONGEST
+            && bytes.windows(2).all(is_joined)
+            && !self.prefixes.iter().any(may_start)
+        {
+            return name.into();
+        }
         let name = name.strip_prefix("r#").unwrap_or(name);
         let keeps =
             |c: char| c.is_ascii_alphanumeric() || c == '_' || (self.liberal && is_letter(c));

@@ -9,7 +9,7 @@ mod names;
 mod schedule;
 mod statement;
 
-pub use expression::{Level, float_text};
+pub use expression::Level;
 pub use identifiers::{Dialect, WGSL};
 pub(crate) use names::assign_identifiers;
 pub use names::{Namer, Names};
@@ -17,6 +17,7 @@ pub use names::{Namer, Names};
 use crate::ir::*;
 use schedule::Schedule;
 use std::fmt::{Display, Write};
+use std::rc::Rc;
 
 /// Where a target's language differs from the others.
 pub trait Syntax: Sized {
@@ -66,7 +67,7 @@ pub struct Writer<'a, S> {
     depth: usize,
     /// The function being printed.
     body: &'a Arena<Inst>,
-    schedule: std::rc::Rc<Schedule>,
+    schedule: Rc<Schedule>,
     /// The name of each value that has one so far.
     bound: Vec<Option<Name>>,
     locals: Namer<'a>,
@@ -79,7 +80,7 @@ impl<'a, S: Syntax> Writer<'a, S> {
             program,
             names,
             syntax,
-            out: String::new(),
+            out: String::with_capacity(2048),
             depth: 0,
             body: const { &Arena::EMPTY },
             schedule: Default::default(),
@@ -95,6 +96,7 @@ impl<'a, S: Syntax> Writer<'a, S> {
     }
 
     /// Appends text.
+    #[inline]
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.out.push_str(text);
         self
@@ -162,7 +164,7 @@ impl<'a, S: Syntax> Writer<'a, S> {
 
     /// An identifier like `wanted` that nothing in scope has.
     pub fn fresh(&mut self, wanted: &str) -> Name {
-        self.locals.claim(wanted)
+        self.locals.claim(&wanted.into())
     }
 
     /// The instructions of the function being printed.
@@ -171,29 +173,28 @@ impl<'a, S: Syntax> Writer<'a, S> {
     }
 
     /// Turns to a function, and returns the names of its parameters.
-    pub fn enter(&mut self, function: &'a Function) -> Vec<Name> {
-        self.body = &function.body;
-        self.schedule = Schedule::of(self.program, self.body).into();
-        self.bound = vec![None; self.body.len()];
-        self.leave();
-        let mut params = Vec::new();
-        for inst in self.body.items() {
-            if let Op::Intrinsic(intrinsic) = inst.op {
-                self.locals.keep_visible(intrinsic);
-            }
-        }
+    pub fn enter(&mut self, function: &'a Function) -> smallvec::SmallVec<[Name; 4]> {
+        self.leave().body = &function.body;
+        Rc::make_mut(&mut self.schedule).plan(self.program, self.body);
+        self.bound.clear();
+        self.bound.resize(self.body.len(), None);
+        let mut params = smallvec::SmallVec::<[_; 4]>::new();
         for (id, inst) in self.body.iter() {
-            if let Op::Param(index) = inst.op {
-                params.push(self.locals.claim(&function.params[index as usize].name));
-                self.bound[id.index()] = params.last().cloned();
+            match inst.op {
+                Op::Intrinsic(intrinsic) => self.locals.keep_visible(intrinsic),
+                Op::Param(index) => params.push((id, &function.params[index as usize].name)),
+                _ => {}
             }
         }
         params
+            .into_iter()
+            .map(|(id, name)| self.bound[id.index()].insert(self.locals.claim(name)).clone())
+            .collect()
     }
 
     /// Frees the local names of the function last [`enter`](Self::enter)ed.
     pub fn leave(&mut self) -> &mut Self {
-        self.locals = self.names.locals();
+        self.locals.reset();
         self
     }
 

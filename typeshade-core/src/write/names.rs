@@ -10,32 +10,40 @@ pub struct Namer<'a> {
     dialect: &'static Dialect,
     /// The module scope, if this is a function's.
     outer: Option<&'a Namer<'a>>,
-    /// The built-in functions that must not be hidden, or `None` for all of them.
-    visible: Option<Vec<Intrinsic>>,
-    taken: FxHashSet<Name>,
-    /// The same, in the order claimed.
+    /// For each built-in function, whether it must not be hidden.
+    visible: [bool; BUILT_INS],
+    /// In the order claimed.
     order: Vec<Name>,
+    /// Those of them after the first few.
+    many: FxHashSet<Name>,
     /// The last suffix tried for each stem, so that many temporaries take linear time.
     suffixes: FxHashMap<String, u32>,
 }
 
+/// So many are quicker to search than to hash.
+const FEW: usize = 16;
+const BUILT_INS: usize = Intrinsic::ALL.len();
+
 impl<'a> Namer<'a> {
-    fn new(
-        dialect: &'static Dialect,
-        outer: Option<&'a Self>,
-        visible: Option<Vec<Intrinsic>>,
-    ) -> Self {
-        let (taken, order, suffixes) = Default::default();
-        Self { dialect, outer, visible, taken, order, suffixes }
+    fn new(dialect: &'static Dialect, outer: Option<&'a Self>, keeps_built_ins: bool) -> Self {
+        let (many, suffixes) = Default::default();
+        Self {
+            dialect,
+            outer,
+            visible: [keeps_built_ins; BUILT_INS],
+            order: Vec::with_capacity(FEW),
+            many,
+            suffixes,
+        }
     }
 
     /// Takes an identifier that is as near to `wanted` as can be.
-    pub fn claim(&mut self, wanted: &str) -> Name {
+    pub fn claim(&mut self, wanted: &Name) -> Name {
         let mut name = self.dialect.legalize(wanted);
         if !self.is_free(&name) {
             // Legalized again with its joint, because `gl` is fine where `gl_1` is not.
             let stem =
-                self.dialect.legalize(&format!("{}_", name.trim_end_matches('_'))).into_owned();
+                self.dialect.legalize(&[name.trim_end_matches('_'), "_"].concat()).into_owned();
             let mut suffix = self.suffixes.get(&stem).copied().unwrap_or(0);
             while !self.is_free(&name) {
                 suffix += 1;
@@ -43,25 +51,34 @@ impl<'a> Namer<'a> {
             }
             self.suffixes.insert(stem, suffix);
         }
-        let name = Name::from(name);
-        self.taken.insert(name.clone());
+        let name = if std::ptr::eq(&*name, &**wanted) { wanted.clone() } else { name.into() };
+        if self.order.len() >= FEW {
+            self.many.insert(name.clone());
+        }
         self.order.push(name.clone());
         name
     }
 
+    fn has(&self, name: &str) -> bool {
+        let is_it = |taken: &Name| {
+            taken.len() == name.len()
+                && taken.as_bytes()[0] == name.as_bytes()[0]
+                && **taken == *name
+        };
+        self.order.iter().take(FEW).any(is_it) || self.many.contains(name)
+    }
+
     fn is_free(&self, name: &str) -> bool {
-        let hides = |intrinsic| self.visible.as_ref().is_none_or(|used| used.contains(&intrinsic));
-        !(self.taken.contains(name)
-            || self.outer.is_some_and(|outer| outer.taken.contains(name))
-            || self.dialect.reserves(name)
-            || Intrinsic::from_name(name).is_some_and(hides)
-            || StorageFormat::from_name(name).is_some())
+        let is_reserved = |hidden: Option<Intrinsic>| {
+            hidden.is_none_or(|intrinsic| self.visible[intrinsic as usize])
+        };
+        !(self.has(name)
+            || self.outer.is_some_and(|outer| outer.has(name))
+            || self.dialect.meaning(name).is_some_and(is_reserved))
     }
 
     pub(super) fn keep_visible(&mut self, intrinsic: Intrinsic) {
-        if let Some(visible) = self.visible.as_mut().filter(|used| !used.contains(&intrinsic)) {
-            visible.push(intrinsic);
-        }
+        self.visible[intrinsic as usize] = true;
     }
 
     pub(super) fn mark(&self) -> usize {
@@ -70,15 +87,21 @@ impl<'a> Namer<'a> {
 
     /// Frees the identifiers claimed since a [`mark`](Self::mark).
     pub(super) fn release(&mut self, mark: usize) {
-        for name in self.order.drain(mark..) {
-            self.taken.remove(&name);
-        }
+        self.order.iter().skip(mark.max(FEW)).for_each(|name| _ = self.many.remove(name));
+        self.order.truncate(mark);
+    }
+
+    /// Starts again, for another function or struct.
+    pub(super) fn reset(&mut self) {
+        self.release(0);
+        self.visible = [false; BUILT_INS];
+        self.suffixes.clear();
     }
 }
 
 /// Fixes the identifiers that a WebGPU host sees. They are claimed first, here and by [`Names`].
 pub(crate) fn assign_identifiers(program: &mut Program, reach: &Reach) {
-    let mut namer = Namer::new(&WGSL, None, None);
+    let mut namer = Namer::new(&WGSL, None, true);
     for entry in &mut program.entries {
         entry.identifier = namer.claim(&entry.name);
     }
@@ -94,21 +117,20 @@ pub(crate) fn assign_identifiers(program: &mut Program, reach: &Reach) {
 pub struct Names {
     /// The module scope, where a writer claims the names of what it adds.
     pub scope: Namer<'static>,
-    functions: Vec<Name>,
-    overrides: Vec<Name>,
-    globals: Vec<Name>,
-    constants: Vec<Name>,
-    structs: Vec<Name>,
+    functions: Vec<Option<Name>>,
+    overrides: Vec<Option<Name>>,
+    globals: Vec<Option<Name>>,
+    constants: Vec<Option<Name>>,
+    structs: Vec<Option<Name>>,
     members: Vec<Vec<Name>>,
 }
 
 impl Names {
     /// Names all that is reached.
     pub fn new(program: &Program, reach: &Reach, dialect: &'static Dialect) -> Self {
-        let unnamed = Name::default();
-        let table = |count| vec![unnamed.clone(); count];
+        let table = |count| vec![None; count];
         let mut names = Self {
-            scope: Namer::new(dialect, None, None),
+            scope: Namer::new(dialect, None, true),
             functions: table(program.functions.len()),
             overrides: table(program.overrides.len()),
             globals: table(program.globals.len()),
@@ -116,31 +138,33 @@ impl Names {
             structs: table(program.types.structs.len()),
             members: vec![Vec::new(); program.types.structs.len()],
         };
-        let scope = &mut names.scope;
+        let (scope, mut inner) = (&mut names.scope, Namer::new(dialect, None, false));
         for entry in &program.entries {
-            names.functions[entry.function.index()] = scope.claim(&entry.identifier);
+            names.functions[entry.function.index()] = Some(scope.claim(&entry.identifier));
         }
         for &handle in &reach.overrides {
-            names.overrides[handle.index()] = scope.claim(&program.overrides[handle].identifier);
+            names.overrides[handle.index()] =
+                Some(scope.claim(&program.overrides[handle].identifier));
         }
         for &handle in &reach.globals {
-            names.globals[handle.index()] = scope.claim(&program.globals[handle].identifier);
+            names.globals[handle.index()] = Some(scope.claim(&program.globals[handle].identifier));
         }
         for &ty in &reach.types {
             if let Type::Struct(handle) = ty {
                 let Struct { name, members, .. } = &program.types.structs[handle];
-                let mut inner = Namer::new(dialect, None, Some(Vec::new()));
-                names.structs[handle.index()] = scope.claim(name);
+                inner.reset();
+                names.structs[handle.index()] = Some(scope.claim(name));
                 names.members[handle.index()] =
                     members.iter().map(|m| inner.claim(&m.name)).collect();
             }
         }
         for &handle in &reach.constants {
-            names.constants[handle.index()] = scope.claim(&program.constants[handle].name);
+            names.constants[handle.index()] = Some(scope.claim(&program.constants[handle].name));
         }
         for &handle in &reach.functions {
-            if names.functions[handle.index()].is_empty() {
-                names.functions[handle.index()] = scope.claim(&program.functions[handle].name);
+            if names.functions[handle.index()].is_none() {
+                names.functions[handle.index()] =
+                    Some(scope.claim(&program.functions[handle].name));
             }
         }
         names
@@ -156,7 +180,7 @@ impl Names {
     }
 
     pub(super) fn locals(&self) -> Namer<'_> {
-        Namer::new(self.scope.dialect, Some(&self.scope), Some(Vec::new()))
+        Namer::new(self.scope.dialect, Some(&self.scope), false)
     }
 }
 
@@ -166,7 +190,7 @@ macro_rules! index_by {
             type Output = str;
 
             fn index(&self, handle: Handle<$item>) -> &str {
-                &self.$table[handle.index()]
+                self.$table[handle.index()].as_deref().unwrap_or_default()
             }
         }
     )*};

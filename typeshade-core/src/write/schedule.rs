@@ -8,14 +8,29 @@ use crate::ir::*;
 /// The deepest expression printed. Compilers limit this, and so does a reader.
 const MAX_DEPTH: u8 = 24;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Schedule {
     /// The instructions that are not inlined, in order.
     pub statements: Vec<Id>,
     /// See [`Arena::closers`].
     pub closers: Vec<Id>,
-    uses: Vec<Uses>,
+    slots: Vec<Slot>,
 }
+
+/// What is known of one instruction.
+#[derive(Clone, Copy)]
+struct Slot {
+    uses: Uses,
+    /// The marker of its block.
+    block: Id,
+    /// Its innermost loop.
+    in_loop: Id,
+    /// For a local variable or a reference parameter, the nearest later write to it.
+    next_write: Id,
+}
+
+const NEVER: Id = Id::INVALID;
+const UNUSED: Uses = Uses { count: 0, last: Id::new(0), block: NEVER, lazy: false, depth: 0 };
 
 /// Where a value would be evaluated if it were inlined.
 #[derive(Clone, Copy)]
@@ -32,8 +47,6 @@ struct Uses {
 
 /// While walking backwards, the nearest later instruction of each kind.
 struct Next {
-    /// A write, by the local variable or reference parameter written.
-    write: Vec<Id>,
     global_write: Id,
     global_access: Id,
     local_access: Id,
@@ -41,40 +54,36 @@ struct Next {
 }
 
 impl Schedule {
-    pub fn of(program: &Program, body: &Arena<Inst>) -> Self {
-        let never = Id::INVALID;
-        let unused = Uses { count: 0, last: Id::new(0), block: never, lazy: false, depth: 0 };
-        let (mut uses, closers) = (vec![unused; body.len()], body.closers());
-        let (blocks, loops) = surroundings(body);
-        let write = vec![never; body.len()];
-        let mut next = Next {
-            write,
-            global_write: never,
-            global_access: never,
-            local_access: never,
-            control: never,
-        };
-        let mut statements = Vec::new();
-
+    /// Turns to a function, with the memory of the last.
+    pub fn plan(&mut self, program: &Program, body: &Arena<Inst>) {
+        self.survey(body);
+        self.statements.clear();
+        let mut next =
+            Next { global_write: NEVER, global_access: NEVER, local_access: NEVER, control: NEVER };
         for (id, inst) in body.iter().rev() {
-            let touch = Touch::of(program, body, inst);
-            let mut here = uses[id.index()];
-            if !can_inline(program, body, inst, &touch, &next, here, blocks[id.index()]) {
-                statements.push(id);
-                here = Uses { count: 1, last: id, block: blocks[id.index()], ..unused };
+            if inst.args.is_empty() && inst.floats() {
+                continue;
             }
-            next.pass(id, inst, &touch);
+            let (Slot { uses: mut here, block, .. }, touch) =
+                (self.slots[id.index()], Touch::of(program, body, inst));
+            if !can_inline(program, body, inst, &touch, &next, &self.slots, id) {
+                self.statements.push(id);
+                here = Uses { count: 1, last: id, block, ..UNUSED };
+            }
+            next.pass(id, inst, &touch, &mut self.slots);
             if let Op::Raw(_) = inst.op {
                 // Its text may use an operand twice, and after its own writes.
                 (here.count, here.last) = (2, Id::new(id.index() + 1));
             }
+
+            let innermost = self.slots.get(here.last.index()).map_or(NEVER, |slot| slot.in_loop);
             for (position, &arg) in inst.args.iter().enumerate() {
-                let mut last = here.last;
-                let mut around = loops.get(last.index()).copied().unwrap_or(never);
-                while around != never && around > arg {
-                    (last, around) = (body.end(&closers, around), loops[around.index()]);
+                let (mut last, mut around) = (here.last, innermost);
+                while around != NEVER && around > arg {
+                    (last, around) =
+                        (body.end(&self.closers, around), self.slots[around.index()].in_loop);
                 }
-                let known = &mut uses[arg.index()];
+                let known = &mut self.slots[arg.index()].uses;
                 *known = Uses {
                     count: known.count.saturating_add(here.count),
                     last: known.last.max(last),
@@ -84,37 +93,42 @@ impl Schedule {
                 };
             }
         }
-        statements.reverse();
-        Self { statements, closers, uses }
+        self.statements.reverse();
+    }
+
+    /// Finds the block and the loop of each instruction, and the closer of each marker.
+    fn survey(&mut self, body: &Arena<Inst>) {
+        let (mut open, mut here) = (smallvec::SmallVec::<[(Id, Id); 8]>::new(), (NEVER, NEVER));
+        self.closers.clear();
+        self.closers.resize(body.len(), NEVER);
+        self.slots.clear();
+        self.slots.extend(body.iter().map(|(id, inst)| {
+            let mut own = here;
+            match inst.op {
+                Op::If | Op::Switch => open.push(std::mem::replace(&mut here, (id, own.1))),
+                Op::Loop => open.push(std::mem::replace(&mut here, (id, id))),
+                Op::Else | Op::Continuing | Op::Case(_) => {
+                    self.closers[std::mem::replace(&mut here.0, id).index()] = id
+                }
+                Op::End => {
+                    self.closers[here.0.index()] = id;
+                    here = open.pop().unwrap_or((NEVER, NEVER));
+                    own = here;
+                }
+                _ => {}
+            }
+            Slot { uses: UNUSED, block: own.0, in_loop: own.1, next_write: NEVER }
+        }));
     }
 
     pub fn is_used(&self, id: Id) -> bool {
-        self.uses[id.index()].count > 0
+        self.slots[id.index()].uses.count > 0
     }
 
     /// The last statement that uses something.
     pub fn last_use(&self, id: Id) -> Id {
-        self.uses[id.index()].last
+        self.slots[id.index()].uses.last
     }
-}
-
-/// For each instruction, the marker of its block and its innermost loop.
-fn surroundings(body: &Arena<Inst>) -> (Vec<Id>, Vec<Id>) {
-    let (mut open, outermost) = (Vec::new(), (Id::INVALID, Id::INVALID));
-    let each = body.iter().map(|(id, inst)| {
-        if matches!(inst.op, Op::End) {
-            open.pop();
-        }
-        let here = open.last().copied().unwrap_or(outermost);
-        if inst.op.divides() {
-            open.pop();
-        }
-        if inst.op.opens() || inst.op.divides() {
-            open.push((id, if matches!(inst.op, Op::Loop) { id } else { here.1 }));
-        }
-        here
-    });
-    each.unzip()
 }
 
 /// Whether a target may not evaluate this operand first: `&&`, `||` and `?:` print for these.
@@ -156,11 +170,11 @@ impl Touch {
 }
 
 impl Next {
-    fn pass(&mut self, id: Id, inst: &Inst, touch: &Touch) {
+    fn pass(&mut self, id: Id, inst: &Inst, touch: &Touch, slots: &mut [Slot]) {
         for &(root, written) in &touch.locals {
             self.local_access = id;
             if written {
-                self.write[root.index()] = id;
+                slots[root.index()].next_write = id;
             }
         }
         if touch.global.writes {
@@ -181,9 +195,10 @@ fn can_inline(
     inst: &Inst,
     touch: &Touch,
     next: &Next,
-    uses: Uses,
-    block: Id,
+    slots: &[Slot],
+    id: Id,
 ) -> bool {
+    let Slot { uses, block, .. } = slots[id.index()];
     match inst.op {
         Op::Let(_) | Op::Var(_) => return false,
         _ if inst.floats() || inst.kind != Kind::Value => return true,
@@ -194,7 +209,7 @@ fn can_inline(
     let clear_of = |obstacle: Id| obstacle >= uses.last;
     let writes_local = touch.locals.iter().any(|&(_, written)| written);
     let pinned = touch.global.writes || touch.global.collective || writes_local;
-    let can_move = touch.locals.iter().all(|&(root, _)| clear_of(next.write[root.index()]))
+    let can_move = touch.locals.iter().all(|&(root, _)| clear_of(slots[root.index()].next_write))
         && (!touch.global.reads || clear_of(next.global_write))
         && (!touch.global.writes || clear_of(next.global_access))
         && (!writes_local || clear_of(next.local_access))

@@ -184,12 +184,14 @@ impl<S: Syntax> Writer<'_, S> {
             (Op::Return, &[value]) => self.text("return ").expr(value),
             (Op::Store, &[place, value]) => self.assign(place, value),
             (Op::Let(name) | Op::Var(name), first) => self.bind(id, name, first.first().copied()),
-            _ if self.schedule.is_used(id) => self.bind(id, self.suggest_name(inst), Some(id)),
+            _ if self.schedule.is_used(id) => {
+                self.bind(id, &self.suggest_name(inst).into(), Some(id))
+            }
             _ => self.text(S::ignore(inst)).expr(id),
         }
     }
 
-    fn bind(&mut self, id: Id, wanted: &str, value: Option<Id>) -> &mut Self {
+    fn bind(&mut self, id: Id, wanted: &Name, value: Option<Id>) -> &mut Self {
         let name = self.locals.claim(wanted);
         S::declare(self, &name, &self.body[id]);
         value.map(|value| self.text(" = ").expr(value));

@@ -206,7 +206,7 @@ impl Recorder {
         }
 
         // What is named again for the companion must be a variable, or else come out of a slot.
-        let is_variable = |out: &Out| out.node.starts_with("local ");
+        let is_variable = |out: &Out| out.node.kind() == "local";
         let (mut first, mut again) = (Vec::new(), Vec::new());
         for arg in &args {
             let slot = (!is_variable(arg)).then(|| self.slot(span));
@@ -239,9 +239,7 @@ impl Recorder {
 /// Ties an argument to a slot. A closure learns its parameters' types from the method that takes it,
 /// through a block but not through another call.
 fn tie_argument(slot: &Ident, argument: &Out) -> TokenStream {
-    let is_closure = argument.node.split(' ').step_by(6).find(|kind| !kind.starts_with("ref"))
-        == Some("closure");
-    match is_closure {
+    match argument.node.referent == "closure" {
         true => quote!('tied: { if false { break 'tied #slot.get(); } #argument }),
         false => tie(slot, "is", argument),
     }

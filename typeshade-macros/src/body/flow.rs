@@ -219,7 +219,7 @@ impl Recorder {
             let body = this.expr(&closure.body)?;
             // A closure is borrow-checked by itself, so it needs a `loop {}` of its own.
             let (first, last) = body.ends();
-            let value = if body.node.starts_with("block ") {
+            let value = if body.node.kind() == "block" {
                 body.twin.clone()
             } else {
                 delimited(Delimiter::Parenthesis, first, body.twin.clone())

@@ -22,11 +22,9 @@ impl Recorder {
         let span = name.span();
         match name.to_string().as_str() {
             "matches" => {
-                let whole = self.arms(&matches_as_match(call)?)?;
-                Ok(Out {
-                    twin: delimited(Delimiter::Parenthesis, span, whole.twin),
-                    node: whole.node.replacen("match", "matches", 1),
-                })
+                let mut whole = self.arms(&matches_as_match(call)?)?;
+                whole.node.head.kind = "matches";
+                Ok(Out { twin: delimited(Delimiter::Parenthesis, span, whole.twin), ..whole })
             }
             "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => {
                 Ok(node("tuple", span).leaf(quote!({})))

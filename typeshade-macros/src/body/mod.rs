@@ -27,7 +27,41 @@ use syn::{Block, Error, FnArg, Ident, Receiver, Result, Signature, Token, Type};
 /// A piece of the body: its twin, and its syntax.
 pub struct Out {
     twin: TokenStream,
-    node: String,
+    node: Syntax,
+}
+
+struct Syntax {
+    head: Node,
+    /// The kind of what it borrows, however often, or else its own.
+    referent: &'static str,
+    children: String,
+}
+
+impl Syntax {
+    fn kind(&self) -> &'static str {
+        self.head.kind
+    }
+
+    /// In the form that typeshade-rust's `syntax` describes.
+    fn write(&self) -> String {
+        let (Node { kind, text, number, span }, children) = (&self.head, &self.children);
+        if kind.is_empty() {
+            return String::new();
+        }
+        let (number, span) = (number.map_or(0, |number| number + 1), span.unwrap());
+        let header = [
+            (kind.len(), 1),
+            (text.len(), 3),
+            (number, 3),
+            (span.line(), 4),
+            (span.column(), 3),
+            (children.len(), 5),
+        ];
+        let digits = |(value, count): (usize, usize)| {
+            (0..count).map(move |at| char::from(b'0' + (value >> (6 * at)) as u8 % 64))
+        };
+        header.into_iter().flat_map(digits).collect::<String>() + kind + " " + text + children
+    }
 }
 
 /// The head of a syntax node, which `typeshade-rust` reads back.
@@ -53,15 +87,16 @@ impl Node {
     }
 
     fn of<'a>(self, children: impl IntoIterator<Item = &'a Out>, twin: TokenStream) -> Out {
-        let children: String = children.into_iter().map(|child| child.node.as_str()).collect();
-        let (Self { kind, text, .. }, span) = (&self, self.span.unwrap());
-        let number = self.number.map(|number| number.to_string()).unwrap_or_default();
-        let node = format!(
-            "{kind} {text} {number} {} {} {} {children}",
-            span.line(),
-            span.column(),
-            children.len()
-        );
+        let children: Vec<_> = children.into_iter().map(|child| &child.node).collect();
+        let referent = children
+            .first()
+            .filter(|_| self.kind.starts_with("ref"))
+            .map_or(self.kind, |child| child.referent);
+        let node = Syntax {
+            head: self,
+            referent,
+            children: children.into_iter().map(Syntax::write).collect(),
+        };
         Out { twin, node }
     }
 
@@ -73,7 +108,7 @@ impl Node {
 impl Out {
     /// Part of a twin that has no syntax of its own.
     fn bare(twin: TokenStream) -> Self {
-        Self { twin, node: String::new() }
+        node("", Span::call_site()).of([], twin)
     }
 
     /// The spans of its first and last tokens.
@@ -169,7 +204,7 @@ impl Recorder {
             let mention = mentions.next().flatten().or_else(|| Mention::of_type(ty));
             this.mentions.resize_with(this.locals.len(), || None);
             if let Some(last) =
-                this.mentions.last_mut().filter(|_| pattern.node.starts_with("bind"))
+                this.mentions.last_mut().filter(|_| pattern.node.kind().starts_with("bind"))
             {
                 *last = mention;
             }
@@ -184,7 +219,8 @@ impl Recorder {
         let result = &signature.output;
         let is_inline = matches!(result, syn::ReturnType::Type(_, ty) if is_no_value(ty));
         let root = node(if is_inline { "inline" } else { "fn" }, signature.ident.span());
-        let syntax = root.number(this.locals.len()).of(params.iter().chain([&body]), quote!()).node;
+        let syntax =
+            root.number(this.locals.len()).of(params.iter().chain([&body]), quote!()).node.write();
 
         // A stray `;` is for rustc to report in the function itself.
         let end = matches!(block.stmts.last(), None | Some(syn::Stmt::Expr(_, Some(_))))
@@ -225,7 +261,7 @@ impl Recorder {
         let root = node(kind, Span::call_site())
             .number(this.locals.len())
             .of(params.iter().chain([&body]), quote!());
-        Ok((root.node, this.holes))
+        Ok((root.node.write(), this.holes))
     }
 
     fn receiver(&mut self, receiver: &Receiver) -> Out {

@@ -91,7 +91,7 @@ impl Recorder {
         };
         // A comparison borrows. Moving a variable would make a closure around it `FnOnce`.
         let operand = |side: &Out, [by_value, by_reference]: [&str; 2]| {
-            let is_place = side.node.starts_with("local ") || side.node.starts_with("field ");
+            let is_place = side.node.kind() == "local" || side.node.kind() == "field";
             match is_comparison && is_place {
                 true => tie_place(&slot, by_reference, false, side),
                 false => tie(&slot, by_value, side),

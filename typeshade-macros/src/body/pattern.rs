@@ -33,7 +33,7 @@ impl Pattern {
     fn of(head: Node, parts: Vec<Self>, around: impl Fn(&[TokenStream]) -> TokenStream) -> Self {
         let twins: Vec<_> = parts.iter().map(|part| part.out.twin.clone()).collect();
         let blank =
-            |part: &Self| if part.out.node.starts_with("rest ") { quote!(..) } else { quote!(_) };
+            |part: &Self| if part.out.node.kind() == "rest" { quote!(..) } else { quote!(_) };
         let mut ties = Vec::new();
         for (at, part) in parts.iter().enumerate() {
             for (only, tie) in &part.ties {

@@ -14,15 +14,39 @@ macro_rules! built_in {
 }
 pub(super) use built_in;
 
-pub(super) fn run(b: &mut Builder) {
-    let may_differ = |_: &Program, inst: &Inst| match inst.op {
-        Op::Binary(op) => {
-            op.is_division() || op.is_shift() || inst.ty.scalar() == Some(Scalar::Bool)
-        }
-        ref op => {
-            matches!(op, Op::Intrinsic(_) | Op::Convert | Op::Bitcast | Op::Unary(UnaryOp::Not))
-        }
+/// Whether an instruction may mean something else in GLSL. It only spares work, so it may err to yes.
+fn may_differ(
+    _: &Program,
+    body: &Arena<Inst>,
+    inst: &Inst,
+    range: &dyn Fn(usize) -> Range,
+) -> bool {
+    use Intrinsic::*;
+    let is_rising = |low: usize| {
+        body.lane_pairs(inst.args[low], inst.args[low + 1]).map(|(low, high)| low < high).min()
+            == Some(true)
     };
+    match inst.op {
+        Op::Binary(BinaryOp::Divide) if inst.ty.is_float() => false,
+        Op::Binary(op) if op.is_division() => {
+            inst.ty.is_float() || range(0).low < 0 || range(1).low <= 0
+        }
+        Op::Binary(op) if op.is_shift() => body[inst.args[1]].known.is_none(),
+        Op::Binary(_) | Op::Unary(_) => matches!(inst.ty, Type::Vector(Scalar::Bool, _)),
+        Op::Convert => inst.ty.is_integer() && body[inst.args[0]].ty.is_float(),
+        Op::Intrinsic(Abs | Dot) => inst.ty.is_integer(),
+        Op::Intrinsic(Select) => body[inst.args[2]].ty != Type::BOOL,
+        Op::Intrinsic(Clamp) => !is_rising(1),
+        Op::Intrinsic(Smoothstep) => !is_rising(0),
+        Op::Intrinsic(Min | Max | Floor | Ceil | Trunc | Fract | Mix | Step | Sign) => false,
+        Op::Intrinsic(intrinsic) => {
+            !((Sqrt..=Determinant).contains(&intrinsic) || intrinsic.is_texture())
+        }
+        ref op => matches!(op, Op::Bitcast),
+    }
+}
+
+pub(super) fn run(b: &mut Builder) {
     b.rewrite_with_ranges(may_differ, |b, inst, range| {
         let replacement = match inst.op {
             Op::Binary(op) => binary(b, op, &inst, range),

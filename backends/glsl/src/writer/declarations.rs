@@ -105,11 +105,11 @@ fn helper(
     }
     defined.push((native, key));
     native.uses.iter().for_each(|used| helper(w, used, ty, defined));
-    let generics =
-        [("genT", scalar), ("genI", Scalar::I32), ("genU", Scalar::U32), ("genB", Scalar::Bool)];
-    let text =
-        generics.into_iter().fold(native.definition.trim().to_owned(), |text, (name, scalar)| {
-            text.replace(name, lanes_name(scalar, count))
-        });
-    w.paragraph().line().text(&text);
+    let mut pieces = native.definition.trim().split("gen");
+    w.paragraph().line().text(pieces.next().unwrap_or_default());
+    for (letter, rest) in pieces.map(|piece| piece.split_at(1)) {
+        let generics = [("I", Scalar::I32), ("U", Scalar::U32), ("B", Scalar::Bool)];
+        let generic = generics.into_iter().find(|generic| generic.0 == letter);
+        w.text(lanes_name(generic.map_or(scalar, |generic| generic.1), count)).text(rest);
+    }
 }

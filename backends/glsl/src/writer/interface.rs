@@ -55,10 +55,10 @@ impl<'a> Interface<'a> {
                         if is_open {
                             format!("v_location{}", key.1)
                         } else {
-                            format!("{prefix}_{}", port.name)
+                            [prefix, "_", port.name].concat()
                         }
                     };
-                    variables.entry(key).or_insert_with(|| (scope.claim(&name()), port));
+                    variables.entry(key).or_insert_with(|| (scope.claim(&name().into()), port));
                 }
             }
         }

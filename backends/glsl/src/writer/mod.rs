@@ -41,7 +41,7 @@ impl Source {
         let uniforms =
             reach.globals.iter().filter(|&&global| program.globals[global].space == Space::Uniform);
         let blocks: Blocks = uniforms
-            .map(|&global| (global, names.scope.claim(&format!("{}_block", &names[global]))))
+            .map(|&global| (global, names.scope.claim(&[&names[global], "_block"].concat().into())))
             .collect();
         let interface = Interface::new(program, vertex, fragment, &mut names.scope);
 
@@ -52,10 +52,11 @@ impl Source {
                 w.paragraph().line().text("void main() {}");
                 return w.finish();
             };
-            let reach = Reach::of(program, [entry]);
-            declarations::variables(&mut w, self, &reach, &blocks);
+            let own = vertex.and(fragment).map(|_| Reach::of(program, [entry]));
+            let reach = own.as_ref().unwrap_or(&reach);
+            declarations::variables(&mut w, self, reach, &blocks);
             interface.declare(w.paragraph(), entry);
-            declarations::functions(&mut w, &reach);
+            declarations::functions(&mut w, reach);
             let discarded = self.raised.discarded.filter(|flag| reach.globals.contains(flag));
             interface.main(w.paragraph(), entry, discarded);
             w.finish()

@@ -3,7 +3,7 @@
 use crate::GlslEs300;
 use crate::passes::zeroes::is_large;
 use typeshade_core::ir::*;
-use typeshade_core::write::{Level, Syntax, float_text};
+use typeshade_core::write::{Level, Syntax};
 
 pub(super) type Writer<'a> = typeshade_core::write::Writer<'a, Spelling>;
 
@@ -87,11 +87,11 @@ impl Syntax for Spelling {
             Scalar::Bool => w.show(word != 0),
             // Its magnitude alone is no `int`.
             Scalar::I32 if word as i32 == i32::MIN => w.text("int(0x80000000u)"),
-            Scalar::I32 => w.show(word as i32),
+            Scalar::I32 => w.signed(word as i32),
             Scalar::U32 => w.unsigned(word),
             // A compiler may read its decimal as zero.
             _ if float.is_subnormal() => w.show(format_args!("uintBitsToFloat({word:#x}u)")),
-            _ => w.text(&float_text(float)),
+            _ => w.float(float),
         };
     }
 
