@@ -104,6 +104,7 @@ pub(crate) enum Target {
     Inherent(&'static str, Kind, TypeOf),
     Intrinsic(Intrinsic),
     Discard,
+    Waive(typeshade_core::ir::Uniformity),
     /// An operator or `From` on types that shaders have: the kind of each, and the first's type.
     Builtin([Kind; 2], TypeOf),
     /// `==`, and whether the CPU's is the one that compares every part.

@@ -8,6 +8,7 @@ use typeshade_core::data::{GpuType, Lanes, gpu_only};
 use typeshade_core::glam::{IVec4, UVec4, Vec2, Vec4};
 use typeshade_core::half::f16;
 use typeshade_core::ir::Intrinsic;
+use typeshade_core::ir::Uniformity;
 use typeshade_core::typed::{Integer, Number};
 
 /// Declares a function's companion, which is the type of the same name.
@@ -60,6 +61,18 @@ pub fn discard() -> ! {
 }
 
 companion!(discard() Hole::new(Target::Discard, Mask::NONE));
+
+/// Lets the function that calls this take derivatives, and sample by them, where control flow is not
+/// uniform. What they give there differs between devices.
+pub fn waive_derivative_uniformity() {}
+
+companion!(waive_derivative_uniformity() Hole::new(Target::Waive(Uniformity::Derivative), Mask::NONE));
+
+/// Lets the function that calls this make subgroup calls where control flow is not uniform. Which
+/// invocations take part there differs between devices.
+pub fn waive_subgroup_uniformity() {}
+
+companion!(waive_subgroup_uniformity() Hole::new(Target::Waive(Uniformity::Subgroup), Mask::NONE));
 
 /// Packs the low bits of each lane, the first lane lowest.
 fn pack<const N: usize>(lanes: [i32; N]) -> u32 {

@@ -44,7 +44,7 @@ impl Backend for Wgsl {
         uniform_layout::run(&mut b, UNIFORM_RULES);
         final_return::run(&mut b);
         // Last, since the others add arithmetic.
-        runtime_operands::run(&mut b);
+        runtime_operands::run(&mut b, self.naga);
         Ok(items::write(&module, &Program::try_from(b)?, self))
     }
 }

@@ -4,6 +4,9 @@
 //! overrides, though each has a result at run time. Where the builder could not show that the early
 //! form is sound, one operand goes through a variable. A `let` would do for a browser, but naga
 //! sees through it.
+//!
+//! Where there are overrides, naga folds constants a second time, and breaks the function if it so
+//! takes a part out of a vector or the like. Those go through a variable too.
 
 use typeshade_core::build::Builder;
 use typeshade_core::ir::*;
@@ -16,10 +19,10 @@ enum Phase {
     Runtime,
 }
 
-pub(crate) fn run(b: &mut Builder) {
-    let mut phases = Vec::new();
+pub(crate) fn run(b: &mut Builder, is_for_naga: bool) {
+    let (mut phases, folds_twice) = (Vec::new(), is_for_naga && !b.program().overrides.is_empty());
     for function in b.program().functions.handles() {
-        let delays = delays(&b.program().functions[function].body, &mut phases);
+        let delays = delays(&b.program().functions[function].body, &mut phases, folds_twice);
         if !delays.is_empty() {
             b.rewrite(function, |b, id, mut inst| {
                 if let Ok(found) = delays.binary_search_by_key(&id, |delay| delay.0) {
@@ -34,7 +37,7 @@ pub(crate) fn run(b: &mut Builder) {
 }
 
 /// Each instruction that needs an operand delayed, with that operand's position.
-fn delays(body: &Arena<Inst>, phases: &mut Vec<Phase>) -> Vec<(Id, usize)> {
+fn delays(body: &Arena<Inst>, phases: &mut Vec<Phase>, folds_twice: bool) -> Vec<(Id, usize)> {
     let mut delays = Vec::new();
     phases.clear();
     phases.reserve(body.len());
@@ -50,9 +53,10 @@ fn delays(body: &Arena<Inst>, phases: &mut Vec<Phase>) -> Vec<(Id, usize)> {
         };
         let is_early = |at: usize| phase_of(&inst.args[at]) < Phase::Runtime;
         let unproven = match phase {
+            Phase::Runtime => false,
+            _ if folds_twice && matches!(inst.op, Op::Member(_) | Op::Index) => true,
             Phase::Constant => inst.known.is_none() && can_fail(&inst.op),
             Phase::Override => can_fail_on_overrides(body, inst),
-            Phase::Runtime => false,
         };
         if let Some(at) = doubtful_operand(body, inst, is_early).or(unproven.then_some(0)) {
             delays.push((id, at));

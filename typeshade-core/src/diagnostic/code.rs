@@ -56,6 +56,7 @@ codes! {
     109 FragmentOnly "A fragment-only built-in is reached from another stage."
     110 PortableNotCompute "`portable` on an entry that is not compute."
     111 OutsidePortableTier "A portable kernel is outside the tier."
+    112 NonUniform "A derivative, a barrier or a subgroup call is where control flow may differ between invocations."
     200 NoDevice "No driver gave a device."
     201 DeviceLacks "The device lacks a feature or limit that the module needs."
     202 BadResource "A resource given to a host is missing, or does not fit its binding."

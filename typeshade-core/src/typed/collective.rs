@@ -104,3 +104,10 @@ pub fn barrier(memory: Barrier) {
     };
     Expr::<()>::intrinsic(intrinsic, &[]);
 }
+
+/// Lets the function being built make such calls where control flow is not uniform, as WGSL's
+/// `@diagnostic(off, ..)` does. What they give there differs between devices.
+#[track_caller]
+pub fn waive(kind: crate::ir::Uniformity) {
+    session::statement([], |b, []| b.waive(kind));
+}

@@ -22,7 +22,7 @@ mod structs;
 mod textures;
 mod vectors;
 
-pub use crate::ir::{BuiltIn, Interpolation, Intrinsic, Io};
+pub use crate::ir::{BuiltIn, Interpolation, Intrinsic, Io, Uniformity};
 pub use crate::{compose, field};
 pub use collective::*;
 pub use expr::*;

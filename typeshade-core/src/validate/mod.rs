@@ -4,6 +4,7 @@ mod interface;
 mod pipelines;
 pub(crate) mod portable;
 mod stages;
+mod uniformity;
 
 use crate::{Diagnostic, Pipeline, analysis::Reach, ir::Program};
 
@@ -17,6 +18,10 @@ pub(crate) fn check(
         interface::check(program, entry, problems);
         stages::check(program, entry, reach, problems);
         problems.extend(pipelines::clashes(program, &reach.globals));
+    }
+    // It takes each function to be whole, and each call to be in its own stage.
+    if problems.is_empty() {
+        uniformity::check(program, reaches, problems);
     }
     pipelines::pair(program, reaches, problems)
 }

@@ -138,12 +138,36 @@ impl<S: Syntax> Writer<'_, S> {
             S::general_loop(self, whole, continuing);
         } else {
             match test {
+                // Chrome's uniformity analysis takes a `while` to repeat even if it cannot.
+                Some(test) if self.may_end_in_jump(body) => {
+                    self.text("for (; ").expr(test).text(";) ")
+                }
                 Some(test) => self.head("while", test),
                 None => self.text(S::FOREVER).text(" "),
             };
             self.braces(|w| [body, continuing].into_iter().for_each(|part| w.statements(part)));
         }
         rest
+    }
+
+    /// False only if control can get to the end of a block.
+    fn may_end_in_jump(&self, block: &[Id]) -> bool {
+        let Some(&last) = block.last() else { return false };
+        if self.body[last].op != Op::End {
+            return matches!(self.body[last].op, Op::Break | Op::Return);
+        }
+        let is_opener = |&id: &Id| {
+            self.body[id].op.opens() && self.body.end(&self.schedule.closers, id) == last
+        };
+        let opener = block.iter().position(is_opener).unwrap_or_default();
+        let (first, closer, rest) = self.split(block[opener], &block[opener + 1..]);
+        match (&self.body[block[opener]].op, &self.body[closer].op) {
+            (Op::If, Op::End) => false,
+            (Op::If, _) => {
+                self.may_end_in_jump(first) && self.may_end_in_jump(self.split(closer, rest).0)
+            }
+            _ => block[opener..].iter().any(|&id| self.body[id].op == Op::Return),
+        }
     }
 
     /// Whether a loop's body has a `continue` of its own.

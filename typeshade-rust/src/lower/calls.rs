@@ -171,6 +171,10 @@ impl Lowerer<'_> {
             }
             Target::Intrinsic(intrinsic) => self.intrinsic(intrinsic, args),
             Target::Builtin(_, to) => self.convert(to, args.swap_remove(0)),
+            Target::Waive(kind) => {
+                self.b.waive(kind);
+                Ok(Val::UNIT)
+            }
             Target::Discard => {
                 self.b.discard();
                 self.give_up()

@@ -341,6 +341,17 @@ impl Intrinsic {
         matches!(self.row().signature.domain, Domain::Texture(_))
     }
 
+    /// Which waiver lets it be called where control flow is not uniform. A barrier has none.
+    pub fn uniformity(self) -> Option<super::Uniformity> {
+        match self.row() {
+            IntrinsicRow { capability: Some(Capability::Subgroups), .. } => {
+                Some(super::Uniformity::Subgroup)
+            }
+            IntrinsicRow { stages: [Stage::Fragment], .. } => Some(super::Uniformity::Derivative),
+            _ => None,
+        }
+    }
+
     /// Whether it works on an atomic.
     pub fn is_atomic(self) -> bool {
         matches!(self.row().signature.domain, Domain::Atomic)
