@@ -106,7 +106,7 @@ fn one_answer<B: Backend>(backend: &B, device: &impl Host, module: &Module) -> V
 fn emit_diagnose_host_features_and_verify_agree() {
     let (gl, passed) = (GlDevice::open().unwrap(), [Cell::new(0), Cell::new(0)]);
     check(300, choices(16..20), |choices| {
-        let module = random_module(&mut Choices(choices.iter()));
+        let module = random_module(&mut Choices::new(choices));
         if one_answer(&Wgsl { naga: true }, &*WGPU, &module).is_empty() {
             valid_wgsl(&module);
             typeshade::host::Checked::new(WGPU.clone(), "a program")

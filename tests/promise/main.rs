@@ -4,10 +4,12 @@
 #[path = "../suite/rig/mod.rs"]
 mod rig;
 
+mod found;
 mod gate;
 mod hostile;
 mod oracle;
 mod programs;
+mod rust;
 mod uniformity;
 
 use proptest::prelude::*;
@@ -27,7 +29,10 @@ fn check<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
         &setting("TYPESHADE_TEST_SEED", 0).to_le_bytes().repeat(8),
     );
     let config = Config { cases, max_shrink_iters, failure_persistence: None, ..Config::default() };
-    let outcome = TestRunner::new_with_rng(config, seed).run(&strategy, |value| Ok(test(value)));
+    let outcome = TestRunner::new_with_rng(config, seed).run(&strategy, |value| {
+        test(value);
+        Ok(())
+    });
     if let Err(
         proptest::test_runner::TestError::Fail(why, _)
         | proptest::test_runner::TestError::Abort(why),
@@ -39,11 +44,21 @@ fn check<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
 
 /// Decisions for a generator. Shrinking drops them or lowers them, and past their end each is 0,
 /// so a generator puts its simplest option first.
-struct Choices<'a>(std::slice::Iter<'a, u16>);
+struct Choices(Box<dyn Iterator<Item = u16>>);
 
-impl Choices<'_> {
+impl Choices {
+    fn new(decisions: Vec<u16>) -> Self {
+        Self(Box::new(decisions.into_iter()))
+    }
+
+    /// As many as are asked for.
+    fn seeded(seed: u64) -> Self {
+        let mut random = fastrand::Rng::with_seed(seed);
+        Self(Box::new(std::iter::repeat_with(move || random.u16(..))))
+    }
+
     fn below(&mut self, count: usize) -> usize {
-        (usize::from(self.0.next().copied().unwrap_or(0)) * count) >> 16
+        (usize::from(self.0.next().unwrap_or(0)) * count) >> 16
     }
 
     fn of<T: Clone>(&mut self, options: &[T]) -> T {

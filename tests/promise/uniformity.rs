@@ -8,8 +8,8 @@ use typeshade::import::Source;
 use typeshade::prelude::*;
 
 /// Writes functions in which most things are uniform, so that about half the programs pass.
-struct Writer<'a> {
-    choices: Choices<'a>,
+struct Writer {
+    choices: Choices,
     is_compute: bool,
     /// How many helpers there are to call.
     helpers: usize,
@@ -19,7 +19,7 @@ struct Writer<'a> {
     lets: Vec<String>,
 }
 
-impl Writer<'_> {
+impl Writer {
     fn value(&mut self, depth: u32) -> String {
         match self.choices.below(if depth == 0 { 13 } else { 20 }) {
             0..3 => "same".into(),
@@ -137,7 +137,9 @@ impl Writer<'_> {
                 )
             }
             // Not `while`, for which Tint departs from the specification.
-            11 => format!("for (; {};) {{ {} }}", self.condition(1), self.block(depth - 1, &in_loop)),
+            11 => {
+                format!("for (; {};) {{ {} }}", self.condition(1), self.block(depth - 1, &in_loop))
+            }
             12 => format!(
                 "for (; {}; a += {}) {{ {} }}",
                 self.condition(0),
@@ -203,7 +205,7 @@ impl Writer<'_> {
 fn we_agree_with_tint_both_ways() {
     let verdicts = [Cell::new(0), Cell::new(0)];
     check(1500, choices(20..400), |choices| {
-        let mut choices = Choices(choices.iter());
+        let mut choices = Choices::new(choices);
         let text = Writer {
             is_compute: choices.one_in(2),
             choices,

@@ -22,6 +22,14 @@ pub const CASE_LABELS: u32 = 1023;
 pub const NESTING: u32 = 60;
 /// Levels of nested calls.
 pub const CALL_DEPTH: u32 = 200;
+/// Instructions of an entry once every call is inlined, as drivers do. Only the hosts refuse more.
+pub const INLINED: u32 = 1 << 24;
+/// Entries of one module.
+pub const ENTRIES: u32 = 1024;
+/// Overrides of one module.
+pub const OVERRIDES: u32 = 1024;
+/// Buffers, textures and samplers of one module.
+pub const RESOURCES: u32 = 4096;
 /// Terms in the default of an override.
 pub const INITIALIZER_TERMS: u32 = 200;
 /// Copies of functions made for the resources passed to them.

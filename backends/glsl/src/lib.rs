@@ -21,7 +21,7 @@ use typeshade_core::{Admitted, Backend, Diagnostic, Error, Module, Pipeline, Tar
 pub struct GlslEs300 {
     /// The values of overrides, by authored name. GLSL has none, so each becomes a constant.
     pub overrides: Vec<(String, f64)>,
-    /// Name extensions as OpenGL ES does, in place of WebGL2.
+    /// Write for OpenGL ES in place of WebGL2. It has its own names for extensions.
     pub native: bool,
 }
 
@@ -83,7 +83,7 @@ impl Backend for GlslEs300 {
 
     fn write(&self, module: Admitted<'_>) -> Result<Glsl, Error> {
         let source = writer::Source {
-            raised: passes::run(module.program())?,
+            raised: passes::run(module.program(), self.native)?,
             extensions: module.required_features().directives(self.profile()),
             overrides: override_values(&module, &self.overrides)?,
         };

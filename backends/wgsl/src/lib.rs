@@ -4,6 +4,7 @@
 
 mod final_return;
 mod items;
+mod packing;
 mod profile;
 mod runtime_operands;
 mod syntax;
@@ -43,8 +44,11 @@ impl Backend for Wgsl {
         bools::run(&mut b);
         uniform_layout::run(&mut b, UNIFORM_RULES);
         final_return::run(&mut b);
+        if self.naga {
+            packing::run(&mut b);
+        }
         // Last, since the others add arithmetic.
-        runtime_operands::run(&mut b, self.naga);
+        runtime_operands::run(&mut b);
         Ok(items::write(&module, &Program::try_from(b)?, self))
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! WGSL makes an error of `sqrt(-1.0)` or a bit field past bit 32 when the operands are constants or
 //! overrides, though each has a result at run time. Where the builder could not show that the early
-//! form is sound, one operand goes through a variable. A `let` would do for a browser, but naga
-//! sees through it.
+//! form is sound, one operand goes through a variable. A `let` would do for Chrome, but naga, which
+//! is in Firefox too, sees through it.
 //!
 //! Where there are overrides, naga folds constants a second time, and breaks the function if it so
 //! takes a part out of a vector or the like. Those go through a variable too.
@@ -16,11 +16,13 @@ use typeshade_core::ir::*;
 enum Phase {
     Constant,
     Override,
+    /// A vector of which some lanes are known early. naga checks those.
+    Mixed,
     Runtime,
 }
 
-pub(crate) fn run(b: &mut Builder, is_for_naga: bool) {
-    let (mut phases, folds_twice) = (Vec::new(), is_for_naga && !b.program().overrides.is_empty());
+pub(crate) fn run(b: &mut Builder) {
+    let (mut phases, folds_twice) = (Vec::new(), !b.program().overrides.is_empty());
     for function in b.program().functions.handles() {
         let delays = delays(&b.program().functions[function].body, &mut phases, folds_twice);
         if !delays.is_empty() {
@@ -49,12 +51,23 @@ fn delays(body: &Arena<Inst>, phases: &mut Vec<Phase>, folds_twice: bool) -> Vec
             Op::Var(_) | Op::Call(_) => Phase::Runtime,
             Op::Intrinsic(intrinsic) if intrinsic.row().effects.collective => Phase::Runtime,
             _ if inst.ty == Type::Void => Phase::Runtime,
-            _ => inst.args.iter().map(phase_of).max().unwrap_or(Phase::Runtime),
+            Op::Let(_) => phase_of(&inst.args[0]),
+            _ => match inst.args.iter().map(phase_of).max() {
+                Some(last) if last < Phase::Mixed => last,
+                _ if inst.op == Op::Construct
+                    && inst.args.iter().any(|arg| phase_of(arg) < Phase::Runtime) =>
+                {
+                    Phase::Mixed
+                }
+                _ => Phase::Runtime,
+            },
         };
         let is_early = |at: usize| phase_of(&inst.args[at]) < Phase::Runtime;
         let unproven = match phase {
-            Phase::Runtime => false,
-            _ if folds_twice && matches!(inst.op, Op::Member(_) | Op::Index) => true,
+            Phase::Mixed | Phase::Runtime => false,
+            _ if folds_twice && matches!(inst.op, Op::Member(_) | Op::Index) => {
+                phase == Phase::Override || !body[inst.args[0]].floats()
+            }
             Phase::Constant => inst.known.is_none() && can_fail(&inst.op),
             Phase::Override => can_fail_on_overrides(body, inst),
         };

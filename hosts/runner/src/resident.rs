@@ -43,11 +43,13 @@ pub(crate) trait Resident {
 /// The one implementation of [`Resident`].
 pub(crate) struct Cache<E: Engine> {
     engine: E,
-    objects: RefCell<HashMap<u64, (Origin, Rc<Object<E>>)>>,
+    objects: RefCell<HashMap<u64, Kept<E>>>,
     spare: RefCell<VecDeque<u64>>,
     allocations: Cell<u64>,
     kernels: RefCell<HashMap<Key, Compiled<E>>>,
 }
+
+type Kept<E> = (Origin, Rc<Object<E>>);
 
 /// What an object was made for, and so what else it can serve.
 enum Origin {

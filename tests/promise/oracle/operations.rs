@@ -190,7 +190,9 @@ fn float_lane(intrinsic: Intrinsic, [a, b, c, _]: [Range; 4]) -> Range {
         Ldexp => a.map_with(b.within(-126.0, 128.0), |a, b| a * b.exp2()),
         QuantizeToF16 => half(a),
         Fma => a * b + c,
-        Mix => (a * (one - c) + b * c).or(a + (b - a) * c),
+        Mix => (a * (one - c) + b * c)
+            .or(a + (b - a) * c)
+            .or(Range::sum([a, -a * c, b * c].into_iter())),
         Step => a.map_with(b, |edge, x| (edge <= x).into()),
         Smoothstep => {
             let t = clamp((c - a) / (b - a), 0.0.into(), one);
@@ -291,14 +293,13 @@ fn determinant(cells: &[Range], size: usize) -> Range {
         cells[column * size] * determinant(&minor(column), size - 1) * [1.0, -1.0][column % 2]
     };
     // Another order of expansion has other products to cancel.
-    let largest = cells
+    let columns = cells
         .chunks(size.max(1))
-        .map(|column| column.iter().map(|cell| cell.magnitude()).sum::<f64>())
-        .product::<f64>();
-    if size == 0 {
-        1.0.into()
-    } else {
-        Range::sum((0..size).map(term)).give_or_take(largest * 1e-6)
+        .map(|column| column.iter().map(|cell| cell.magnitude()).sum::<f64>());
+    match size {
+        0 => 1.0.into(),
+        _ if columns.clone().map(|sum| sum.max(1.0)).product::<f64>() > f32::MAX.into() => UNKNOWN,
+        _ => Range::sum((0..size).map(term)).give_or_take(columns.product::<f64>() * 1e-6),
     }
 }
 

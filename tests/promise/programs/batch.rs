@@ -3,6 +3,7 @@
 //! An invocation runs one program on one case, sees each scalar go by, and keeps one of them.
 
 use super::catalog::NAMES;
+use super::statements::DEPTH;
 use super::values::{Generator, ranges, scalar_word, scalars};
 use crate::Choices;
 use crate::oracle::{Machine, Range};
@@ -17,6 +18,9 @@ const KEPT: u32 = 64;
 
 /// What an invocation gives that is to keep more scalars than there are.
 const NOTHING: u32 = 0xdead_beef;
+
+/// Those of a program's declarations, and of each of its statements.
+pub type Seeds = (u64, Vec<u64>);
 
 /// What one invocation must give.
 pub struct Expected {
@@ -83,10 +87,8 @@ impl Parts {
         );
         let all = b.array(case, None);
         let numbers = b.add_resource("numbers", all, Space::Storage, (0, 2).into());
-        let (mut random, types) = (fastrand::Rng::with_seed(seed), &b.program().types);
-        let mut word = |(scalar, _)| {
-            scalar_word(&mut Choices([(); 3].map(|()| random.u16(..)).iter()), scalar)
-        };
+        let (mut choices, types) = (Choices::seeded(seed), &b.program().types);
+        let mut word = |(scalar, _)| scalar_word(&mut choices, scalar);
         let cases: Vec<Vec<u32>> =
             (0..CASES).map(|_| scalars(types, case).into_iter().map(&mut word).collect()).collect();
         let buffers = vec![(
@@ -118,7 +120,7 @@ impl Parts {
         }
     }
 
-    fn add(&mut self, choices: &[u16]) {
+    fn add(&mut self, (seed, statements): &Seeds) {
         let (case, slot) = (
             self.b.program().types.part(self.b.program().globals[self.numbers].ty, 0),
             3 + self.programs.len() as u32,
@@ -126,7 +128,8 @@ impl Parts {
         let (steps, scope, aggregates, globals, helpers, notes) = Default::default();
         let mut g = Generator {
             b: &mut self.b,
-            choices: Choices(choices.iter()),
+            seeds: statements.iter(),
+            choices: Choices::seeded(*seed),
             see: self.see,
             steps,
             scope,
@@ -163,8 +166,9 @@ impl Parts {
             g.notes.insert(g.notes.len(), ("a global".into(), ty));
         }
 
-        let program = g.function(vec![case], Vec::new(), Type::BOOL, 3);
+        let program = g.function(vec![case], Vec::new(), Type::BOOL, DEPTH);
         self.programs.push(program.handle);
+        let mut each_case = Vec::new();
         for words in self.cases.iter().filter(|_| !g.is_giving_up) {
             let mut machine = Machine::default();
             machine.values.extend(
@@ -188,8 +192,14 @@ impl Parts {
                 range: if is_whole { f64::from(NOTHING).into() } else { Range::UNKNOWN },
                 note: "the end".into(),
             };
-            self.expected.extend(runs.chain(std::iter::repeat_with(rest)).take(KEPT as usize));
+            each_case.push(
+                Vec::from_iter(runs.chain(std::iter::repeat_with(rest)).take(KEPT as usize))
+                    .into_iter(),
+            );
         }
+        // Neighbours have different cases, so that their control flow parts.
+        (0..KEPT)
+            .for_each(|_| self.expected.extend(each_case.iter_mut().filter_map(Iterator::next)));
     }
 
     /// The function from an invocation's index to its word.
@@ -200,10 +210,10 @@ impl Parts {
             b.param("index", Type::U32, Kind::Value, None),
             self.probe.map(|global| b.global(global)),
         );
-        let [wanted, run, program] = [(Remainder, KEPT), (Divide, KEPT), (Divide, KEPT * CASES)]
+        let [case, run, program] = [(Remainder, CASES), (Divide, CASES), (Divide, KEPT * CASES)]
             .map(|(op, by)| b.binary_with(op, index, by));
+        let (all, wanted) = (b.global(self.numbers), b.binary_with(Remainder, run, KEPT));
         b.store(left, wanted);
-        let (all, case) = (b.global(self.numbers), b.binary_with(Remainder, run, CASES));
         let numbers = b.index(all, case);
         let numbers = b.load(numbers);
         for (at, &function) in (0..).zip(&self.programs) {
@@ -298,14 +308,14 @@ impl Parts {
 
 impl Batch {
     /// A program with a constant that is not finite is rightly refused, and so is left out.
-    pub fn new(seed: u64, programs: &[Vec<u16>], mutation: Mutation) -> Self {
-        let build = |programs: &mut dyn Iterator<Item = &Vec<u16>>, mutation| {
+    pub fn new(seed: u64, programs: &[Seeds], mutation: Mutation) -> Self {
+        let build = |programs: &mut dyn Iterator<Item = &Seeds>, mutation| {
             let mut parts = Parts::new(seed);
-            programs.for_each(|choices| parts.add(choices));
+            programs.for_each(|seeds| parts.add(seeds));
             parts.finish(mutation)
         };
-        let is_finite = |&choices: &&Vec<u16>| {
-            build(&mut [choices].into_iter(), Mutation::None)
+        let is_finite = |&seeds: &&Seeds| {
+            build(&mut [seeds].into_iter(), Mutation::None)
                 .err()
                 .is_none_or(|error| error.codes().next() != Some(Code::NonFinite))
         };

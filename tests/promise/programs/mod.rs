@@ -7,18 +7,19 @@ mod values;
 
 pub use batch::{Batch, Mutation};
 
+use crate::check;
 use crate::rig::*;
-use crate::{check, choices};
+use proptest::collection::vec;
 use proptest::prelude::*;
 use std::cell::Cell;
 use typeshade::host::{Device, Draw, Format, GlDevice, Job};
 use typeshade::import::Source;
 use typeshade::prelude::*;
 
-/// The seed of the inputs, and the choices of each program.
-pub fn batches() -> impl Strategy<Value = (u64, Vec<Vec<u16>>)> {
-    let programs = proptest::collection::vec(choices(0..700), 1..=10);
-    (any::<u64>().no_shrink(), programs)
+/// The seed of the inputs, and those of each program.
+pub fn batches() -> impl Strategy<Value = (u64, Vec<batch::Seeds>)> {
+    let seed = || any::<u64>().no_shrink();
+    (seed(), vec((seed(), vec(seed(), 0..45)), 1..=10))
 }
 
 thread_local! {
@@ -88,8 +89,8 @@ fn runs(batch: &Batch, has_browser: bool) -> Vec<(&'static str, Vec<u32>)> {
 
 fn agree_with_the_oracle(cases: u32, has_browser: bool) {
     let [programs, compared, kept] = &[0; 3].map(Cell::new);
-    check(cases, batches(), |(seed, choices)| {
-        let batch = Batch::new(seed, &choices, Mutation::None);
+    check(cases, batches(), |(seed, seeds)| {
+        let batch = Batch::new(seed, &seeds, Mutation::None);
         if batch.programs == 0 {
             return;
         }

@@ -2,9 +2,13 @@
 
 use super::catalog::*;
 use super::values::*;
+use crate::Choices;
 use crate::oracle::{self, Range, Step};
 use std::rc::Rc;
 use typeshade::ir::*;
+
+/// How deep blocks and calls nest.
+pub const DEPTH: u32 = 3;
 
 impl Generator<'_> {
     /// Builds steps in a scope of their own.
@@ -16,10 +20,14 @@ impl Generator<'_> {
     }
 
     fn statements(&mut self, depth: u32) {
-        for _ in 0..self.choices.below(2 + 4 * depth as usize) {
-            if !self.is_giving_up {
-                self.statement(depth);
-            }
+        // The outermost block takes all that are left.
+        let count =
+            if depth == DEPTH { usize::MAX } else { self.choices.below(2 + 3 * depth as usize) };
+        for _ in 0..count {
+            let Some(&seed) = self.seeds.next().filter(|_| !self.is_giving_up) else { return };
+            let outer = std::mem::replace(&mut self.choices, Choices::seeded(seed));
+            self.statement(depth);
+            self.choices = outer;
         }
     }
 

@@ -42,7 +42,10 @@ pub struct Scope {
 
 pub struct Generator<'a> {
     pub b: &'a mut Builder,
-    pub choices: Choices<'a>,
+    /// A seed for each statement, so that shrinking can drop one and leave the others as they are.
+    pub seeds: std::slice::Iter<'a, u64>,
+    /// Those of the current statement.
+    pub choices: Choices,
     pub see: Handle<Function>,
     /// The current block.
     pub steps: Vec<Step>,

@@ -433,3 +433,13 @@ fn references_inside_other_values() {
         },
     );
 }
+
+#[shader]
+fn doubly<T>(start: T, step: impl Fn(T) -> T) -> T {
+    step(step(start))
+}
+
+#[test]
+fn a_closure_learns_its_types_from_a_generic_function() {
+    agree!(PAIRS, |a: i32, b: i32| doubly((a, b), |pair| (pair.1 ^ 5, pair.0)),);
+}

@@ -94,6 +94,7 @@ impl Builder {
             let mut function = b.close_authored()?;
             let (name, span) = (function.name.clone(), function.span);
             workgroup_size.iter().try_for_each(|&extent| b.extent(extent))?;
+            limits::check("entries", b.program.entries.len() + 1, limits::ENTRIES)?;
             let taken = b.program.entries.iter().any(|entry| entry.name == name);
             ensure!(!taken, BadEntry, "two entries are named `{name}`");
             function.result_io = match (function.result, stage) {
@@ -181,6 +182,7 @@ impl Builder {
                         function.call_depth,
                         limits::CALL_DEPTH,
                     )?;
+                    
                 }
                 Ok(function)
             }
@@ -193,11 +195,13 @@ impl Builder {
         let Frame { mut function, mut body, .. } = mem::replace(&mut self.frame, outer);
         dead_code::remove_unused(body.items_mut());
         (function.effects, function.call_depth) = (Effects::default(), 0);
+        function.inlined = body.len() as u32;
         for inst in body.items() {
             function.effects = function.effects | self.program.effects(&body, inst);
             if let Op::Call(callee) = inst.op {
-                let depth = self.program.functions[callee].call_depth + 1;
-                function.call_depth = function.call_depth.max(depth);
+                let Function { call_depth, inlined, .. } = self.program.functions[callee];
+                function.call_depth = function.call_depth.max(call_depth + 1);
+                function.inlined = function.inlined.saturating_add(inlined);
             }
         }
         Function { body: Arc::new(body), ..function }

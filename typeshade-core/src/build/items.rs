@@ -52,15 +52,19 @@ impl Builder {
 
     /// Declares a named constant. The same declaration twice is one constant.
     pub fn add_constant(&mut self, name: &str, ty: Type, words: Words) -> Handle<Constant> {
-        let same =
-            |known: &Constant| known.ty == ty && *known.name == *name && known.words == words;
-        if let Some(known) = self.program.constants.items().iter().position(same) {
-            return Handle::new(known);
+        let key = (Name::from(name), ty, words);
+        if let Some(&known) = self.constants.get(&key) {
+            return known;
         }
+        let (name, _, words) = key.clone();
         self.checked(|b| {
             b.constant_value(&format!("constant `{name}`"), ty, &words)?;
             b.listable(ty)?;
-            Ok(b.program.constants.add(Constant { name: name.into(), ty, words }))
+            Ok(*b.constants.entry(key).or_insert(b.program.constants.add(Constant {
+                name,
+                ty,
+                words,
+            })))
         })
     }
 
@@ -74,6 +78,7 @@ impl Builder {
     ) -> Handle<Override> {
         let span = self.span;
         self.checked(|b| {
+            limits::check("overrides", b.program.overrides.len() + 1, limits::OVERRIDES)?;
             let default = match default {
                 Some(build) => Some(b.initializer(name, Type::Scalar(scalar), build)?),
                 None => None,
@@ -146,6 +151,8 @@ impl Builder {
             }
             if let Some(Slot { group, binding }) = slot {
                 limits::check("as a group or binding number", group.max(binding), limits::SLOT)?;
+                let earlier = b.program.globals.items().iter().filter(|global| global.slot.is_some());
+                limits::check("resources", earlier.count() + 1, limits::RESOURCES)?;
             }
             if let Some(words) = &init {
                 b.constant_value(&format!("the first value of `{name}`"), ty, words)?;

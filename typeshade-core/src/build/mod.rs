@@ -17,6 +17,7 @@ use crate::diagnostic::problem;
 use crate::ir::*;
 use crate::{Diagnostic, Error, Module, Report};
 use control::Scope;
+use rustc_hash::FxHashMap;
 
 /// Builds a module, or edits one in a pass.
 #[derive(Default)]
@@ -26,7 +27,9 @@ pub struct Builder {
     frame: Frame,
     /// Functions set aside while a callee is built, outermost first.
     suspended: Vec<Frame>,
-    functions_by_name: rustc_hash::FxHashMap<Name, Vec<Handle<Function>>>,
+    functions_by_name: FxHashMap<Name, Vec<Handle<Function>>>,
+    /// Those that this builder has declared, so that the same again is the same constant.
+    constants: FxHashMap<(Name, Type, Words), Handle<Constant>>,
     problems: Vec<Diagnostic>,
     span: Span,
     /// Whether passes are at work. The limits of nesting leave room for what they add.

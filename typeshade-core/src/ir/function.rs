@@ -67,6 +67,8 @@ pub struct Function {
     pub effects: Effects,
     /// The longest chain of calls that starts in it.
     pub call_depth: u32,
+    /// How many instructions it has with every call inlined.
+    pub inlined: u32,
     /// The kinds of call that it may make where control flow is not uniform.
     pub waived: Vec<Uniformity>,
     /// Where it was declared.

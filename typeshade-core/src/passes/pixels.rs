@@ -38,13 +38,14 @@ pub fn gather(b: &mut Builder, target: &Target, mut element: impl FnMut(&mut Bui
 
     let (texel, word) = (Type::of_lanes(Scalar::U32, channels as u8), first_word(b, target));
     let [first, start] = divided(b, word, words);
-    let mut index = target.size.map_or(first, |size| first_index(b, first, size, texel));
-    let mut all = Vec::new();
-    for left in (0..elements).rev() {
-        let value = element(b, index);
-        all.extend(words_of(b, value, words));
-        index = target.size.filter(|_| left > 0).map_or(index, |size| next(b, index, size));
-    }
+    let values = match target.size {
+        None => vec![element(b, first)],
+        Some(size) => {
+            let index = first_index(b, first, size, texel);
+            several(b, elements, index, size, element)
+        }
+    };
+    let all: Vec<Id> = values.into_iter().flat_map(|value| words_of(b, value, words)).collect();
 
     let mut chosen = b.construct(texel, &all[..channels as usize]);
     for from in (step..words).step_by(step as usize) {
@@ -53,6 +54,47 @@ pub fn gather(b: &mut Builder, target: &Target, mut element: impl FnMut(&mut Bui
         chosen = b.intrinsic(Intrinsic::Select, &[chosen, other, is_it]);
     }
     b.return_(Some(chosen));
+}
+
+/// The values of so many elements, from an index on.
+fn several(
+    b: &mut Builder,
+    count: u32,
+    mut index: Id,
+    size: Id,
+    mut element: impl FnMut(&mut Builder, Id) -> Id,
+) -> Vec<Id> {
+    /// Past so many instructions, copies gain nothing, and can take a driver minutes to compile.
+    const LONG: u32 = 1000;
+
+    let index_type = b.ty(index);
+    b.begin_function("element_at");
+    let at = b.param("index", index_type, Kind::Value, None);
+    let value = element(b, at);
+    b.return_(Some(value));
+    let (ty, function) = (b.ty(value), b.end_function());
+    if count == 1
+        || b.program().functions.get(function).is_none_or(|function| function.inlined < LONG)
+    {
+        let call = |_| {
+            let value = b.call(function, &[index]);
+            index = next(b, index, size);
+            value
+        };
+        return (0..count).map(call).collect();
+    }
+
+    let array = b.array(ty, Some(Extent::Fixed(count)));
+    let (values, cursor) = (b.var_zeroed("values", array), b.var("index", index));
+    let [start, end] = [0, count].map(|bound| b.number(Type::U32, bound));
+    b.count("at", start, end, |b, at| {
+        let (index, place) = (b.load(cursor), b.index(values, at));
+        let (value, after) = (b.call(function, &[index]), next(b, index, size));
+        b.store(place, value);
+        b.store(cursor, after);
+    });
+    let values = b.load(values);
+    (0..count).map(|at| b.part(values, at)).collect()
 }
 
 /// The position in the array of this fragment's first word.

@@ -121,8 +121,13 @@ impl Recorder {
             }
             _ => self.expr(&call.func)?,
         };
-        Ok(node("call", callee.ends().0)
-            .of([&callee].into_iter().chain(&args), quote!(#callee #arguments)))
+        // A closure learns its parameters' types from a function that a call gives, but not a block.
+        let span = callee.ends().0;
+        let twin = match args.iter().any(|arg| arg.node.referent == "closure") {
+            true => quote_spanned!(span=> __itself(#callee) #arguments),
+            false => quote!(#callee #arguments),
+        };
+        Ok(node("call", span).of([&callee].into_iter().chain(&args), twin))
     }
 
     fn constructor(&mut self, path: &ExprPath, args: &[Out], arguments: TokenStream) -> Out {

@@ -49,6 +49,15 @@ genT wgsl_smoothstep(genT from, genT to, genT x) {
     genT t = clamp((x - from) / (to - from), 0.0, 1.0);
     return t * t * (3.0 - 2.0 * t);
 }"
+    /// Mesa's own `asin` and `acos` are several times further off than WGSL allows.
+    ASIN "asin" "
+genT wgsl_asin(genT x) {
+    return atan(x, sqrt((1.0 - x) * (1.0 + x)));
+}"
+    ACOS "acos" "
+genT wgsl_acos(genT x) {
+    return atan(sqrt((1.0 - x) * (1.0 + x)), x);
+}"
     COUNT_ONE_BITS "countOneBits" "
 genU wgsl_countOneBits(genU v) {
     v -= (v >> 1) & 0x55555555u;

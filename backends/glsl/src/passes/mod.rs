@@ -3,7 +3,9 @@
 mod demote;
 mod helpers;
 mod indices;
+mod loop_tests;
 mod nested_arrays;
+mod nested_continue;
 mod polyfills;
 mod textures;
 pub(crate) mod zeroes;
@@ -28,16 +30,18 @@ pub(crate) struct Raised {
     pub discarded: Option<Handle<Global>>,
 }
 
-pub(crate) fn run(program: &Program) -> Result<Raised, Error> {
+pub(crate) fn run(program: &Program, is_native: bool) -> Result<Raised, Error> {
     let b = &mut Builder::from(program.clone());
     // First, while an index into a buffer is still an index.
-    indices::run(b);
+    indices::run(b, is_native);
     let lowered = passes::lower(b);
     // After the lowering, which reads a storage buffer's `bool`s without changing their structs.
     bools::run(b);
     // After `bools`, as it takes a `bool` for the `u32` that it has become.
     uniform_layout::run(b, STD140);
     let discarded = demote::run(b);
+    nested_continue::run(b);
+    loop_tests::run(b);
     // After the passes that add variables.
     zeroes::run(b);
     // After every pass that indexes an array.

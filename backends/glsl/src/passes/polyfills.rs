@@ -36,6 +36,7 @@ fn may_differ(
         Op::Convert => inst.ty.is_integer() && body[inst.args[0]].ty.is_float(),
         Op::Intrinsic(Abs | Dot) => inst.ty.is_integer(),
         Op::Intrinsic(Select) => body[inst.args[2]].ty != Type::BOOL,
+        Op::Intrinsic(Asin | Acos) => true,
         Op::Intrinsic(Clamp) => !is_rising(1),
         Op::Intrinsic(Smoothstep) => !is_rising(0),
         Op::Intrinsic(Min | Max | Floor | Ceil | Trunc | Fract | Mix | Step | Sign) => false,
@@ -164,6 +165,8 @@ fn call(
             b.intrinsic(Min, &[raised, args[2]])
         }
         Smoothstep if !rising(b, 0, true) => b.native(&SMOOTHSTEP, args, ty),
+        Asin => b.native(&ASIN, args, ty),
+        Acos => b.native(&ACOS, args, ty),
         Saturate => clamp_between(b, args[0], 0.0, 1.0),
         Fma => {
             let product = operator(b, inst, BinaryOp::Multiply, args[0], args[1]);
