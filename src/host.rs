@@ -12,7 +12,7 @@ pub use either::{Gpu, boot};
 #[cfg(all(feature = "wgpu", feature = "gl"))]
 mod either {
     use super::*;
-    use crate::{Error, Module};
+    use crate::Error;
 
     /// The device that [`boot`] found.
     #[derive(Clone, Debug)]
@@ -63,6 +63,28 @@ mod either {
             }
         }
 
+        /// Draws once, offscreen, as `Device::draw` does. It works in a browser too.
+        pub async fn picture(
+            &self,
+            module: &dyn Shader,
+            entry: &str,
+            draw: &Draw,
+            inputs: &Inputs,
+        ) -> Result<TextureData, Error> {
+            match self {
+                Self::Wgpu(device) => device.picture(module, entry, draw, inputs).await,
+                Self::Gl(device) => device.draw(module, entry, draw, inputs),
+            }
+        }
+
+        /// Ends the device as a driver's reset would, for an app to test its recovery.
+        pub fn simulate_loss(&self) {
+            match self {
+                Self::Wgpu(device) => device.simulate_loss(),
+                Self::Gl(device) => device.simulate_loss(),
+            }
+        }
+
         /// Recovers from a loss on the same API, as each device's own `recover` does.
         pub async fn recover(&mut self) -> Result<bool, Error> {
             match self {
@@ -77,7 +99,7 @@ mod either {
             self.host().record()
         }
 
-        fn verify(&self, module: &Module) -> Result<(), Error> {
+        fn verify(&self, module: &dyn Shader) -> Result<(), Error> {
             self.host().verify(module)
         }
     }

@@ -14,11 +14,12 @@ pub use typeshade_core::capability::{self, CapabilityMatrix};
 pub use typeshade_core::data::{self, GpuType, decode_slice, encode, encode_slice};
 pub use typeshade_core::reflect::{self, Reflection};
 pub use typeshade_core::{
-    Backend, Capability, Code, Diagnostic, Enable, Error, Location, Module, Pipeline, Report,
-    RequiredFeatures, Target, build, capability_matrix, glam, half, host_features_for, ir, limits,
+    Backend, Capability, Code, Diagnostic, Enable, Error, Location, Module, NameMap, Pipeline,
+    Report, RequiredFeatures, Target, build, capability_matrix, glam, half, host_features_for, ir,
+    limits,
 };
 pub use typeshade_glsl::{self as glsl, EmitGlsl, Glsl, GlslEs300};
-pub use typeshade_macros::{BindGroup, GpuType, module, shader};
+pub use typeshade_macros::{BindGroup, GpuType, kernel, module, shader};
 #[doc(hidden)]
 pub use typeshade_rust as rust;
 pub use typeshade_rust::{BindGroup, intrinsics, raw};
@@ -36,8 +37,11 @@ pub mod host;
 pub use typeshade_import as import;
 #[cfg(feature = "runner")]
 pub mod runner;
-#[cfg(feature = "runner")]
-pub use typeshade_macros::kernel;
+#[cfg(feature = "bake")]
+pub use typeshade_bake::{self as bake, Baked, BakedKernel, include_baked};
+
+mod snapshot;
+pub use snapshot::snapshot;
 
 /// Keeps these items only with the feature `runner`, which a procedural macro cannot see.
 #[doc(hidden)]
@@ -63,11 +67,11 @@ pub mod prelude {
     pub use crate::intrinsics::*;
     pub use crate::{
         Backend, BindGroup, Capability, Code, EmitGlsl, EmitWgsl, Enable, GlslEs300, GpuType,
-        Module, Wgsl, capability_matrix, host_features_for, module, raw, shader,
+        Module, Wgsl, capability_matrix, host_features_for, kernel, module, raw, shader,
     };
     #[cfg(feature = "runner")]
     pub use crate::{
-        combine, kernel,
+        combine,
         runner::{Buffer, Reduce, Route, Runner},
     };
     pub use typeshade_core::glam::{

@@ -60,7 +60,7 @@ fn main() {
     for (name, module, build) in
         examples.chain(sizes.iter().map(|(name, text)| (&**name, import(text), None)))
     {
-        let text = &Wgsl { naga: true }.emit(&module).unwrap();
+        let text = &Wgsl { naga: true, ..Wgsl::default() }.emit(&module).unwrap();
         let parse = || naga::front::wgsl::parse_str(text).unwrap();
         let (theirs, entries) = (&parse(), module.reflect().entries);
         // A module is validated as it is finished, and `select` does that again.

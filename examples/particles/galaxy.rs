@@ -1,4 +1,4 @@
-//! The simulation, its shaders, and its draw on each API.
+//! A galaxy of particles that two kernels move, and that never leave the device.
 
 use std::f32::consts::TAU;
 use typeshade::host::glow::{self, HasContext};
@@ -8,7 +8,7 @@ use typeshade::{Error, prelude::*};
 pub const SIZE: UVec2 = uvec2(512, 512);
 
 #[derive(Clone, Copy, GpuType)]
-struct Star {
+pub struct Star {
     position: Vec2,
     velocity: Vec2,
 }
@@ -66,11 +66,11 @@ pub fn module() -> Result<Module, Error> {
 
 pub struct Galaxy {
     stars: Buffer<Star>,
-    view: View,
+    pub view: View,
 }
 
 #[allow(clippy::large_enum_variant)]
-enum View {
+pub enum View {
     Wgpu(WgpuDevice, TypedBuffer<Star, WgpuBuffer>, wgpu::RenderPipeline, wgpu::TextureView),
     Gl(GlDevice, TypedBuffer<Star, GlBuffer>, GlProgram, GlVertices, GlTarget),
 }

@@ -95,3 +95,13 @@ fn a_load_in_the_last_pass_of_a_loop_that_a_neighbour_stays_in() {
         return digits;";
     gives(body, &[3, 5, 33, 555]);
 }
+
+#[test]
+fn what_is_computed_from_unpacked_halves_has_32_bits() {
+    gives("return u32(unpack2x16float(0x3c00 + i / 9).x * 4097);", &[4097]);
+}
+
+#[test]
+fn the_arc_sine_of_minus_zero() {
+    gives("return u32(abs(asin(bitcast<f32>(0x80000000 + i / 9))));", &[0]);
+}

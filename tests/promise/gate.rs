@@ -107,7 +107,7 @@ fn emit_diagnose_host_features_and_verify_agree() {
     let (gl, passed) = (GlDevice::open().unwrap(), [Cell::new(0), Cell::new(0)]);
     check(300, choices(16..20), |choices| {
         let module = random_module(&mut Choices::new(choices));
-        if one_answer(&Wgsl { naga: true }, &*WGPU, &module).is_empty() {
+        if one_answer(&Wgsl { naga: true, ..Wgsl::default() }, &*WGPU, &module).is_empty() {
             valid_wgsl(&module);
             typeshade::host::Checked::new(WGPU.clone(), "a program")
                 .make(|| WGPU.program(&module, "fs", Options::default()))

@@ -283,7 +283,8 @@ fn directives_are_sorted_deduplicated_and_first() {
 
 #[test]
 fn native_drivers_get_their_own_spellings() {
-    let subgroups = Wgsl { naga: true }.emit(&needing(Capability::Subgroups)).unwrap();
+    let subgroups =
+        Wgsl { naga: true, ..Wgsl::default() }.emit(&needing(Capability::Subgroups)).unwrap();
     assert_eq!(directives(&subgroups), "");
     let (native, module) =
         (GlslEs300 { native: true, ..Default::default() }, needing(Capability::ClipDistances));

@@ -212,7 +212,7 @@ fn multiview_draws_each_view_into_its_layer() {
     assert_eq!(module.reflect().views, Some(3));
     let draw = Draw { format: Format::R32Uint, ..Draw::new(UVec2::ONE, 3) };
     assert_eq!(
-        draw_on_webgl2(&Job::draw(&module, "fs", &draw, &inputs).unwrap(), &draw),
+        draw_on_webgl2(&module, &Job::draw(&module, "fs", &draw, &inputs).unwrap(), &draw),
         [100, 111, 122]
     );
 }

@@ -9,23 +9,28 @@ use typeshade::prelude::*;
 fn examples() {
     for (name, build) in shaders::ALL {
         let module = build().unwrap();
-        assert_snapshot!(format!("{name}.wgsl"), valid_wgsl(&module));
-        assert_json_snapshot!(format!("{name}.reflection"), module.reflect());
+        valid_wgsl(&module);
+        module.glsl().is_ok().then(|| valid_glsl(&module));
+        let text = typeshade::snapshot(&module);
+        assert!(!text.contains(".rs"), "{text}");
+        assert_snapshot!(*name, text);
+    }
+}
 
-        let report = module.diagnose(&GlslEs300::default());
-        if !report.is_empty() {
-            assert_snapshot!(
-                format!("{name}.glsl"),
-                report.to_string().replace("tests/suite/../../", "")
-            );
-            continue;
-        }
-        let programs = valid_glsl(&module).programs;
-        let stages = programs.iter().flat_map(|program| [&*program.vertex, &program.fragment]);
-        assert_snapshot!(format!("{name}.glsl"), stages.collect::<Vec<_>>().join("\n"));
+#[test]
+fn reflection_and_plans_as_json() {
+    for (name, module) in [
+        ("markers", shaders::markers::module()),
+        ("pbr", shaders::pbr::module()),
+        ("terrain", shaders::terrain::module()),
+    ] {
+        let module = module.unwrap();
+        assert_json_snapshot!(format!("{name}.reflection"), module.reflect());
         assert_json_snapshot!(
             format!("{name}.plan"),
-            programs.iter().map(|p| &p.bindings).collect::<Vec<_>>()
+            Vec::from_iter(
+                module.glsl().unwrap().programs.into_iter().map(|program| program.bindings)
+            )
         );
     }
 }

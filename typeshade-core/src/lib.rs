@@ -26,5 +26,6 @@ pub mod write;
 pub use backend::{Admitted, Backend, Target};
 pub use capability::{Capability, Enable, RequiredFeatures, capability_matrix, host_features_for};
 pub use diagnostic::{Code, Diagnostic, Error, Location, Report};
-pub use module::{Module, Pipeline};
+pub use module::{Module, Pipeline, no_entry};
+pub use write::NameMap;
 pub use {glam, half};

@@ -24,6 +24,7 @@ struct Linked {
 /// Entries that run together, as indices into the module's entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub enum Pipeline {
     /// A draw. At least one of the two is present.
     Render {
@@ -126,11 +127,8 @@ impl Module {
     /// The index of the entry with this name.
     pub fn entry(&self, name: &str) -> Result<usize, Diagnostic> {
         let entries = &self.program().entries;
-        entries.iter().position(|entry| *entry.name == *name).ok_or_else(|| {
-            let names: Vec<_> = entries.iter().map(|entry| format!("`{}`", entry.name)).collect();
-            problem!(BadEntry, "the module has no entry `{name}`")
-                .note(format!("its entries are {}", names.join(", ")))
-        })
+        let found = entries.iter().position(|entry| *entry.name == *name);
+        found.ok_or_else(|| no_entry(name, entries.iter().map(|entry| &*entry.name)))
     }
 
     /// How the entries pair up: draws first, then dispatches.
@@ -149,6 +147,14 @@ impl Module {
     pub(crate) fn reaches(&self) -> &[Reach] {
         &self.0.reaches
     }
+}
+
+/// The error for a name that is none of a module's entries.
+#[doc(hidden)]
+pub fn no_entry<'a>(name: &str, entries: impl Iterator<Item = &'a str>) -> Diagnostic {
+    let names: Vec<_> = entries.map(|entry| format!("`{entry}`")).collect();
+    problem!(BadEntry, "the module has no entry `{name}`")
+        .note(format!("its entries are {}", names.join(", ")))
 }
 
 /// Empties the functions that no entry reaches, so that no pass spends time on them.

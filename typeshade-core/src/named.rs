@@ -17,6 +17,7 @@ macro_rules! named {
     ($(#[$doc:meta])* pub enum $type:ident { $($(#[$more:meta])* $variant:ident $name:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
         pub enum $type {
             $(#[doc = concat!("`", $name, "`.")] $(#[$more])* $variant,)*
         }

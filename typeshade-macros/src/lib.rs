@@ -7,6 +7,7 @@ mod gpu_type;
 mod io;
 mod library;
 mod module;
+mod renamed;
 mod resource;
 mod shader;
 
@@ -17,7 +18,9 @@ fn expand<T: Parse>(
     input: TokenStream,
     expand: fn(T) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
-    syn::parse(input).and_then(expand).unwrap_or_else(syn::Error::into_compile_error).into()
+    renamed::follow(
+        syn::parse(input).and_then(expand).unwrap_or_else(syn::Error::into_compile_error),
+    )
 }
 
 /// Lets a function, an `impl` block or a trait run on the GPU as well as on the CPU.
@@ -43,7 +46,7 @@ fn expand<T: Parse>(
 /// | `#[overridable]`, `#[overridable(default = 1.0, id = 7)]` | A scalar that the host may set |
 #[proc_macro_attribute]
 pub fn shader(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    shader::expand(arguments.into(), item.into(), false).into()
+    renamed::follow(shader::expand(arguments.into(), item.into(), false))
 }
 
 /// Makes a `#[shader]` function from an index to an element, and `NAME::launch` to run it for each.
@@ -52,7 +55,7 @@ pub fn shader(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// `Buffer`. `&Texture2d`, `&Sampler` and their kin go by those names. All else is a uniform.
 #[proc_macro_attribute]
 pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    shader::expand(arguments.into(), item.into(), true).into()
+    renamed::follow(shader::expand(arguments.into(), item.into(), true))
 }
 
 /// Makes a `Result<Module, Error>` of `#[shader]` entries.

@@ -10,8 +10,9 @@ mod writer;
 pub use plan::*;
 
 use typeshade_core::capability::Profile;
+use typeshade_core::ir::Scalar;
 use typeshade_core::reflect::override_values;
-use typeshade_core::{Admitted, Backend, Diagnostic, Error, Module, Pipeline, Target};
+use typeshade_core::{Admitted, Backend, Diagnostic, Error, Module, NameMap, Pipeline, Target};
 
 /// Writes GLSL ES 3.00, for WebGL2 and OpenGL ES 3.0.
 ///
@@ -23,6 +24,20 @@ pub struct GlslEs300 {
     pub overrides: Vec<(String, f64)>,
     /// Write for OpenGL ES in place of WebGL2. It has its own names for extensions.
     pub native: bool,
+    /// Write short names and no spare space. Every name in the binding plan stays, as do varyings'.
+    pub minify: bool,
+    /// The precision of the floats that fragment entries compute with.
+    pub precision: Precision,
+}
+
+/// How exact floats are. Uniforms, textures, vertex entries and kernels are always `highp`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// `highp`: 32 bits, as on WebGPU.
+    #[default]
+    High,
+    /// `mediump`: as few as 16 bits, which is quicker on many phones. Results then differ between GPUs.
+    Medium,
 }
 
 impl GlslEs300 {
@@ -55,6 +70,7 @@ impl Glsl {
 /// Two shaders to link, and how to bind them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[non_exhaustive]
 pub struct GlslProgram {
     /// The authored names of its entries.
@@ -66,6 +82,33 @@ pub struct GlslProgram {
     pub fragment: String,
     /// How to bind them.
     pub bindings: BindingPlan,
+    /// The way back from the names that [`GlslEs300::minify`] makes.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "NameMap::is_empty"))]
+    pub names: NameMap,
+    /// The authored name of each override, and its name in the text.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    overrides: Vec<(String, String)>,
+}
+
+impl GlslProgram {
+    /// Writes another value for an override into the text. Defaults that follow from it stay.
+    #[doc(hidden)]
+    pub fn set_override(&mut self, name: &str, scalar: Scalar, word: u32) {
+        let Some((_, emitted)) = self.overrides.iter().find(|known| known.0 == name) else {
+            return;
+        };
+        let from_bits =
+            if scalar.is_float() { "uintBitsToFloat" } else { writer::lanes_name(scalar, 1) };
+        for text in [&mut self.vertex, &mut self.fragment] {
+            // Constants come before all code, so the first such head is the declaration's.
+            let spellings = [&**emitted].into_iter().chain(self.names.short(emitted));
+            let mut heads = spellings.flat_map(|name| [format!(" {name} = "), format!(" {name}=")]);
+            if let Some(start) = heads.find_map(|head| Some(text.find(&head)? + head.len())) {
+                let length = text[start..].find(';').unwrap_or_default();
+                text.replace_range(start..start + length, &format!("{from_bits}({word}u)"));
+            }
+        }
+    }
 }
 
 impl Backend for GlslEs300 {
@@ -83,23 +126,12 @@ impl Backend for GlslEs300 {
 
     fn write(&self, module: Admitted<'_>) -> Result<Glsl, Error> {
         let source = writer::Source {
-            raised: passes::run(module.program(), self.native)?,
+            options: self,
+            raised: passes::run(module.program(), self)?,
             extensions: module.required_features().directives(self.profile()),
             overrides: override_values(&module, &self.overrides)?,
         };
-        let program = |&pipeline: &Pipeline| {
-            let (stages, views) = match pipeline {
-                Pipeline::Render { vertex, fragment } => ([vertex, fragment], module.views()),
-                // The lowering adds the full-screen entry after those of the module.
-                Pipeline::Compute(kernel) => {
-                    ([Some(module.program().entries.len()), Some(kernel)], None)
-                }
-            };
-            let ([vertex, fragment], bindings) = source.write(stages, views);
-            let entries =
-                pipeline.entries().map(|at| module.program().entries[at].name.to_string());
-            GlslProgram { entries: entries.collect(), vertex, fragment, bindings }
-        };
+        let program = |&pipeline: &Pipeline| source.write(&module, pipeline);
         let programs: Vec<_> = module.pipelines().iter().map(program).collect();
         let GlslProgram { vertex, fragment, bindings, .. } = programs[0].clone();
         Ok(Glsl { vertex, fragment, bindings, programs })

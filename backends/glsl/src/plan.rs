@@ -1,5 +1,6 @@
 //! How a host binds a program. GLSL ES 3.00 cannot say that in its text.
 
+use std::fmt;
 use typeshade_core::ir::{Dimension, Slot};
 use typeshade_core::reflect::Attribute;
 
@@ -8,6 +9,7 @@ use typeshade_core::reflect::Attribute;
 /// A driver drops what a program does not need, so a name may have no location.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[non_exhaustive]
 pub struct BindingPlan {
     /// The uniform blocks.
@@ -23,6 +25,7 @@ pub struct BindingPlan {
 /// A uniform block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Block {
     /// Its name, for `getUniformBlockIndex`.
     pub name: String,
@@ -37,6 +40,7 @@ pub struct Block {
 /// What fills a uniform block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub enum BlockSource {
     /// The uniform buffer at a slot, byte for byte.
     Uniform(Slot),
@@ -48,6 +52,7 @@ pub enum BlockSource {
 /// A sampler uniform.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct TextureUnit {
     /// Its name, for `getUniformLocation`.
     pub name: String,
@@ -62,6 +67,7 @@ pub struct TextureUnit {
 /// What a texture unit holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub enum TextureSource {
     /// A texture and a sampler. One texture has a unit for each sampler that reads it.
     Pair {
@@ -77,4 +83,27 @@ pub enum TextureSource {
         /// 1 for `R32UI`, 2 for `RG32UI`, 4 for `RGBA32UI`.
         channels: u32,
     },
+}
+
+impl fmt::Display for BlockSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Uniform(slot) => write!(f, "the uniform at {slot}"),
+            Self::Sizes(_) => f.write_str("array lengths and level counts"),
+        }
+    }
+}
+
+impl fmt::Display for TextureSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pair { texture, sampler } => {
+                write!(f, "the texture at {texture}")?;
+                sampler.iter().try_for_each(|sampler| write!(f, " with the sampler at {sampler}"))
+            }
+            Self::Data { buffer, channels } => {
+                write!(f, "the buffer at {buffer}, {channels} words a texel")
+            }
+        }
+    }
 }

@@ -6,11 +6,14 @@ use typeshade_core::analysis::Reach;
 use typeshade_core::ir::*;
 use typeshade_core::reflect::READABLE_STORAGE_TEXTURES;
 use typeshade_core::write::{Names, WGSL};
-use typeshade_core::{Backend, Module};
+use typeshade_core::{Backend, Module, NameMap};
 
-pub(crate) fn write(module: &Module, program: &Program, options: &Wgsl) -> String {
+pub(crate) fn write(module: &Module, program: &Program, options: &Wgsl) -> (String, NameMap) {
     let reach = Reach::of(program, &program.entries);
-    let names = Names::new(program, &reach, &WGSL);
+    let mut names = Names::new(program, &reach, &WGSL);
+    if options.minify {
+        names.shorten(program, &reach);
+    }
     let mut w = Writer::new(program, &names, Spelling { naga: options.naga });
 
     for extension in module.required_features().directives(options.profile()) {
@@ -38,7 +41,7 @@ pub(crate) fn write(module: &Module, program: &Program, options: &Wgsl) -> Strin
     w.paragraph();
     reach.globals.iter().for_each(|&handle| global(&mut w, handle));
     reach.functions.iter().for_each(|&handle| function(w.paragraph(), handle));
-    w.finish()
+    (w.finish(), names.map())
 }
 
 fn structure(w: &mut Writer, handle: Handle<Struct>) {

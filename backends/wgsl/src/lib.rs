@@ -12,8 +12,8 @@ mod syntax;
 use typeshade_core::build::Builder;
 use typeshade_core::capability::Profile;
 use typeshade_core::ir::Program;
-use typeshade_core::passes::{bools, uniform_layout};
-use typeshade_core::{Admitted, Backend, Error, Module, Target};
+use typeshade_core::passes::{bools, uniform_layout, unname};
+use typeshade_core::{Admitted, Backend, Error, Module, NameMap, Target};
 
 const UNIFORM_RULES: uniform_layout::Rules =
     uniform_layout::Rules { wide_columns: false, member_attributes: true, struct_depth: u32::MAX };
@@ -24,11 +24,36 @@ pub struct Wgsl {
     /// Write for naga, which reads WGSL in native wgpu, in place of the standard that browsers read.
     /// naga refuses `enable subgroups;` and has no `subgroupElect`.
     pub naga: bool,
+    /// Write short names and no spare space. Entries, resources and overrides keep their names.
+    pub minify: bool,
 }
 
 impl Wgsl {
     /// The target's id.
     pub const ID: &str = "wgsl";
+
+    /// As [`emit`](Backend::emit), with the way back from the names that [`minify`](Self::minify) makes.
+    pub fn emit_with_names(&self, module: &Module) -> Result<(String, NameMap), Error> {
+        module.diagnose(self).into_result()?;
+        self.lower_and_write(module)
+    }
+
+    fn lower_and_write(&self, module: &Module) -> Result<(String, NameMap), Error> {
+        let mut b = Builder::from(module.program().clone());
+        // Before the uniform layout, which takes a `bool` for the `u32` that it has become.
+        bools::run(&mut b);
+        uniform_layout::run(&mut b, UNIFORM_RULES);
+        final_return::run(&mut b);
+        if self.naga {
+            packing::run(&mut b);
+        }
+        if self.minify {
+            unname::run(&mut b);
+        }
+        // Last, since the others add arithmetic.
+        runtime_operands::run(&mut b);
+        Ok(items::write(module, &Program::try_from(b)?, self))
+    }
 }
 
 impl Backend for Wgsl {
@@ -39,17 +64,7 @@ impl Backend for Wgsl {
     }
 
     fn write(&self, module: Admitted<'_>) -> Result<String, Error> {
-        let mut b = Builder::from(module.program().clone());
-        // Before the uniform layout, which takes a `bool` for the `u32` that it has become.
-        bools::run(&mut b);
-        uniform_layout::run(&mut b, UNIFORM_RULES);
-        final_return::run(&mut b);
-        if self.naga {
-            packing::run(&mut b);
-        }
-        // Last, since the others add arithmetic.
-        runtime_operands::run(&mut b);
-        Ok(items::write(&module, &Program::try_from(b)?, self))
+        Ok(self.lower_and_write(&module)?.0)
     }
 }
 

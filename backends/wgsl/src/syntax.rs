@@ -2,7 +2,7 @@
 
 use crate::Wgsl;
 use typeshade_core::ir::*;
-use typeshade_core::write::{Level, Syntax};
+use typeshade_core::write::{Level, Syntax, WGSL};
 
 pub(crate) type Writer<'a> = typeshade_core::write::Writer<'a, Spelling>;
 
@@ -37,6 +37,13 @@ impl Syntax for Spelling {
     const CONDITION: [&str; 2] = ["", ""];
     const FOREVER: &str = "loop";
     const POINTERS: bool = true;
+
+    fn abbreviation(short: &str, word: &str) -> Option<String> {
+        let is_type = (word.starts_with("vec") || word.starts_with("mat"))
+            && word.ends_with(['f', 'i', 'u', 'h'])
+            && WGSL.is_reserved(word);
+        (is_type || ["f32", "i32", "u32"].contains(&word)).then(|| format!("alias {short}={word};"))
+    }
 
     fn ty(w: &mut Writer, ty: Type) {
         let (types, digit) =

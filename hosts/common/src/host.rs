@@ -1,6 +1,6 @@
 //! What every host can do.
 
-use crate::{Packing, Record, Store, TypedBuffer, Usage};
+use crate::{Packing, Record, Shader, Store, TypedBuffer, Usage};
 use typeshade_core::data::GpuType;
 use typeshade_core::{Code, Diagnostic, Error, Module};
 
@@ -11,19 +11,22 @@ pub trait Host {
 
     /// Checks that the device can run a module, before any pipeline is made. On GL, this also
     /// activates the extensions that the module needs.
-    fn verify(&self, module: &Module) -> Result<(), Error> {
+    fn verify(&self, module: &dyn Shader) -> Result<(), Error> {
         self.record().verify(module).map(drop)
     }
 
     /// The first of some modules that the device can run. If there is none, the error has the
     /// reasons for all.
-    fn choose<'a, const N: usize>(&self, modules: [&'a Module; N]) -> Result<Choice<'a>, Error>
+    fn choose<'a, S: Shader + ?Sized, const N: usize>(
+        &self,
+        modules: [&'a S; N],
+    ) -> Result<Choice<'a, S>, Error>
     where
         Self: Sized,
     {
         let mut passed_over = Vec::new();
         for (index, module) in modules.into_iter().enumerate() {
-            match self.verify(module) {
+            match self.verify(&module) {
                 Ok(()) => return Ok(Choice { index, module, passed_over }),
                 Err(why) => passed_over.push(why),
             }
@@ -39,11 +42,11 @@ pub trait Host {
 
 /// The outcome of [`Host::choose`].
 #[derive(Debug)]
-pub struct Choice<'a> {
+pub struct Choice<'a, S: ?Sized = Module> {
     /// The module's position in the list.
     pub index: usize,
     /// The module.
-    pub module: &'a Module,
+    pub module: &'a S,
     /// Why each one before it will not run.
     pub passed_over: Vec<Error>,
 }

@@ -6,11 +6,14 @@ mod buffer;
 mod host;
 mod jobs;
 mod offer;
+#[doc(hidden)]
+pub mod pass;
 mod profile;
 mod program;
 mod record;
 mod request;
 mod routes;
+mod shader;
 mod texture;
 mod vertices;
 
@@ -23,6 +26,13 @@ pub use program::{Bind, Binds, Interface, Options};
 pub use record::{End, Facts, Record, TileFormat};
 pub use request::Request;
 pub use routes::{Refusal, Routes};
+#[doc(hidden)]
+#[cfg(feature = "wgsl")]
+pub use shader::HOST_WGSL;
+pub use shader::Shader;
+#[doc(hidden)]
+#[cfg(feature = "glsl")]
+pub use shader::host_glsl;
 pub use texture::{Format, SamplerSettings, TextureData};
 pub use vertices::VertexLayout;
 pub use web_time::Instant;

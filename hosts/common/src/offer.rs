@@ -1,8 +1,9 @@
 //! What an adapter has, what a module needs of it, and the deal between the two.
 
 use crate::Request;
+use crate::Shader;
 use std::collections::{BTreeMap, BTreeSet};
-use typeshade_core::{Code, Diagnostic, Error, Module, Report};
+use typeshade_core::{Code, Diagnostic, Error, Report};
 
 /// Which device this is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +45,7 @@ pub struct Offer {
     /// All that it has.
     pub has: Abilities,
     /// What a module needs on this host. Fails if the host's language cannot spell it.
-    pub needs: fn(&Module) -> Result<Abilities, Error>,
+    pub needs: fn(&dyn Shader) -> Result<Abilities, Error>,
 }
 
 /// Whether one value of a limit allows all that another does. A lower alignment allows more.
@@ -54,8 +55,12 @@ pub(crate) fn covers(limit: &str, value: u64, other: u64) -> bool {
 
 impl Offer {
     /// One diagnostic that names all that `who` needs and this lacks.
-    pub(crate) fn check(&self, who: &str, module: &Module) -> Result<Abilities, Error> {
-        let (needs, has) = ((self.needs)(module)?, &self.has);
+    pub(crate) fn check(&self, who: &str, module: &dyn Shader) -> Result<Abilities, Error> {
+        self.meet(who, (self.needs)(module)?)
+    }
+
+    pub(crate) fn meet(&self, who: &str, needs: Abilities) -> Result<Abilities, Error> {
+        let has = &self.has;
         let names = needs
             .features
             .difference(&has.features)
@@ -84,8 +89,11 @@ impl Offer {
         let (mut deal, mut met, mut problems) = (Abilities::default(), Vec::new(), Vec::new());
         let mut wanted: Vec<(&str, u64)> =
             baseline.iter().map(|(&name, &value)| (name, value)).collect();
-        for (name, module) in &request.modules {
-            match self.check(&format!("`{name}`"), module) {
+        let modules = request.modules.iter().map(|(name, module)| (name, (self.needs)(module)));
+        for (name, needs) in
+            modules.chain(request.needed.iter().map(|(name, needs)| (name, Ok(needs.clone()))))
+        {
+            match needs.and_then(|needs| self.meet(&format!("`{name}`"), needs)) {
                 Ok(needs) => met.push(needs),
                 Err(error) => {
                     problems.extend(error.diagnostics().iter().map(|problem| match problem.code {

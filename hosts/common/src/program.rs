@@ -1,10 +1,11 @@
 //! One pipeline of a module, and the resources that are bound to it by name.
 
-use crate::{Host, Packing, TypedBuffer, Usage, misfit};
+use crate::{Host, Packing, Shader, TypedBuffer, Usage, misfit};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use typeshade_core::ir::{Slot, Stage};
-use typeshade_core::reflect::{Binding, EntryPoint, Reflection, Resource, override_values};
-use typeshade_core::{Code, Diagnostic, Error, Module, Report};
+use typeshade_core::reflect::{Binding, EntryPoint, Reflection, Resource};
+use typeshade_core::{Code, Diagnostic, Error, Report};
 
 /// What a host must know before it makes a program.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,25 +23,22 @@ pub struct Options<'a> {
 #[derive(Clone, Debug)]
 pub struct Interface {
     /// A module of only those entries.
-    pub module: Module,
+    pub module: Arc<dyn Shader>,
     /// That module's reflection.
     pub reflection: Reflection,
     /// The slots that take a dynamic offset, in the order of their offsets.
     pub dynamic: Vec<Slot>,
     /// The values of overrides, by authored name.
     pub overrides: Vec<(String, f64)>,
+    /// What each override in the reflection then holds.
+    values: Vec<f64>,
 }
 
 impl Interface {
     /// The pipeline that has `entry`.
-    pub fn new(module: &Module, entry: &str, options: Options) -> Result<Self, Error> {
-        let at = module.entry(entry)?;
-        let pipeline =
-            module.pipelines().iter().find(|pipeline| pipeline.entries().any(|e| e == at));
-        let entries = pipeline.into_iter().flat_map(|pipeline| pipeline.entries());
-        let names: Vec<&str> = entries.map(|at| &*module.program().entries[at].name).collect();
-        let module = module.select(&names)?;
-        override_values(&module, options.overrides)?;
+    pub fn new(module: &dyn Shader, entry: &str, options: Options) -> Result<Self, Error> {
+        let module = module.pipeline(entry)?;
+        let values = module.override_values(options.overrides)?;
         let mut reflection = module.reflect();
         for binding in reflection.bind_groups.iter_mut().flat_map(|group| &mut group.bindings) {
             if let Resource::Texture { filtered: filters, .. }
@@ -57,7 +55,7 @@ impl Interface {
         let mut dynamic = options.dynamic.iter().map(slot_of).collect::<Result<Vec<_>, _>>()?;
         dynamic.sort();
         dynamic.dedup();
-        Ok(Self { module, reflection, dynamic, overrides: options.overrides.to_vec() })
+        Ok(Self { module, reflection, dynamic, overrides: options.overrides.to_vec(), values })
     }
 
     /// Checks that a device can run it.
@@ -81,12 +79,23 @@ impl Interface {
         })
     }
 
-    /// The override values as a WebGPU pipeline's constants.
+    /// The overrides that are not at their defaults, as a WebGPU pipeline's constants.
     pub fn constants(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.reflection.overrides.iter().filter_map(|item| {
-            let (_, value) = self.overrides.iter().rfind(|(name, _)| *name == item.name)?;
-            Some((item.emitted_name.as_str(), *value))
-        })
+        let all = self.reflection.overrides.iter().zip(self.values.iter().copied());
+        all.filter(|(item, value)| item.default != Some(*value))
+            .map(|(item, value)| (&*item.emitted_name, value))
+    }
+
+    /// The workgroup size of the compute entry, with these overrides.
+    pub fn workgroup_size(&self) -> Result<[u32; 3], Error> {
+        let entry = self.entry(Stage::Compute)?;
+        Ok(std::array::from_fn(|axis| {
+            let mut all = self.reflection.overrides.iter().zip(&self.values);
+            let set =
+                all.find(|(item, _)| Some(&item.name) == entry.workgroup_overrides[axis].as_ref());
+            set.map_or(entry.workgroup_size.unwrap_or_default()[axis], |(_, &value)| value as u32)
+                .max(1)
+        }))
     }
 }
 

@@ -1,11 +1,11 @@
 //! The one record of what a device can do.
 
 use crate::offer::covers;
-use crate::{Abilities, Adapter, Offer, Refusal, Request, Tier};
+use crate::{Abilities, Adapter, Offer, Refusal, Request, Shader, Tier};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
-use typeshade_core::{Code, Diagnostic, Error, Module};
+use typeshade_core::{Code, Diagnostic, Error};
 
 pub(crate) const TIMESTAMPS: &str = "timestamp-query";
 
@@ -132,9 +132,14 @@ impl Record {
     }
 
     /// What a module needs of this device, if the device has all of it.
-    pub fn verify(&self, module: &Module) -> Result<Abilities, Error> {
+    pub fn verify(&self, module: &dyn Shader) -> Result<Abilities, Error> {
         self.alive()?;
         self.0.offer.check("the module", module)
+    }
+
+    /// Fails unless the device has these, which `what` needs.
+    pub fn meets(&self, what: &str, needs: Abilities) -> Result<(), Error> {
+        self.0.offer.meet(what, needs).map(drop)
     }
 
     /// How the device ended, if it has.

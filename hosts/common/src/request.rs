@@ -1,8 +1,9 @@
 //! What an app asks of a device.
 
+use crate::{Abilities, Shader};
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use typeshade_core::{Diagnostic, Module};
+use typeshade_core::Diagnostic;
 
 /// The modules that an app must run, and what it would like besides.
 ///
@@ -10,8 +11,9 @@ use typeshade_core::{Diagnostic, Module};
 #[derive(Clone)]
 #[must_use]
 pub struct Request {
-    pub(crate) modules: Vec<(String, Module)>,
-    pub(crate) optional: Vec<Module>,
+    pub(crate) modules: Vec<(String, Arc<dyn Shader>)>,
+    pub(crate) needed: Vec<(String, Abilities)>,
+    pub(crate) optional: Vec<Arc<dyn Shader>>,
     pub(crate) features: Vec<String>,
     pub(crate) limits: BTreeMap<String, u64>,
     pub(crate) everything: bool,
@@ -24,6 +26,7 @@ impl Default for Request {
     fn default() -> Self {
         Self {
             modules: Vec::new(),
+            needed: Vec::new(),
             optional: Vec::new(),
             features: Vec::new(),
             limits: BTreeMap::new(),
@@ -42,14 +45,20 @@ impl Request {
     }
 
     /// A module that the device must run. Errors call it by `name`.
-    pub fn need(mut self, name: &str, module: &Module) -> Self {
-        self.modules.push((name.into(), module.clone()));
+    pub fn need(mut self, name: &str, module: &dyn Shader) -> Self {
+        self.modules.push((name.into(), module.share()));
+        self
+    }
+
+    /// Features and limits that the device must have, for work with no module yet. Errors call it `what`.
+    pub fn need_abilities(mut self, what: &str, abilities: Abilities) -> Self {
+        self.needed.push((what.into(), abilities));
         self
     }
 
     /// A module to be able to run where the adapter has all that it needs.
-    pub fn wish_for(mut self, module: &Module) -> Self {
-        self.optional.push(module.clone());
+    pub fn wish_for(mut self, module: &dyn Shader) -> Self {
+        self.optional.push(module.share());
         self
     }
 
@@ -87,8 +96,8 @@ impl Request {
     }
 
     /// The modules that it needs.
-    pub fn modules(&self) -> impl Iterator<Item = &Module> {
-        self.modules.iter().map(|(_, module)| module)
+    pub fn modules(&self) -> impl Iterator<Item = &dyn Shader> {
+        self.modules.iter().map(|(_, module)| &**module)
     }
 
     /// Hands a problem to the handler.

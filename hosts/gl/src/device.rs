@@ -3,8 +3,8 @@
 use crate::{offer, platform};
 use glow::HasContext;
 use std::{rc::Rc, sync::Arc};
-use typeshade_core::{Error, Module};
-use typeshade_host::{End, Host, Record, Refusal, Request};
+use typeshade_core::Error;
+use typeshade_host::{End, Host, Record, Refusal, Request, Shader};
 
 /// `CONTEXT_LOST_WEBGL`.
 const WEB_CONTEXT_LOST: u32 = 0x9242;
@@ -125,7 +125,7 @@ impl Host for GlDevice {
         &self.0.record
     }
 
-    fn verify(&self, module: &Module) -> Result<(), Error> {
+    fn verify(&self, module: &dyn Shader) -> Result<(), Error> {
         self.with(|_| ())?;
         self.0
             .record

@@ -2,10 +2,10 @@
 
 use crate::GlDevice;
 use glow::HasContext;
+use typeshade_core::Error;
 use typeshade_core::data::decode_slice;
-use typeshade_core::{Error, Module};
 use typeshade_host::{
-    Allocate, Blend, Device, Draw, Format, Inputs, Job, TextureData, Usage, misfit,
+    Allocate, Blend, Device, Draw, Format, Inputs, Job, Shader, TextureData, Usage, misfit,
 };
 
 impl GlDevice {
@@ -56,7 +56,7 @@ impl GlDevice {
 impl Device for GlDevice {
     fn run_kernel(
         &self,
-        module: &Module,
+        module: &dyn Shader,
         entry: &str,
         count: u32,
         inputs: &Inputs,
@@ -68,7 +68,7 @@ impl Device for GlDevice {
 
     fn draw(
         &self,
-        module: &Module,
+        module: &dyn Shader,
         entry: &str,
         draw: &Draw,
         inputs: &Inputs,

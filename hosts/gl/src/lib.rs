@@ -7,7 +7,6 @@
 mod bind;
 mod buffer;
 mod device;
-#[cfg(not(target_arch = "wasm32"))]
 mod jobs;
 mod offer;
 #[cfg_attr(target_arch = "wasm32", path = "platform/web.rs")]

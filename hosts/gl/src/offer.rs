@@ -3,9 +3,8 @@
 use crate::platform;
 use glow::HasContext;
 use std::collections::BTreeMap;
-use typeshade_core::{Backend, Error, Module, host_features_for};
-use typeshade_glsl::GlslEs300;
-use typeshade_host::{Abilities, Adapter, Offer};
+use typeshade_core::{Backend, Error, host_features_for};
+use typeshade_host::{Abilities, Adapter, Offer, Shader, host_glsl};
 
 const IS_WEB: bool = cfg!(target_arch = "wasm32");
 
@@ -67,10 +66,6 @@ const LIMITS: &[(&str, &[u32])] = &[
     ("maxColorAttachments", &[glow::MAX_DRAW_BUFFERS]),
 ];
 
-pub(crate) fn writer(overrides: &[(String, f64)]) -> GlslEs300 {
-    GlslEs300 { overrides: overrides.to_vec(), native: !IS_WEB }
-}
-
 /// All that a context has. A context needs no asking, so this activates every feature in it.
 pub(crate) fn of_context(gl: &glow::Context, context: &platform::Context) -> Offer {
     let is_listed = |name: &&str| gl.supported_extensions().contains(*name);
@@ -83,7 +78,7 @@ pub(crate) fn of_context(gl: &glow::Context, context: &platform::Context) -> Off
         }
     }
     has.extensions.extend(
-        writer(&[])
+        host_glsl(&[])
             .profile()
             .features
             .iter()
@@ -107,11 +102,11 @@ pub(crate) fn of_context(gl: &glow::Context, context: &platform::Context) -> Off
     }
 }
 
-fn needs(module: &Module) -> Result<Abilities, Error> {
-    let extensions =
-        host_features_for(&writer(&[]), module.required_features())?.into_iter().collect();
-    // Storage buffers are textures here, and their lengths take a uniform block.
-    let lowered = module.lowered()?.0.reflect().required_limits;
+fn needs(module: &dyn Shader) -> Result<Abilities, Error> {
+    let extensions = host_features_for(&host_glsl(&[]), &module.reflect().required_features)?
+        .into_iter()
+        .collect();
+    let lowered = module.limits(false)?;
     let limits = lowered.iter().filter(|(name, _)| LIMITS.iter().any(|known| known.0 == *name));
     let limits: BTreeMap<_, u64> = limits.map(|(name, value)| (name, value.into())).collect();
     Ok(Abilities { extensions, limits, ..Abilities::default() })

@@ -1,11 +1,11 @@
 //! Compiling and linking a program.
 
-use crate::{GlBuffer, GlDevice, GlSampler, Owned, offer};
+use crate::{GlBuffer, GlDevice, GlSampler, Owned};
 use glow::HasContext;
+use typeshade_core::Error;
 use typeshade_core::data::Sampler;
-use typeshade_core::{Backend, Error, Module};
 use typeshade_glsl::{BindingPlan, BlockSource};
-use typeshade_host::{Allocate, Host, Interface, Options, Usage};
+use typeshade_host::{Allocate, Host, Interface, Options, Shader, Usage};
 
 /// One pipeline of a module, linked. It dereferences to its [`Interface`].
 #[derive(Debug)]
@@ -24,7 +24,7 @@ impl GlDevice {
     /// Verifies, compiles and links the pipeline that has `entry`.
     pub fn program(
         &self,
-        module: &Module,
+        module: &dyn Shader,
         entry: &str,
         options: Options,
     ) -> Result<GlProgram, Error> {
@@ -33,8 +33,7 @@ impl GlDevice {
 
     pub(crate) fn link(&self, interface: Interface) -> Result<GlProgram, Error> {
         interface.verify(self)?;
-        let source =
-            offer::writer(&interface.overrides).emit(&interface.module)?.programs.swap_remove(0);
+        let source = interface.module.glsl_for_host(&interface.overrides)?;
         if source.vertex.is_empty() {
             interface.entry(typeshade_core::ir::Stage::Vertex)?;
         }
@@ -56,16 +55,17 @@ impl GlDevice {
                 if !gl.get_shader_compile_status(shader) {
                     return Err(self.record().refusal(
                         &format!("a shader of `{label}`"),
-                        gl.get_shader_info_log(shader),
+                        source.names.restore(&gl.get_shader_info_log(shader)),
                     ));
                 }
                 gl.attach_shader(program, shader);
             }
             gl.link_program(program);
             if !gl.get_program_link_status(program) {
-                return Err(self
-                    .record()
-                    .refusal(&format!("to link `{label}`"), gl.get_program_info_log(program)));
+                return Err(self.record().refusal(
+                    &format!("to link `{label}`"),
+                    source.names.restore(&gl.get_program_info_log(program)),
+                ));
             }
             gl.use_program(Some(program));
             for block in &plan.blocks {

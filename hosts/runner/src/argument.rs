@@ -5,8 +5,9 @@ use crate::memory::Block;
 use crate::{Route, Runner};
 use std::any::TypeId;
 use typeshade_core::Error;
-use typeshade_core::data::{self, Describe, Shape, Texture, TypeOf, encode_slice};
+use typeshade_core::data::{self, Describe, Shape, Texture, encode_slice};
 use typeshade_core::ir::{Scalar, TextureClass};
+use typeshade_host::pass::binding;
 use typeshade_host::{Format, SamplerSettings, TextureData, misfit};
 
 /// What a kernel's slice can be given: a slice, an array, a `Vec` or a [`Buffer`].
@@ -68,29 +69,22 @@ impl<T: Element, I: Input<T> + ?Sized> Input<T> for &I {
 pub struct Argument {
     /// Its name in the shader, apart from the runner's own.
     pub(crate) binding: String,
-    pub(crate) ty: TypeOf,
     pub(crate) type_id: TypeId,
     pub(crate) value: Value,
 }
 
 pub(crate) enum Value {
     Slice(Block),
-    /// Its bytes, and whether the kernel takes it by reference.
-    Uniform(Vec<u8>, bool),
+    Uniform(Vec<u8>),
     /// Its number on the device, and how many mip levels it has.
     Texture(u64, usize),
     /// Its number on the device, and whether it filters.
     Sampler(u64, bool),
 }
 
-/// The name in the shader of the argument with this name.
-pub(crate) fn binding(name: &str) -> String {
-    ["in_", name].concat()
-}
-
 impl Argument {
-    pub(crate) fn new<T: Describe + ?Sized + 'static>(name: &str, value: Value) -> Self {
-        Self { binding: binding(name), ty: T::describe, type_id: TypeId::of::<T>(), value }
+    pub(crate) fn new<T: ?Sized + 'static>(name: &str, value: Value) -> Self {
+        Self { binding: binding(name), type_id: TypeId::of::<T>(), value }
     }
 
     pub fn slice<T: Element>(
@@ -108,8 +102,8 @@ impl Argument {
         Ok(Self::new::<[T]>(name, Value::Slice(block)))
     }
 
-    pub fn uniform<T: Element>(name: &str, value: &T, by_reference: bool) -> Result<Self, Error> {
-        Ok(Self::new::<T>(name, Value::Uniform(encode_slice(&[*value])?, by_reference)))
+    pub fn uniform<T: Element>(name: &str, value: &T) -> Result<Self, Error> {
+        Ok(Self::new::<T>(name, Value::Uniform(encode_slice(&[*value])?)))
     }
 
     pub fn texture<D: Shape + 'static, C: data::Contents + 'static>(

@@ -1,12 +1,13 @@
 //! A kernel's pipeline, with the uniforms that each launch brings up to date.
 
 use crate::argument::{Argument, Value};
+use crate::call::{Call, Kernel};
 use crate::engines::Engine;
 use crate::portable::Selected;
-use crate::shader::{self, ARGUMENTS, Call, Kernel};
 use std::sync::{Arc, Weak};
 use typeshade_core::Error;
 use typeshade_core::reflect::{Layout, Resource};
+use typeshade_host::pass::{ARGUMENTS, Pass};
 use typeshade_host::{Allocate, Options};
 
 pub(crate) struct Compiled<E: Engine> {
@@ -27,9 +28,9 @@ pub(crate) struct Uniform<S> {
 
 impl<E: Engine> Compiled<E> {
     pub fn new(engine: &E, call: &Call, filters: bool) -> Result<Self, Error> {
-        let (module, sized) = shader::module(call, engine.form())?;
+        let Pass { shader, sized } = call.kernel.pass(engine.form())?;
         let mut uniforms = Vec::new();
-        for binding in module.reflect().bindings() {
+        for binding in shader.reflect().bindings() {
             if let Resource::Uniform { min_size, layout } = &binding.resource {
                 let (name, held) = (binding.name.clone(), vec![0; *min_size as usize]);
                 uniforms.push(Uniform {
@@ -43,7 +44,7 @@ impl<E: Engine> Compiled<E> {
         let unfiltered: Vec<&str> =
             call.arguments.iter().filter(|_| !filters).map(|argument| &*argument.binding).collect();
         let pipeline = engine.compile(
-            &module,
+            &*shader,
             Options { unfiltered: &unfiltered, overrides: call.overrides, dynamic: &[] },
         )?;
         let entry = if let Kernel::Portable(entry) = call.kernel {
@@ -74,7 +75,7 @@ impl<E: Engine> Compiled<E> {
         };
         for Uniform { name, store, layout, held } in &mut self.uniforms {
             let mut bytes = match value(name) {
-                Some(Value::Uniform(bytes, _)) => bytes.clone(),
+                Some(Value::Uniform(bytes)) => bytes.clone(),
                 _ if name == ARGUMENTS => gathered(layout, [call.size, origin], call.arguments),
                 _ => self.sized.iter().map(size).flat_map(u32::to_le_bytes).collect(),
             };
@@ -93,7 +94,7 @@ fn gathered(layout: &Layout, head: [[u32; 2]; 2], arguments: &[Argument]) -> Vec
     let mut bytes: Vec<u8> = head.into_iter().flatten().flat_map(u32::to_le_bytes).collect();
     bytes.resize(layout.size as usize, 0);
     for argument in arguments {
-        if let (Value::Uniform(value, _), Some(member)) =
+        if let (Value::Uniform(value), Some(member)) =
             (&argument.value, layout.member(&argument.binding))
         {
             let (offset, size) = (member.offset as usize, member.layout.size as usize);

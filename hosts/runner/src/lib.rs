@@ -4,6 +4,7 @@
 
 mod argument;
 mod buffer;
+mod call;
 mod compiled;
 mod engines;
 mod index;
@@ -11,10 +12,11 @@ mod memory;
 mod portable;
 mod resident;
 mod runner;
-mod shader;
 
 pub use argument::{Argument, Input};
 pub use buffer::{Buffer, Element};
 pub use index::Index;
 pub use portable::{Launch, Portable};
 pub use runner::{Route, Runner};
+#[doc(hidden)]
+pub use typeshade_host::pass::Passes;

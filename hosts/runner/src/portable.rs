@@ -1,9 +1,9 @@
 //! Launching a `portable` entry.
 
-use crate::argument::{Value, binding};
+use crate::argument::Value;
 use crate::buffer::Contents;
+use crate::call::{Call, Kernel};
 use crate::runner::{count_of, room};
-use crate::shader::{Call, Kernel};
 use crate::{Argument, Buffer, Element, Input, Runner};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -11,8 +11,9 @@ use typeshade_core::data::{self, Describe, Texture, encode_slice};
 use typeshade_core::glam::UVec4;
 use typeshade_core::ir::{Slot, Type, Types};
 use typeshade_core::reflect::{Binding, Layout, Resource, Shape};
-use typeshade_core::{Code, Diagnostic, Error, Module, Report};
-use typeshade_host::{SamplerSettings, dispatch_uniform, misfit};
+use typeshade_core::{Code, Diagnostic, Error, Report};
+use typeshade_host::pass::binding;
+use typeshade_host::{SamplerSettings, Shader, dispatch_uniform, misfit};
 
 /// A `portable` entry of any module, for a [`Runner`] on a GPU route. A clone shares it, and its
 /// pipelines go when the last is dropped.
@@ -22,7 +23,7 @@ pub struct Portable(Arc<Selected>);
 #[derive(Debug)]
 pub(crate) struct Selected {
     /// With no other entry.
-    pub module: Module,
+    pub module: Arc<dyn Shader>,
     /// All but the output.
     bindings: Vec<Binding>,
     dispatch: Slot,
@@ -30,10 +31,10 @@ pub(crate) struct Selected {
 
 impl Portable {
     /// Fails unless the entry is portable, and within the tier.
-    pub fn new(module: &Module, entry: &str) -> Result<Self, Error> {
-        let module = module.select(&[entry])?;
-        module.required_features().tier_violations().into_result()?;
+    pub fn new(module: &dyn Shader, entry: &str) -> Result<Self, Error> {
+        let module = module.pipeline(entry)?;
         let reflection = module.reflect();
+        reflection.required_features.tier_violations().into_result()?;
         let not_one =
             || Diagnostic::new(Code::BadEntry, format!("`{entry}` is not a portable kernel"));
         let [dispatch, output] = reflection.entries[0].kernel.ok_or_else(not_one)?;
@@ -203,7 +204,7 @@ fn laid_out(
 ) -> Result<Option<Argument>, Error> {
     let value = match resource {
         Resource::Uniform { layout, .. } if bytes.len() >= layout.size as usize => {
-            Value::Uniform(bytes.to_vec(), true)
+            Value::Uniform(bytes.to_vec())
         }
         Resource::Storage { layout, .. } if bytes.len() >= layout.size as usize => {
             let count = layout.array_length(bytes.len() as u64).unwrap_or(0);

@@ -1,10 +1,10 @@
 //! What every GPU route shares: objects that are reused, and pipelines that are kept.
 
 use crate::argument::Value;
+use crate::call::Call;
 use crate::compiled::Compiled;
 use crate::engines::{Engine, Launch, Object, Pending};
 use crate::memory::Upload;
-use crate::shader::{Call, FOLD, Form, OUTPUT};
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque};
@@ -12,6 +12,7 @@ use std::rc::Rc;
 use std::sync::Weak;
 use typeshade_core::Error;
 use typeshade_core::ir::Dimension;
+use typeshade_host::pass::{self, FOLD, Form, OUTPUT};
 use typeshade_host::{Host, Record, SamplerSettings, TextureData, misfit};
 
 /// How many dropped buffers wait to be used again.
@@ -95,7 +96,7 @@ impl<E: Engine + 'static> Cache<E> {
 
     /// The tiles of a launch, each as its origin and its workgroups.
     fn tiles(&self, call: &Call) -> Vec<([u32; 2], [u32; 2])> {
-        let (workgroup, size) = (call.kernel.workgroup(), call.size);
+        let (workgroup, size) = (pass::workgroup(call.kernel.is_grid()), call.size);
         let cover = |extent: [u32; 2]| [0, 1].map(|axis| extent[axis].div_ceil(workgroup[axis]));
         if size.contains(&0) {
             return Vec::new();

@@ -1,23 +1,21 @@
 //! Choosing a route, and launching on it.
 
 use crate::buffer::Contents;
+use crate::call::{Call, Kernel};
 use crate::engines::{Engine, Gles, Wgpu};
 use crate::memory::Gpu;
 use crate::resident::Cache;
-use crate::shader::{Call, Kernel};
 use crate::{Argument, Buffer, Element, Index, Portable};
 use rayon::prelude::*;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
-use typeshade_core::build::Builder;
 use typeshade_core::data::Codec;
-use typeshade_core::ir::{Extent, Stage};
 use typeshade_core::{Code, Diagnostic, Error};
 use typeshade_gl::GlDevice;
+use typeshade_host::pass::Passes;
 use typeshade_host::{Host, Record, Refusal, Request, misfit};
-use typeshade_rust::Hole;
-use typeshade_wgpu::WgpuDevice;
+use typeshade_wgpu::{WgpuDevice, compute_needs};
 
 /// Where kernels run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,24 +48,22 @@ pub struct Runner {
 }
 
 /// What a device must have for a route, and all that kernels can use.
-fn request(route: Route) -> Result<Request, Error> {
+fn request(route: Route) -> Request {
     let limits = ["maxBufferSize", "maxTextureDimension2D", "maxSampledTexturesPerShaderStage"];
     let unlimited = |request: Request, limit: &str| request.wish_limit(limit, u64::MAX);
     let request = limits.into_iter().fold(Request::new().wish(["float32-filterable"]), unlimited);
     if route != Route::Compute {
-        return Ok(request);
+        return request;
     }
-    let mut b = Builder::new();
-    b.begin_function("kernel");
-    b.end_entry(Stage::Compute, None, [64, 1, 1].map(Extent::Fixed), false);
     let limits = [
         "maxStorageBufferBindingSize",
         "maxStorageBuffersPerShaderStage",
         "maxUniformBufferBindingSize",
     ];
-    Ok(limits
-        .into_iter()
-        .fold(request.need("a compute pass", &b.finish()?).wish(["shader-f16"]), unlimited))
+    limits.into_iter().fold(
+        request.need_abilities("a compute pass", compute_needs()).wish(["shader-f16"]),
+        unlimited,
+    )
 }
 
 impl Runner {
@@ -87,10 +83,10 @@ impl Runner {
     async fn open_one(route: Route) -> Result<Self, Error> {
         match route {
             Route::Compute | Route::Fragment => {
-                Self::on_wgpu(WgpuDevice::boot(&request(route)?).await?, route)
+                Self::on_wgpu(WgpuDevice::boot(&request(route)).await?, route)
             }
             Route::Gles => {
-                let gpu = GlDevice::headless(&request(route)?).await?;
+                let gpu = GlDevice::headless(&request(route)).await?;
                 Ok(Self::on(Gles::new(gpu, false), route))
             }
             Route::Best | Route::Cpu => Ok(Self::new(Route::Cpu, None)),
@@ -100,7 +96,7 @@ impl Runner {
     /// Runs on the app's own device: by `Compute`, by `Fragment`, or with `Best` by the first of those
     /// that it has.
     pub fn on_wgpu(gpu: WgpuDevice, route: Route) -> Result<Self, Error> {
-        let compute = request(Route::Compute)?.modules().try_for_each(|module| gpu.verify(module));
+        let compute = gpu.record().meets("a compute pass", compute_needs());
         let route = match route {
             Route::Best => {
                 if compute.is_ok() {
@@ -180,23 +176,19 @@ impl Runner {
     #[doc(hidden)]
     pub fn launch<I: Index, R: Element, F: Fn(I) -> R + Sync>(
         &self,
-        callee: Hole,
+        (passes, path): (&dyn Passes, &str),
         size: I::Size,
         arguments: impl FnOnce() -> Result<Vec<Argument>, Error>,
         native: impl FnOnce() -> Result<F, Error>,
     ) -> Result<Buffer<R>, Error> {
+        passes.fits(path)?;
         let count = count_of(I::extent(size))? as usize;
         let contents = match &self.gpu {
             Some(gpu) => {
                 let (arguments, output) =
                     (&arguments()?, gpu.elements(count, &Codec::<R>::new()?)?);
                 let signature = std::any::TypeId::of::<(I, R)>();
-                let kernel = &Kernel::Function {
-                    callee,
-                    is_grid: I::IS_GRID,
-                    result: R::describe,
-                    signature,
-                };
+                let kernel = &Kernel::Function { passes, is_grid: I::IS_GRID, signature };
                 let size = I::extent(size).map(|side| side as u32);
                 gpu.0.run(&Call { kernel, arguments, overrides: &[], size }, output.id())?;
                 Contents::Device(output)

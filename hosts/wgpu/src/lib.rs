@@ -6,17 +6,18 @@ mod bind;
 mod boot;
 mod checked;
 mod device;
-#[cfg(not(target_arch = "wasm32"))]
 mod jobs;
 mod offer;
 mod program;
 mod resources;
+mod screen;
 mod timer;
 
 pub use checked::{Checked, copy_texels};
 pub use device::WgpuDevice;
-pub use offer::negotiate;
+pub use offer::{compute_needs, negotiate};
 pub use program::{WgpuBinds, WgpuProgram};
 pub use resources::WgpuBuffer;
+pub use screen::WgpuScreen;
 pub use timer::{Stamps, WgpuTimer};
 pub use wgpu;

@@ -4,13 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use typeshade_core::capability::Construct;
 use typeshade_core::ir::{Stage, TextureClass};
 use typeshade_core::reflect::{READABLE_STORAGE_TEXTURES, Resource};
-use typeshade_core::{Capability, Error, Module, host_features_for};
-use typeshade_host::{Abilities, Adapter, Offer, Request};
-use typeshade_wgsl::Wgsl;
+use typeshade_core::{Capability, Error, host_features_for};
+use typeshade_host::{Abilities, Adapter, HOST_WGSL, Offer, Request, Shader};
 use wgpu::{DownlevelFlags as Flags, Features, Limits};
-
-/// A browser reads the standard's text. Everywhere else, naga reads it.
-pub(crate) const WRITER: Wgsl = Wgsl { naga: cfg!(not(target_arch = "wasm32")) };
 
 macro_rules! limits {
     ($($field:ident $name:literal)*) => {
@@ -125,13 +121,22 @@ pub(crate) fn offer(
     }
 }
 
-fn needs(module: &Module) -> Result<Abilities, Error> {
-    let (reflection, required) = (module.reflect(), module.required_features());
+/// What a compute pass with workgroups of 64 needs.
+#[doc(hidden)]
+pub fn compute_needs() -> Abilities {
+    let limits =
+        ["maxComputeInvocationsPerWorkgroup", "maxComputeWorkgroupSizeX"].map(|name| (name, 64));
+    Abilities { extensions: [COMPUTE].into(), limits: limits.into(), ..Abilities::default() }
+}
+
+fn needs(module: &dyn Shader) -> Result<Abilities, Error> {
+    let reflection = module.reflect();
+    let required = &reflection.required_features;
     // To a browser this is a language feature, and to wgpu a device's.
     let immediates = required.contains(Construct::Immediates).then_some("immediates");
-    let features = host_features_for(&WRITER, required)?.into_iter().chain(immediates).collect();
+    let features = host_features_for(&HOST_WGSL, required)?.into_iter().chain(immediates).collect();
     let mut limits: BTreeMap<_, u64> =
-        reflection.required_limits.iter().map(|(name, value)| (name, value.into())).collect();
+        module.limits(true)?.iter().map(|(name, value)| (name, value.into())).collect();
 
     let mut writes_in_fragments = false;
     for (at, entry) in reflection.entries.iter().enumerate() {

@@ -1,13 +1,12 @@
 //! A shader with its layouts, and the pipelines and bind groups that go with them.
 
 use crate::bind::{layout_entry, vertex_attribute};
-use crate::offer::WRITER;
 use crate::{WgpuBuffer, WgpuDevice};
 use std::collections::BTreeMap;
 use typeshade_core::ir::Stage;
 use typeshade_core::reflect::{Binding, Resource};
-use typeshade_core::{Backend, Error, Module};
-use typeshade_host::{Bind, Binds, Interface, Options, VertexLayout, misfit};
+use typeshade_core::{Error, NameMap};
+use typeshade_host::{Bind, Binds, Interface, Options, Shader, VertexLayout, misfit};
 
 /// The resources of a [`WgpuProgram`], by name.
 pub type WgpuBinds<'a> = Binds<'a, WgpuBuffer, wgpu::TextureView, wgpu::Sampler>;
@@ -21,6 +20,8 @@ pub struct WgpuProgram {
     pub group_layouts: Vec<wgpu::BindGroupLayout>,
     /// The pipeline's layout.
     pub layout: wgpu::PipelineLayout,
+    /// The way back from the short names of a module that was baked minified.
+    pub names: NameMap,
     interface: Interface,
     label: String,
     device: wgpu::Device,
@@ -30,7 +31,7 @@ impl WgpuDevice {
     /// Verifies and compiles the pipeline that has `entry`. Each object has that name as its label.
     pub fn program(
         &self,
-        module: &Module,
+        module: &dyn Shader,
         entry: &str,
         options: Options,
     ) -> Result<WgpuProgram, Error> {
@@ -39,8 +40,8 @@ impl WgpuDevice {
 
     pub(crate) fn compile(&self, interface: Interface, label: &str) -> Result<WgpuProgram, Error> {
         interface.verify(self)?;
-        let (device, source) =
-            (self.device.clone(), wgpu::ShaderSource::Wgsl(WRITER.emit(&interface.module)?.into()));
+        let (text, names) = interface.module.wgsl_for_host()?;
+        let (device, source) = (self.device.clone(), wgpu::ShaderSource::Wgsl(text.into()));
         let shader = device
             .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source });
         let group_layouts =
@@ -59,7 +60,15 @@ impl WgpuDevice {
             bind_group_layouts: &group_layouts.iter().map(Some).collect::<Vec<_>>(),
             immediate_size: interface.reflection.required_limits.max_immediate_size,
         });
-        Ok(WgpuProgram { shader, group_layouts, layout, interface, label: label.into(), device })
+        Ok(WgpuProgram {
+            shader,
+            group_layouts,
+            layout,
+            names,
+            interface,
+            label: label.into(),
+            device,
+        })
     }
 }
 

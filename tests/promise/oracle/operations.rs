@@ -356,6 +356,13 @@ pub fn intrinsic(intrinsic: Intrinsic, args: &[Operand]) -> Vec<Range> {
                 )
             })
             .collect(),
+        // The factors may be multiplied in any order.
+        Reflect
+            if a.iter()
+                .any(|&a| b.iter().any(|&b| !((a.abs() + 1.0) * b * b * 8.0).is_known())) =>
+        {
+            vec![UNKNOWN; a.len()]
+        }
         Reflect => minus(a, inner() * 2.0, b),
         Refract => {
             let k = -(c[0] * c[0] * (-(inner() * inner()) + 1.0)) + 1.0;

@@ -77,7 +77,7 @@ fn runs(batch: &Batch, has_browser: bool) -> Vec<(&'static str, Vec<u32>)> {
 
     if has_browser {
         let [webgpu, webgl2] = kernel_in_chromium(module, "kernel", count, inputs);
-        let plain = draw_on_webgl2(&Job::draw(module, "fs", draw, inputs).unwrap(), draw);
+        let plain = draw_on_webgl2(module, &Job::draw(module, "fs", draw, inputs).unwrap(), draw);
         runs.extend([
             ("WGSL on WebGPU", webgpu),
             ("the lowered kernel on WebGL2", webgl2),
@@ -94,6 +94,7 @@ fn agree_with_the_oracle(cases: u32, has_browser: bool) {
         if batch.programs == 0 {
             return;
         }
+        MINIFIES.set(seed % 2 == 0);
         let _evidence = Evidence(&batch.module);
         let faults = runs(&batch, has_browser)
             .into_iter()

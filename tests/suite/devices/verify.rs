@@ -9,7 +9,7 @@ fn driver_takes(gpu: &Gpu, capability: Capability, module: &Module) -> bool {
         Gpu::Wgpu(gpu) => gpu,
         Gpu::Gl(gpu) => return gl_takes(gpu, capability, module),
     };
-    let Ok(text) = (Wgsl { naga: true }).emit(module) else { return false };
+    let Ok(text) = (Wgsl { naga: true, ..Wgsl::default() }).emit(module) else { return false };
     let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
         .map(|filter| gpu.device.push_error_scope(filter));
     let shader = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {

@@ -6,10 +6,11 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 use tiny_http::{Header, Request, Response, Server};
 
-/// Tint, and ANGLE on SwiftShader.
+/// Tint, and ANGLE on SwiftShader. Without Vulkan, a WebGPU canvas ends its device.
 pub static SWIFTSHADER: LazyLock<Browser> = LazyLock::new(|| {
     Browser::start(
-        "--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --use-angle=swiftshader --enable-unsafe-swiftshader",
+        "--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --use-angle=swiftshader --enable-unsafe-swiftshader \
+        --enable-features=Vulkan --use-vulkan=swiftshader",
     )
 });
 
@@ -93,15 +94,16 @@ impl State {
                 }
                 Some(request) => {
                     // Anything but the judge is a file that was built under `target`.
+                    let file = request.url().split('?').next().unwrap_or_default();
                     let built = || {
-                        let path =
-                            format!("{}/target{}", env!("CARGO_MANIFEST_DIR"), request.url());
+                        let path = format!("{}/target{file}", env!("CARGO_MANIFEST_DIR"));
                         std::fs::read(&path).unwrap_or_else(|_| {
                             panic!("{path} is not built; scripts/test builds it")
                         })
                     };
-                    let (kind, body) = match request.url().rsplit_once('.').unzip().1 {
+                    let (kind, body) = match file.rsplit_once('.').unzip().1 {
                         Some("js") => ("text/javascript", built()),
+                        Some("html") => ("text/html", built()),
                         Some("wasm") => ("application/wasm", built()),
                         _ => ("text/html", include_bytes!("judge.html").to_vec()),
                     };

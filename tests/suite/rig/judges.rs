@@ -24,7 +24,7 @@ pub fn tint_can_judge(module: &Module) -> bool {
 /// Has naga compile the WGSL, and Tint too if it can, and returns it.
 #[track_caller]
 pub fn valid_wgsl(module: &Module) -> String {
-    let for_naga = Wgsl { naga: true }.emit(module).unwrap();
+    let for_naga = Wgsl { naga: true, ..Wgsl::default() }.emit(module).unwrap();
     naga(&for_naga).unwrap_or_else(|why| panic!("naga refuses:\n{why}\n{for_naga}"));
     let source = module.wgsl().unwrap();
     if tint_can_judge(module) {
@@ -67,14 +67,29 @@ fn webgl2(module: &Module, program: &GlslProgram, run: Value) -> Vec<u32> {
     browser.run(&job).unwrap_or_else(|why| panic!("WebGL2 refuses:\n{why}\n{vertex}\n{fragment}"))
 }
 
+thread_local! {
+    /// Whether the browser is given minified text to run.
+    pub static MINIFIES: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+fn part_of(module: &Module, job: &Job) -> Module {
+    module.select(&Vec::from_iter(job.reflection.entries.iter().map(|entry| &*entry.name))).unwrap()
+}
+
 fn words(bytes: &[u8]) -> Vec<u32> {
     typeshade::decode_slice(bytes).unwrap()
 }
 
 /// Draws a job that has only buffers on WebGL2, into one `R32UI` layer for each view.
-pub fn draw_on_webgl2(job: &Job, draw: &Draw) -> Vec<u32> {
-    let glsl =
-        GlslEs300 { overrides: job.overrides.to_vec(), native: false }.emit(&job.module).unwrap();
+pub fn draw_on_webgl2(module: &Module, job: &Job, draw: &Draw) -> Vec<u32> {
+    let module = &part_of(module, job);
+    let glsl = GlslEs300 {
+        overrides: job.overrides.to_vec(),
+        minify: MINIFIES.get(),
+        ..GlslEs300::default()
+    }
+    .emit(module)
+    .unwrap();
     let blocks = glsl.bindings.blocks.iter().map(|block| {
         let bytes = match &block.source {
             BlockSource::Uniform(slot) => job.buffer(*slot).to_vec(),
@@ -97,7 +112,7 @@ pub fn draw_on_webgl2(job: &Job, draw: &Draw) -> Vec<u32> {
         "vertices": draw.vertices,
         "instances": draw.instances,
     });
-    webgl2(&job.module, &glsl.programs[0], run)
+    webgl2(module, &glsl.programs[0], run)
 }
 
 /// Runs a kernel that has only buffers on Chromium's WebGPU and on its WebGL2.
@@ -123,8 +138,10 @@ pub fn kernel_in_chromium(
         "buffers": buffers.collect::<Value>(),
         "workgroups": count.div_ceil(job.workgroup_width().unwrap()),
     });
-    let source = job.module.wgsl().unwrap();
+    let source =
+        Wgsl { minify: MINIFIES.get(), ..Wgsl::default() }.emit(&part_of(module, &job)).unwrap();
     let webgpu = SWIFTSHADER.run(&json!({ "source": source, "run": run }));
     let webgpu = webgpu.unwrap_or_else(|why| panic!("WebGPU refuses:\n{why}\n{source}"));
-    [webgpu, draw_on_webgl2(&job, &Draw::new(grid, 3))].map(|all| all[..count as usize].to_vec())
+    [webgpu, draw_on_webgl2(module, &job, &Draw::new(grid, 3))]
+        .map(|all| all[..count as usize].to_vec())
 }

@@ -81,10 +81,7 @@ async fn run(canvas: &Canvas, request: &Request) -> Result<Value, Error> {
         Gpu::Gl(gpu) => gpu.program(&clips, "clipped", Options::default()).is_ok(),
     };
     let verified = gpu.verify(&clips).is_ok();
-    match &gpu {
-        Gpu::Wgpu(gpu) => gpu.simulate_loss(),
-        Gpu::Gl(gpu) => gpu.simulate_loss(),
-    }
+    gpu.simulate_loss();
     for _ in 0..500 {
         pause().await;
         if gpu.recover().await.is_ok() {

@@ -21,6 +21,9 @@ pub struct Emit {
     target: Target,
     #[command(flatten)]
     selection: Selection,
+    /// Write short names and no spare space. The names that a host needs stay
+    #[arg(long)]
+    minify: bool,
     /// Write STEM.wgsl, or STEM.ENTRY.vert and STEM.ENTRY.frag, here. Else print the text
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -46,7 +49,7 @@ impl Emit {
             (None, _) => print(
                 files
                     .iter()
-                    .map(|(name, text)| format!("// {name}\n{text}"))
+                    .map(|(name, text)| format!("// {name}\n{}\n", text.trim_end()))
                     .collect::<Vec<_>>()
                     .join("\n"),
             ),
@@ -61,11 +64,16 @@ impl Emit {
             .filter(|&stem| stem != "-")
             .map_or("stdin".into(), |stem| stem.to_string_lossy());
         if self.target == Target::Wgsl {
-            return Ok(vec![(format!("{stem}.wgsl"), module.wgsl()?)]);
+            return Ok(vec![(
+                format!("{stem}.wgsl"),
+                Wgsl { minify: self.minify, ..Wgsl::default() }.emit(module)?,
+            )]);
         }
         let mut files = Vec::<(String, String)>::new();
-        for (pipeline, program) in
-            module.pipelines().iter().zip(self.selection.glsl().emit(module)?.programs)
+        for (pipeline, program) in module
+            .pipelines()
+            .iter()
+            .zip(GlslEs300 { minify: self.minify, ..self.selection.glsl() }.emit(module)?.programs)
         {
             let entries = match *pipeline {
                 Pipeline::Render { vertex, fragment } => [vertex, fragment],

@@ -182,7 +182,6 @@ impl Builder {
                         function.call_depth,
                         limits::CALL_DEPTH,
                     )?;
-                    
                 }
                 Ok(function)
             }

@@ -151,7 +151,8 @@ impl Builder {
             }
             if let Some(Slot { group, binding }) = slot {
                 limits::check("as a group or binding number", group.max(binding), limits::SLOT)?;
-                let earlier = b.program.globals.items().iter().filter(|global| global.slot.is_some());
+                let earlier =
+                    b.program.globals.items().iter().filter(|global| global.slot.is_some());
                 limits::check("resources", earlier.count() + 1, limits::RESOURCES)?;
             }
             if let Some(words) = &init {

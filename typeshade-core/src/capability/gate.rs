@@ -12,6 +12,7 @@ use std::{fmt, sync::Arc};
 /// away, raw statements, and violations of the portable tier. So [`host_features_for`] fails
 /// exactly when the gate does.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct RequiredFeatures {
     pub(super) needs: Vec<Need>,
     pub(super) raws: Vec<(Arc<Raw>, Origin)>,
@@ -21,6 +22,7 @@ pub struct RequiredFeatures {
 
 /// The first use of a feature, among those that the same lowering takes away.
 #[derive(Clone)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub(super) struct Need {
     pub feature: Feature,
     pub lowering: Option<Lowering>,
@@ -28,6 +30,7 @@ pub(super) struct Need {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub(super) struct Origin {
     pub location: Option<Location>,
     /// Who needs it, as a note.

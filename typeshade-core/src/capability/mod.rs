@@ -137,6 +137,7 @@ named! {
 
 /// Anything that the gate checks against a [`Profile`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub enum Feature {
     /// One of the capabilities.
     Capability(Capability),

@@ -6,6 +6,7 @@ macro_rules! codes {
     ($($number:literal $name:ident $meaning:literal)*) => {
         /// What kind of problem a diagnostic reports. Prints as `SD0030`; never renumbered.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize), borsh(use_discriminant = false))]
         #[non_exhaustive]
         pub enum Code {
             $(#[doc = $meaning] $name = $number,)*

@@ -8,6 +8,7 @@ use std::{fmt, sync::Arc};
 /// A place in the author's source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Location {
     /// The file's path.
     pub file: Arc<str>,
@@ -26,6 +27,7 @@ impl fmt::Display for Location {
 /// One problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Diagnostic {
     /// Its kind.
     pub code: Code,

@@ -117,7 +117,8 @@ impl Native {
 }
 
 /// A statement in each target's own words. `$0`, `$1`, … in the text stand for the operands.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Raw {
     /// The text for each target id.
     pub spellings: Vec<(String, String)>,

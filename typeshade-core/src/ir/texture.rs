@@ -116,6 +116,7 @@ with_storage_formats!(storage_formats);
 /// What a texture holds and how it is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub enum TextureClass {
     /// Colour, read as `f32`, `i32` or `u32`.
     Sampled(Scalar),
@@ -134,6 +135,7 @@ pub enum TextureClass {
 /// A texture type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Texture {
     /// Its shape.
     pub dimension: Dimension,

@@ -9,6 +9,7 @@ pub mod retype;
 pub(crate) mod specialize;
 pub mod storage_to_texture;
 pub mod uniform_layout;
+pub mod unname;
 mod words;
 
 use crate::build::Builder;

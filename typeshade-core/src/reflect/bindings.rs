@@ -8,6 +8,7 @@ use std::{collections::BTreeMap, sync::Arc};
 /// The bindings that share a group number.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct BindGroup {
     /// The number.
     pub group: u32,
@@ -18,6 +19,7 @@ pub struct BindGroup {
 /// One resource.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[non_exhaustive]
 pub struct Binding {
     /// Its name, as authored.
@@ -41,6 +43,7 @@ pub struct Binding {
     derive(serde::Serialize),
     serde(tag = "kind", rename_all = "snake_case")
 )]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub enum Resource {
     /// A uniform buffer.
     Uniform {

@@ -3,11 +3,12 @@
 use crate::analysis::evaluate;
 use crate::diagnostic::problem;
 use crate::ir::*;
-use crate::{Error, Module, Report};
+use crate::{Diagnostic, Error, Module, Report};
 
 /// One entry point.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[non_exhaustive]
 pub struct EntryPoint {
     /// Its name, as authored.
@@ -35,6 +36,7 @@ pub struct EntryPoint {
 /// A vertex attribute, a varying or a colour target.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Attribute {
     /// Its name, as authored.
     pub name: String,
@@ -65,6 +67,7 @@ impl Attribute {
 /// One override.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct OverrideInfo {
     /// Its name, as authored.
     pub name: String,
@@ -154,16 +157,11 @@ pub fn override_values(
     let program = module.program();
     let mut problems = Vec::new();
     for (name, value) in given {
-        match program.overrides.items().iter().find(|item| *item.name == **name) {
-            None => problems.push(problem!(BadOverride, "the module has no override `{name}`")),
-            Some(Override { scalar, span, .. }) => {
-                let held = scalar.number(scalar.word(*value));
-                if !(held == *value || scalar.is_float()) || !held.is_finite() {
-                    let problem = problem!(BadOverride, "`{name}: {scalar}` cannot be {value}");
-                    problems.push(problem.at(program.locate(*span)));
-                }
-            }
-        }
+        let item = program.overrides.items().iter().find(|item| *item.name == **name);
+        let problem = override_value(name, item.map(|item| item.scalar), *value).err();
+        problems.extend(
+            problem.map(|problem| problem.at(item.and_then(|item| program.locate(item.span)))),
+        );
     }
     let values = evaluate_all(program, |item| {
         let (_, value) = given.iter().rfind(|(name, _)| **name == *item.name)?;
@@ -177,4 +175,15 @@ pub fn override_values(
         problems.push(problem.at(program.locate(item.span)).help("set it in `overrides`"));
     }
     Report::from(problems).into_result().map(|()| values)
+}
+
+/// What an override holds when it is given `value`. `scalar` is its type, if the module declares it.
+pub fn override_value(name: &str, scalar: Option<Scalar>, value: f64) -> Result<f64, Diagnostic> {
+    let scalar =
+        scalar.ok_or_else(|| problem!(BadOverride, "the module has no override `{name}`"))?;
+    let held = scalar.number(scalar.word(value));
+    match (held == value || scalar.is_float()) && held.is_finite() {
+        true => Ok(held),
+        false => Err(problem!(BadOverride, "`{name}: {scalar}` cannot be {value}")),
+    }
 }

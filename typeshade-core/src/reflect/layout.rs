@@ -9,6 +9,7 @@ use std::sync::Arc;
 /// Where each part of a value lies in a buffer. The same for uniform and storage, on every target.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Layout {
     /// The type, in WGSL's notation.
     pub ty: String,
@@ -24,6 +25,7 @@ pub struct Layout {
 /// The parts of a [`Layout`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(untagged))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub enum Shape {
     /// A scalar, an atomic or a vector. A `bool` is held as a `u32`.
     Lanes {
@@ -51,6 +53,7 @@ pub enum Shape {
 /// One member of a struct.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct MemberLayout {
     /// Its name, as authored.
     pub name: String,

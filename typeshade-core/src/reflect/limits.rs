@@ -10,6 +10,7 @@ macro_rules! limits {
         ///
         /// Sizes that an override sets count at its default.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
         #[non_exhaustive]
         pub struct Limits {
             $(#[doc = concat!("`", $name, "`.")] pub $field: u32,)*

@@ -6,7 +6,7 @@ mod layout;
 mod limits;
 
 pub use bindings::{BindGroup, Binding, Resource};
-pub use entries::{Attribute, EntryPoint, OverrideInfo, override_values};
+pub use entries::{Attribute, EntryPoint, OverrideInfo, override_value, override_values};
 pub use layout::{Layout, MemberLayout, Shape};
 pub use limits::Limits;
 
@@ -17,6 +17,7 @@ use crate::{Capability, Module, Pipeline, RequiredFeatures};
 /// A module's interface and needs, from [`Module::reflect`]. It covers only what the entries reach.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[non_exhaustive]
 pub struct Reflection {
     /// The entry points, in declaration order.
@@ -32,6 +33,7 @@ pub struct Reflection {
     /// The capabilities that it needs.
     pub required_features: RequiredFeatures,
     /// The WGSL language features that it uses, sorted. These are the browser's, not the device's.
+    #[cfg_attr(feature = "borsh", borsh(deserialize_with = "read_language_features"))]
     pub required_language_features: Vec<&'static str>,
     /// The least that a device must allow.
     pub required_limits: Limits,
@@ -65,6 +67,23 @@ impl Reflection {
 /// The language feature that a storage texture needs if it is read.
 pub const READABLE_STORAGE_TEXTURES: &str = "readonly_and_readwrite_storage_textures";
 
+const LANGUAGE_FEATURES: [&str; 5] = [
+    "immediate_address_space",
+    "packed_4x8_integer_dot_product",
+    READABLE_STORAGE_TEXTURES,
+    "subgroup_id",
+    "texture_formats_tier1",
+];
+
+#[cfg(feature = "borsh")]
+fn read_language_features(from: &mut impl std::io::Read) -> std::io::Result<Vec<&'static str>> {
+    let names: Vec<String> = borsh::BorshDeserialize::deserialize_reader(from)?;
+    Ok(LANGUAGE_FEATURES
+        .into_iter()
+        .filter(|known| names.iter().any(|name| name == known))
+        .collect())
+}
+
 impl Module {
     /// How many views one draw renders, if the module needs multiview. Two unless it says.
     pub fn views(&self) -> Option<u32> {
@@ -86,15 +105,17 @@ impl Module {
                 matches!(port.built_in(), Some(BuiltIn::SubgroupId | BuiltIn::NumSubgroups))
             });
         let tiers = [Construct::FormatsTier1, Construct::FormatsTier2];
-        [
-            (features.contains(Construct::Immediates), "immediate_address_space"),
-            (features.contains(Capability::Packed4x8Dot), "packed_4x8_integer_dot_product"),
-            (reads_storage_texture, READABLE_STORAGE_TEXTURES),
-            (counts_subgroups, "subgroup_id"),
-            (tiers.into_iter().any(|tier| features.contains(tier)), "texture_formats_tier1"),
-        ]
-        .into_iter()
-        .filter_map(|(used, name)| used.then_some(name))
-        .collect()
+        let is_used = [
+            features.contains(Construct::Immediates),
+            features.contains(Capability::Packed4x8Dot),
+            reads_storage_texture,
+            counts_subgroups,
+            tiers.into_iter().any(|tier| features.contains(tier)),
+        ];
+        is_used
+            .into_iter()
+            .zip(LANGUAGE_FEATURES)
+            .filter_map(|(used, name)| used.then_some(name))
+            .collect()
     }
 }

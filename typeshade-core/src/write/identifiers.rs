@@ -39,6 +39,11 @@ impl Dialect {
         index.get(word).copied()
     }
 
+    /// Whether the language has a use for a word.
+    pub fn is_reserved(&self, word: &str) -> bool {
+        self.meaning(word).is_some()
+    }
+
     /// The nearest text that is shaped like an identifier. It may still be a reserved word.
     pub(super) fn legalize<'a>(&self, name: &'a str) -> Cow<'a, str> {
         let bytes = name.as_bytes();

@@ -5,12 +5,14 @@
 
 mod expression;
 mod identifiers;
+mod minify;
 mod names;
 mod schedule;
 mod statement;
 
 pub use expression::Level;
 pub use identifiers::{Dialect, WGSL};
+pub use minify::NameMap;
 pub(crate) use names::assign_identifiers;
 pub use names::{Namer, Names};
 
@@ -29,6 +31,10 @@ pub trait Syntax: Sized {
     const FOREVER: &str;
     /// Whether a reference is a pointer, taken with `&` and followed with `*`.
     const POINTERS: bool;
+
+    /// What declares a short name for a word, if it can have one. It goes before all but the
+    /// directives.
+    fn abbreviation(short: &str, word: &str) -> Option<String>;
 
     /// Prints a type.
     fn ty(w: &mut Writer<Self>, ty: Type);
@@ -89,8 +95,16 @@ impl<'a, S: Syntax> Writer<'a, S> {
         }
     }
 
-    /// The text, ending in one newline.
+    /// The text. It ends in one newline, unless the names are short and so it has no spare space.
     pub fn finish(mut self) -> String {
+        if let Some(shortener) = &self.names.shortener {
+            let is_free = |short: &str| self.names.scope.is_free(short);
+            return shortener.borrow_mut().abbreviate(
+                &minify::squeeze(&self.out),
+                is_free,
+                S::abbreviation,
+            );
+        }
         self.out.truncate(self.out.trim_end().len());
         self.out + "\n"
     }

@@ -1,15 +1,17 @@
 //! Gives everything an identifier: the author's name where the language allows it, with no clash.
 
+use super::minify::{NameMap, Shortener, pieces};
 use super::{Dialect, WGSL};
 use crate::analysis::Reach;
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
 
 /// Hands out the identifiers of one scope.
 pub struct Namer<'a> {
     dialect: &'static Dialect,
     /// The module scope, if this is a function's.
-    outer: Option<&'a Namer<'a>>,
+    outer: Option<&'a Names>,
     /// For each built-in function, whether it must not be hidden.
     visible: [bool; BUILT_INS],
     /// In the order claimed.
@@ -25,7 +27,7 @@ const FEW: usize = 16;
 const BUILT_INS: usize = Intrinsic::ALL.len();
 
 impl<'a> Namer<'a> {
-    fn new(dialect: &'static Dialect, outer: Option<&'a Self>, keeps_built_ins: bool) -> Self {
+    fn new(dialect: &'static Dialect, outer: Option<&'a Names>, keeps_built_ins: bool) -> Self {
         let (many, suffixes) = Default::default();
         Self {
             dialect,
@@ -56,7 +58,10 @@ impl<'a> Namer<'a> {
             self.many.insert(name.clone());
         }
         self.order.push(name.clone());
-        name
+        match self.outer {
+            Some(outer) => outer.shown(name),
+            None => name,
+        }
     }
 
     fn has(&self, name: &str) -> bool {
@@ -68,12 +73,12 @@ impl<'a> Namer<'a> {
         self.order.iter().take(FEW).any(is_it) || self.many.contains(name)
     }
 
-    fn is_free(&self, name: &str) -> bool {
+    pub(super) fn is_free(&self, name: &str) -> bool {
         let is_reserved = |hidden: Option<Intrinsic>| {
             hidden.is_none_or(|intrinsic| self.visible[intrinsic as usize])
         };
         !(self.has(name)
-            || self.outer.is_some_and(|outer| outer.has(name))
+            || self.outer.is_some_and(|outer| outer.scope.has(name))
             || self.dialect.meaning(name).is_some_and(is_reserved))
     }
 
@@ -123,6 +128,7 @@ pub struct Names {
     constants: Vec<Option<Name>>,
     structs: Vec<Option<Name>>,
     members: Vec<Vec<Name>>,
+    pub(super) shortener: Option<RefCell<Shortener>>,
 }
 
 impl Names {
@@ -137,6 +143,7 @@ impl Names {
             constants: table(program.constants.len()),
             structs: table(program.types.structs.len()),
             members: vec![Vec::new(); program.types.structs.len()],
+            shortener: None,
         };
         let (scope, mut inner) = (&mut names.scope, Namer::new(dialect, None, false));
         for entry in &program.entries {
@@ -170,6 +177,53 @@ impl Names {
         names
     }
 
+    /// Shortens all but the names that a host sees: those of entries, overrides and resources, and
+    /// those that a writer has claimed in the module scope.
+    pub fn shorten(&mut self, program: &Program, reach: &Reach) {
+        let raws = reach
+            .insts(program)
+            .filter_map(|(.., inst)| if let Op::Raw(raw) = &inst.op { Some(raw) } else { None });
+        let mut shortener = Shortener::default();
+        shortener.raw_words.extend(
+            raws.flat_map(|raw| &raw.spellings).flat_map(|(_, text)| pieces(text)).map(Name::from),
+        );
+
+        let is_entry = |at| program.entries.iter().any(|entry| entry.function.index() == at);
+        let functions = self
+            .functions
+            .iter_mut()
+            .enumerate()
+            .filter(|(at, _)| !is_entry(*at))
+            .map(|(_, name)| name);
+        let globals = self
+            .globals
+            .iter_mut()
+            .zip(program.globals.items())
+            .filter(|(_, global)| global.slot.is_none())
+            .map(|(name, _)| name);
+        let items =
+            functions.chain(globals).chain(&mut self.constants).chain(&mut self.structs).flatten();
+        for name in items.chain(self.members.iter_mut().flatten()) {
+            *name = shortener.shorten(name.clone(), |short| self.scope.is_free(short));
+        }
+        self.shortener = Some(shortener.into());
+    }
+
+    /// A local name as the text has it.
+    fn shown(&self, name: Name) -> Name {
+        match &self.shortener {
+            Some(shortener) => {
+                shortener.borrow_mut().shorten(name, |short| self.scope.is_free(short))
+            }
+            None => name,
+        }
+    }
+
+    /// What each short name so far stands for.
+    pub fn map(&self) -> NameMap {
+        self.shortener.as_ref().map(|shortener| shortener.borrow().map()).unwrap_or_default()
+    }
+
     /// The identifier of a member of a struct, a lane of a vector or a part of an exchange.
     pub fn part(&self, of: Type, index: u32) -> &str {
         match of {
@@ -180,7 +234,7 @@ impl Names {
     }
 
     pub(super) fn locals(&self) -> Namer<'_> {
-        Namer::new(self.scope.dialect, Some(&self.scope), false)
+        Namer::new(self.scope.dialect, Some(self), false)
     }
 }
 

@@ -251,9 +251,12 @@ impl<'a, S> Writer<'a, S> {
     fn suggest_name(&self, inst: &Inst) -> &'a str {
         let source = if inst.op == Op::Load { &self.body[inst.args[0]] } else { inst };
         match source.op {
-            Op::Member(index) if matches!(self.body[source.args[0]].ty, Type::Struct(_)) => {
-                self.names.part(self.body[source.args[0]].ty, index)
-            }
+            Op::Member(index) => match self.body[source.args[0]].ty {
+                Type::Struct(handle) => {
+                    &self.program.types.structs[handle].members[index as usize].name
+                }
+                _ => "value",
+            },
             Op::Index => "item",
             Op::Intrinsic(Intrinsic::TextureDimensions) => "size",
             Op::Intrinsic(intrinsic) if intrinsic.is_texture() => "texel",

@@ -1,4 +1,4 @@
-//! The `launch` of a `#[kernel]`, and that of a portable entry.
+//! The `definition` and the `launch` of a `#[kernel]`, and the `launch` of a portable entry.
 
 use super::bounds::{turbofish, with_parallels};
 use super::definition::Definition;
@@ -111,29 +111,30 @@ impl Launch {
         launch
     }
 
-    /// `call` has the arguments before the last, which is the closure that makes `native`.
-    fn item(
-        self,
-        name: &Ident,
-        [size, result]: [TokenStream; 2],
-        method: TokenStream,
-        call: TokenStream,
-        native: TokenStream,
+    /// The signature of a `launch` from its generics on, with the parameters `first` before the others.
+    fn signature(
+        &self,
+        first: TokenStream,
+        size: impl ToTokens,
+        result: impl ToTokens,
     ) -> TokenStream {
-        let (Self { declared, slices, .. }, (parameters, _, where_clause)) =
-            (&self, self.generics.split_for_impl());
+        let (declared, (parameters, _, where_clause)) =
+            (&self.declared, self.generics.split_for_impl());
         quote! {
-            impl #name {
-                /// Runs the kernel for each index below `size`. The elements stay on the runner's device.
-                pub fn launch #parameters (__runner: &::typeshade::runner::Runner, __size: #size, #(#declared),*)
-                    -> ::core::result::Result<::typeshade::runner::Buffer<#result>, ::typeshade::Error> #where_clause
-                {
-                    __runner.#method(#call, || { #(#slices)* ::core::result::Result::Ok(#native) })
-                }
-            }
+            #parameters (#first __runner: &::typeshade::runner::Runner, __size: #size, #(#declared),*)
+                -> ::core::result::Result<::typeshade::runner::Buffer<#result>, ::typeshade::Error> #where_clause
         }
     }
+
+    /// The closure that makes the function for the CPU.
+    fn on_the_cpu(&self, native: TokenStream) -> TokenStream {
+        let slices = &self.slices;
+        quote!(|| { #(#slices)* ::core::result::Result::Ok(#native) })
+    }
 }
+
+const LAUNCH: &str =
+    "Runs the kernel for each index below `size`. The elements stay on the runner's device.";
 
 pub fn of_function(signature: &Signature, definition: &Definition) -> Result<TokenStream> {
     let (runner, mut inputs) = (quote!(::typeshade::runner), parameters(signature));
@@ -147,8 +148,7 @@ pub fn of_function(signature: &Signature, definition: &Definition) -> Result<Tok
     };
     let given: Vec<_> = inputs.enumerate().map(Parameter::new).collect();
     let arguments = given.iter().map(|parameter @ Parameter { name, ty, kind }| {
-        let (text, reference, by_reference) =
-            (parameter.text(), parameter.reference(), is_reference(ty));
+        let (text, reference) = (parameter.text(), parameter.reference());
         Ok(match (kind, pointee(ty)) {
             (_, (_, true)) => {
                 return Err(Error::new_spanned(ty, "a kernel writes only its result; take `&`"));
@@ -165,7 +165,7 @@ pub fn of_function(signature: &Signature, definition: &Definition) -> Result<Tok
             (Kind::Sampler, _) => {
                 quote_spanned!(ty.span()=> #runner::Argument::sampler(#text, #reference, __runner))
             }
-            _ => quote!(#runner::Argument::uniform(#text, #reference, #by_reference)),
+            _ => quote!(#runner::Argument::uniform(#text, #reference)),
         })
     });
     let arguments = arguments.collect::<Result<Vec<_>>>()?;
@@ -174,14 +174,55 @@ pub fn of_function(signature: &Signature, definition: &Definition) -> Result<Tok
     launch.generics.make_where_clause().predicates.push(parse_quote!(#result: #runner::Element));
     let (name, generics, instance) =
         (&signature.ident, turbofish(&signature.generics), &definition.instance);
-    let names = given.iter().map(|parameter| &parameter.name);
-    Ok(launch.item(
-        name,
-        [quote!(<#index as #runner::Index>::Size), quote!(#result)],
-        quote!(launch::<#index, #result, _>),
-        quote!(const { ::typeshade::rust::Hole::call::<#instance>() }, __size, || ::core::result::Result::Ok(::std::vec![#(#arguments?),*])),
-        quote!(move |__index| #name #generics (__index, #(#names),*)),
-    ))
+    let (names, path) = (
+        Vec::from_iter(given.iter().map(|parameter| &parameter.name)),
+        quote!(::core::any::type_name_of_val(&#name #generics)),
+    );
+    let [live, baked] = [quote!(), quote!(__baked: &impl #runner::Passes,)]
+        .map(|first| launch.signature(first, quote!(<#index as #runner::Index>::Size), result));
+    let native = launch.on_the_cpu(quote!(move |__index| #name #generics (__index, #(#names),*)));
+
+    let mut bounded = with_parallels(&signature.generics);
+    let mut describe = |ty: &Type| {
+        bounded.make_where_clause().predicates.push(parse_quote!(#ty: ::typeshade::data::Describe));
+        quote!(<#ty as ::typeshade::data::Describe>::describe)
+    };
+    let [index_type, result_type] = [index, result].map(|ty| describe(ty));
+    let described = given.iter().map(|parameter| {
+        let (text, ty, by_reference) =
+            (parameter.text(), describe(pointee(parameter.ty).0), is_reference(parameter.ty));
+        quote!((#text, #ty, #by_reference))
+    });
+    let (described, (parameters, _, where_clause)) =
+        (Vec::from_iter(described), bounded.split_for_impl());
+    Ok(quote! {
+        impl #name {
+            /// The kernel, for a build script to bake.
+            pub fn definition #parameters () -> ::typeshade::rust::Kernel #where_clause {
+                ::typeshade::rust::Kernel {
+                    path: #path,
+                    callee: const { ::typeshade::rust::Hole::call::<#instance>() },
+                    index: #index_type,
+                    result: #result_type,
+                    parameters: const { &[#(#described),*] },
+                }
+            }
+        }
+        ::typeshade::with_runner! {
+            impl #name {
+                #[doc = #LAUNCH]
+                pub fn launch #live {
+                    Self::launch_from #generics (&Self::definition #generics (), __runner, __size, #(#names),*)
+                }
+
+                /// As `launch`, from the kernel as a build script baked it.
+                pub fn launch_from #baked {
+                    let __arguments = || ::core::result::Result::Ok(::std::vec![#(#arguments?),*]);
+                    __runner.launch::<#index, #result, _>((__baked, #path), __size, __arguments, #native)
+                }
+            }
+        }
+    })
 }
 
 /// It takes the entry's resources and overrides, but for the dispatch uniform and the output.
@@ -237,12 +278,18 @@ pub fn of_entry(signature: &Signature) -> Option<TokenStream> {
     });
     let (name, generics) = (&signature.ident, turbofish(&signature.generics));
     // An entry that nothing launches may take types that no launch could.
-    let item = Launch::new(signature, &given, quote!(for<'__later>)).item(
-        name,
-        [quote!(usize), quote!(u32)],
-        quote!(launch_entry),
-        quote!(Self::entry_point #generics (), __size, |__launch| __launch #(#give)*),
+    let launch = Launch::new(signature, &given, quote!(for<'__later>));
+    let head = launch.signature(quote!(), quote!(usize), quote!(u32));
+    let native = launch.on_the_cpu(
         quote!(move |__index, __dispatch: ::typeshade::glam::UVec4, __output: &mut [u32]| _ = #name #generics (#(#passed),*)),
     );
+    let item = quote! {
+        impl #name {
+            #[doc = #LAUNCH]
+            pub fn launch #head {
+                __runner.launch_entry(Self::entry_point #generics (), __size, |__launch| __launch #(#give)*, #native)
+            }
+        }
+    };
     (ours == [true; 3]).then(|| quote!(::typeshade::with_runner! { #item }))
 }

@@ -52,7 +52,7 @@ genT wgsl_smoothstep(genT from, genT to, genT x) {
     /// Mesa's own `asin` and `acos` are several times further off than WGSL allows.
     ASIN "asin" "
 genT wgsl_asin(genT x) {
-    return atan(x, sqrt((1.0 - x) * (1.0 + x)));
+    return 2.0 * atan(x / (1.0 + sqrt((1.0 - x) * (1.0 + x))));
 }"
     ACOS "acos" "
 genT wgsl_acos(genT x) {
@@ -131,6 +131,12 @@ vec4 wgsl_unpack4x8unorm(uint v) {
     UNPACK_4X8_SNORM "unpack4x8snorm" "
 vec4 wgsl_unpack4x8snorm(uint v) {
     return max(vec4((ivec4(v) << ivec4(24, 16, 8, 0)) >> 24) / 127.0, -1.0);
+}"
+    /// GLSL's own gives a `mediump`, and so makes what is computed from it a `mediump` too.
+    UNPACK_2X16_FLOAT "unpack2x16float" "
+vec2 wgsl_unpack2x16float(uint v) {
+    vec2 halves = unpackHalf2x16(v);
+    return halves;
 }"
     QUANTIZE "quantizeToF16" "
 float wgsl_quantizeToF16(float x) {

@@ -12,10 +12,11 @@ pub(crate) mod zeroes;
 
 pub(crate) use textures::Unit;
 
+use crate::GlslEs300;
 use typeshade_core::Error;
 use typeshade_core::build::Builder;
 use typeshade_core::ir::{Global, Handle, Program};
-use typeshade_core::passes::{self, Lowered, bools, uniform_layout};
+use typeshade_core::passes::{self, Lowered, bools, uniform_layout, unname};
 
 /// WebGL2 lets structs nest four deep, and counts the block as one.
 const STD140: uniform_layout::Rules =
@@ -30,10 +31,10 @@ pub(crate) struct Raised {
     pub discarded: Option<Handle<Global>>,
 }
 
-pub(crate) fn run(program: &Program, is_native: bool) -> Result<Raised, Error> {
+pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Error> {
     let b = &mut Builder::from(program.clone());
     // First, while an index into a buffer is still an index.
-    indices::run(b, is_native);
+    indices::run(b, options.native);
     let lowered = passes::lower(b);
     // After the lowering, which reads a storage buffer's `bool`s without changing their structs.
     bools::run(b);
@@ -48,6 +49,9 @@ pub(crate) fn run(program: &Program, is_native: bool) -> Result<Raised, Error> {
     nested_arrays::run(b);
     // After every pass that divides, and before `textures` hides that a size is never zero.
     polyfills::run(b);
+    if options.minify {
+        unname::run(b);
+    }
     let units = textures::run(b);
     Ok(Raised { program: Program::try_from(std::mem::take(b))?, lowered, units, discarded })
 }

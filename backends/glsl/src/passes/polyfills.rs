@@ -199,6 +199,7 @@ fn call(
         InsertBits => b.native(&INSERT_BITS, args, ty),
         Pack4x8Unorm => b.native(&PACK_4X8_UNORM, args, ty),
         Pack4x8Snorm => b.native(&PACK_4X8_SNORM, args, ty),
+        Unpack2x16Float => b.native(&UNPACK_2X16_FLOAT, args, ty),
         Unpack4x8Unorm => b.native(&UNPACK_4X8_UNORM, args, ty),
         Unpack4x8Snorm => b.native(&UNPACK_4X8_SNORM, args, ty),
         _ => return None,

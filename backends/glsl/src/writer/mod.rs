@@ -7,15 +7,19 @@ mod syntax;
 
 use crate::passes::Raised;
 use crate::plan::*;
+use crate::{GlslEs300, GlslProgram, Precision};
 use interface::Interface;
 use std::collections::BTreeMap;
+pub(crate) use syntax::lanes_name;
 use syntax::{Spelling, Writer};
 use typeshade_core::analysis::Reach;
 use typeshade_core::ir::*;
 use typeshade_core::write::Names;
+use typeshade_core::{Module, Pipeline};
 
 /// What every program of a module is printed from.
-pub(crate) struct Source {
+pub(crate) struct Source<'a> {
+    pub options: &'a GlslEs300,
     pub raised: Raised,
     pub extensions: Vec<&'static str>,
     /// The value of each override.
@@ -25,13 +29,18 @@ pub(crate) struct Source {
 /// The name of each uniform buffer's block.
 type Blocks = BTreeMap<Handle<Global>, Name>;
 
-impl Source {
-    /// The two shaders of a vertex and a fragment entry, and their plan.
-    pub fn write(
-        &self,
-        stages: [Option<usize>; 2],
-        views: Option<u32>,
-    ) -> ([String; 2], BindingPlan) {
+impl Source<'_> {
+    pub fn write(&self, module: &Module, pipeline: Pipeline) -> GlslProgram {
+        let authored = &module.program().entries;
+        let (stages, views, precision) = match pipeline {
+            Pipeline::Render { vertex, fragment } => {
+                ([vertex, fragment], module.views(), self.options.precision)
+            }
+            // The lowering adds the full-screen entry after those of the module.
+            Pipeline::Compute(kernel) => {
+                ([Some(authored.len()), Some(kernel)], None, Precision::High)
+            }
+        };
         let program = &self.raised.program;
         let [vertex, fragment] = stages.map(|at| Some(&program.entries[at?]));
         let reach = Reach::of(program, vertex.into_iter().chain(fragment));
@@ -44,6 +53,9 @@ impl Source {
             .map(|&global| (global, names.scope.claim(&[&names[global], "_block"].concat().into())))
             .collect();
         let interface = Interface::new(program, vertex, fragment, &mut names.scope);
+        if self.options.minify {
+            names.shorten(program, &reach);
+        }
 
         let shader = |entry: Option<&Entry>| {
             let mut w = Writer::new(program, &names, Spelling);
@@ -55,21 +67,32 @@ impl Source {
             let own = vertex.and(fragment).map(|_| Reach::of(program, [entry]));
             let reach = own.as_ref().unwrap_or(&reach);
             declarations::variables(&mut w, self, reach, &blocks);
+            // After the uniforms and their structs, on which both stages must agree.
+            if precision == Precision::Medium && entry.stage == Stage::Fragment {
+                w.paragraph().line().text("precision mediump float;");
+            }
             interface.declare(w.paragraph(), entry);
             declarations::functions(&mut w, reach);
             let discarded = self.raised.discarded.filter(|flag| reach.globals.contains(flag));
             interface.main(w.paragraph(), entry, discarded);
             w.finish()
         };
-        let shaders =
-            [vertex.map(|entry| shader(Some(entry))).unwrap_or_default(), shader(fragment)];
-        let plan = BindingPlan {
-            blocks: self.blocks(&reach, &blocks),
-            textures: self.texture_units(&reach, &names),
-            attributes: interface.attributes(),
-            flat_from_first_vertex: interface.flat_from_first_vertex(),
+        let both_names = |&handle: &Handle<Override>| {
+            (program.overrides[handle].name.to_string(), names[handle].to_string())
         };
-        (shaders, plan)
+        GlslProgram {
+            entries: pipeline.entries().map(|at| authored[at].name.to_string()).collect(),
+            vertex: vertex.map(|entry| shader(Some(entry))).unwrap_or_default(),
+            fragment: shader(fragment),
+            bindings: BindingPlan {
+                blocks: self.blocks(&reach, &blocks),
+                textures: self.texture_units(&reach, &names),
+                attributes: interface.attributes(),
+                flat_from_first_vertex: interface.flat_from_first_vertex(),
+            },
+            names: names.map(),
+            overrides: reach.overrides.iter().map(both_names).collect(),
+        }
     }
 
     fn header(&self, w: &mut Writer, views: Option<u32>) {

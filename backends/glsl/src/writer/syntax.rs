@@ -10,7 +10,7 @@ pub(super) type Writer<'a> = typeshade_core::write::Writer<'a, Spelling>;
 pub(super) struct Spelling;
 
 /// The name of a scalar or vector type.
-pub(super) fn lanes_name(scalar: Scalar, count: u8) -> &'static str {
+pub(crate) fn lanes_name(scalar: Scalar, count: u8) -> &'static str {
     let names = match scalar {
         Scalar::Bool => ["bool", "bvec2", "bvec3", "bvec4"],
         Scalar::I32 => ["int", "ivec2", "ivec3", "ivec4"],
@@ -54,7 +54,6 @@ fn renamed(intrinsic: Intrinsic) -> Option<&'static str> {
         Pack2x16Float => "packHalf2x16",
         Unpack2x16Snorm => "unpackSnorm2x16",
         Unpack2x16Unorm => "unpackUnorm2x16",
-        Unpack2x16Float => "unpackHalf2x16",
         _ => return None,
     })
 }
@@ -64,6 +63,15 @@ impl Syntax for Spelling {
     const CONDITION: [&str; 2] = ["(", ")"];
     const FOREVER: &str = "while (true)";
     const POINTERS: bool = false;
+
+    fn abbreviation(short: &str, word: &str) -> Option<String> {
+        // A helper is declared by the text itself, so it can just have the other name.
+        Some(if word.starts_with("wgsl_") {
+            String::new()
+        } else {
+            format!("#define {short} {word}\n")
+        })
+    }
 
     fn ty(w: &mut Writer, ty: Type) {
         let types = &w.program.types;

@@ -1,15 +1,16 @@
 //! Matches inputs to a module's bindings, so that every host refuses the same mistakes.
 
 use crate::{
-    Draw, Format, Inputs, Interface, Options, SamplerSettings, TextureData, VertexLayout, misfit,
+    Draw, Format, Inputs, Interface, Options, SamplerSettings, Shader, TextureData, VertexLayout,
+    misfit,
 };
 use std::borrow::Cow;
 use std::collections::{BTreeMap, btree_map};
 use typeshade_core::data::encode;
 use typeshade_core::glam::{UVec2, UVec4};
 use typeshade_core::ir::{Slot, Stage};
-use typeshade_core::reflect::{Binding, Resource, override_values};
-use typeshade_core::{Code, Diagnostic, Error, Module, Report};
+use typeshade_core::reflect::{Binding, Resource};
+use typeshade_core::{Code, Diagnostic, Error, Report};
 
 /// The widest target that every WebGL2 device has.
 const GRID_WIDTH: u32 = 2048;
@@ -49,7 +50,7 @@ pub enum Bound<'a> {
 
 impl<'a> Job<'a> {
     /// A dispatch of a compute entry.
-    pub fn dispatch(module: &Module, entry: &str, inputs: &'a Inputs) -> Result<Self, Error> {
+    pub fn dispatch(module: &dyn Shader, entry: &str, inputs: &'a Inputs) -> Result<Self, Error> {
         let job = Self::select(module, entry, inputs)?;
         job.entry(Stage::Compute)?;
         job.bind(inputs)
@@ -58,14 +59,14 @@ impl<'a> Job<'a> {
     /// A portable kernel over `count` elements, with its dispatch uniform and a zeroed output.
     /// Also gives the size of the grid of pixels that holds that many.
     pub fn kernel(
-        module: &Module,
+        module: &dyn Shader,
         entry: &str,
         count: u32,
         inputs: &'a Inputs,
     ) -> Result<(Self, UVec2), Error> {
         let mut job = Self::select(module, entry, inputs)?;
         let Some([dispatch, output]) = job.reflection.entries[0].kernel else {
-            job.module.required_features().tier_violations().into_result()?;
+            job.reflection.required_features.tier_violations().into_result()?;
             let problem =
                 Diagnostic::new(Code::BadEntry, format!("`{entry}` is not a portable kernel"));
             return Err(problem.into());
@@ -78,7 +79,7 @@ impl<'a> Job<'a> {
 
     /// A draw with the pipeline that has `entry`.
     pub fn draw(
-        module: &Module,
+        module: &dyn Shader,
         entry: &str,
         draw: &Draw,
         inputs: &'a Inputs,
@@ -129,11 +130,10 @@ impl<'a> Job<'a> {
 
     /// The invocations along x in a workgroup of the compute entry, with this job's overrides.
     pub fn workgroup_width(&self) -> Result<u32, Error> {
-        let values = override_values(&self.module, &self.overrides)?;
-        Ok(self.module.program().entries[0].workgroup_size[0].resolve(&values).max(1))
+        Ok(self.workgroup_size()?[0])
     }
 
-    fn select(module: &Module, entry: &str, inputs: &'a Inputs) -> Result<Self, Error> {
+    fn select(module: &dyn Shader, entry: &str, inputs: &'a Inputs) -> Result<Self, Error> {
         // Where no sampler filters, no texture has to allow it.
         let filters = inputs.samplers.values().any(|settings| settings.sampler.linear);
         let names = inputs.samplers.keys().chain(inputs.textures.keys()).filter(|_| !filters);

@@ -8,9 +8,9 @@ pub use inputs::Inputs;
 pub use job::{Bound, Job, dispatch_uniform};
 pub use objects::Objects;
 
-use crate::{Format, Host, TextureData};
+use crate::{Format, Host, Shader, TextureData};
+use typeshade_core::Error;
 use typeshade_core::glam::UVec2;
-use typeshade_core::{Error, Module};
 
 /// A driver that runs one job at a time, offscreen, and waits for the result.
 ///
@@ -24,7 +24,7 @@ pub trait Device: Host {
     /// Runs a portable kernel for `count` elements, and returns them. It fills the dispatch uniform.
     fn run_kernel(
         &self,
-        module: &Module,
+        module: &dyn Shader,
         entry: &str,
         count: u32,
         inputs: &Inputs,
@@ -33,7 +33,7 @@ pub trait Device: Host {
     /// Draws triangles with the pipeline that has `entry`, and returns the colours at location 0.
     fn draw(
         &self,
-        module: &Module,
+        module: &dyn Shader,
         entry: &str,
         draw: &Draw,
         inputs: &Inputs,

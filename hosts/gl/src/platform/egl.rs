@@ -172,7 +172,12 @@ impl Context {
             Some(index) => unsafe { gl.get_parameter_indexed_i32(parameter, index) },
             None => unsafe { gl.get_parameter_i32(parameter) },
         };
-        NonZeroU32::new(name as u32)
+        // A program that was deleted while in use ends with that use, so cannot be put back.
+        let is_deleted = |name| unsafe {
+            parameter == glow::CURRENT_PROGRAM
+                && gl.get_program_parameter_i32(glow::NativeProgram(name), glow::DELETE_STATUS) != 0
+        };
+        NonZeroU32::new(name as u32).filter(|&name| !is_deleted(name))
     }
 
     pub unsafe fn bind(&self, gl: &glow::Context, point: Point, &name: &Object) {

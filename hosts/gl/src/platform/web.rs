@@ -38,6 +38,11 @@ impl Context {
         }
     }
 
+    /// Only a context that was booted here listens for its loss.
+    pub fn is_ours(&self) -> bool {
+        self.listener.borrow().is_some()
+    }
+
     pub fn activate(&self, extension: &str) {
         // It is listed, so this fails only on a lost context, which the next call reports.
         let _ = self.raw.get_extension(extension);
@@ -49,7 +54,15 @@ impl Context {
             Some(index) => self.raw.get_indexed_parameter(parameter, index),
             None => self.raw.get_parameter(parameter),
         };
-        object.ok().filter(JsValue::is_object)
+        // A program that was deleted while in use ends with that use, so cannot be put back.
+        let is_deleted = |object: &JsValue| {
+            parameter == glow::CURRENT_PROGRAM
+                && self
+                    .raw
+                    .get_program_parameter(object.unchecked_ref(), glow::DELETE_STATUS)
+                    .is_truthy()
+        };
+        object.ok().filter(|object| object.is_object() && !is_deleted(object))
     }
 
     pub unsafe fn bind(&self, _: &glow::Context, point: Point, object: &Object) {

@@ -2,14 +2,16 @@
 
 use super::{Engine, Launch, row, texture_size};
 use crate::memory::Upload;
-use crate::shader::{ENTRY, Form};
 use std::cell::Cell;
+use typeshade_core::Error;
 use typeshade_core::ir::Dimension;
-use typeshade_core::{Error, Module};
 use typeshade_gl::{
     GlBinds, GlBuffer, GlDevice, GlProgram, GlSampler, GlTarget, GlTexture, GlVertices,
 };
-use typeshade_host::{Allocate, Format, Host, Options, SamplerSettings, Store, TextureData, Usage};
+use typeshade_host::pass::{ENTRY, Form};
+use typeshade_host::{
+    Allocate, Format, Host, Options, SamplerSettings, Shader, Store, TextureData, Usage,
+};
 
 pub(crate) struct Gles {
     gpu: GlDevice,
@@ -118,7 +120,7 @@ impl Engine for Gles {
         self.gpu.sampler(settings)
     }
 
-    fn compile(&self, module: &Module, options: Options) -> Result<Self::Pipeline, Error> {
+    fn compile(&self, module: &dyn Shader, options: Options) -> Result<Self::Pipeline, Error> {
         self.checked("a kernel", || {
             let program = self.gpu.program(module, ENTRY, options)?;
             program.vertex_array(&[]).map(|vertices| (program, vertices))

@@ -7,12 +7,12 @@ pub(crate) use gl::Gles;
 pub(crate) use wgpu::Wgpu;
 
 use crate::memory::Upload;
-use crate::shader::Form;
 use std::pin::Pin;
+use typeshade_core::Error;
 use typeshade_core::glam::UVec2;
 use typeshade_core::ir::Dimension;
-use typeshade_core::{Error, Module};
-use typeshade_host::{Allocate, Binds, Options, Record, SamplerSettings, TextureData};
+use typeshade_host::pass::Form;
+use typeshade_host::{Allocate, Binds, Options, Record, SamplerSettings, Shader, TextureData};
 
 pub(crate) type Pending<'a> = Pin<Box<dyn Future<Output = Result<(), Error>> + 'a>>;
 
@@ -51,7 +51,7 @@ pub(crate) trait Engine: Sized {
     ) -> Result<Self::Texture, Error>;
     fn sampler(&self, settings: SamplerSettings) -> Result<Self::Sampler, Error>;
 
-    fn compile(&self, module: &Module, options: Options) -> Result<Self::Pipeline, Error>;
+    fn compile(&self, module: &dyn Shader, options: Options) -> Result<Self::Pipeline, Error>;
     fn run(&self, pipeline: &mut Self::Pipeline, launch: &Launch<Self>) -> Result<(), Error>;
     /// Hands the device a launch that was held back, before what it uses is changed or dropped.
     fn flush(&self) {}
@@ -103,7 +103,7 @@ impl<'a, E: Engine> Launch<'a, E> {
 
 /// The texels in a row of every texture that holds a buffer on this device.
 fn row(record: &Record) -> u32 {
-    1 << record.limit("maxTextureDimension2D").clamp(1, 4096).ilog2()
+    if record.limit("maxTextureDimension2D") < 4096 { 2048 } else { 4096 }
 }
 
 /// The size of the texture that holds so many bytes.

@@ -2,14 +2,14 @@
 
 use super::{Engine, Launch, row, texture_size};
 use crate::memory::Upload;
-use crate::shader::{ENTRY, Form};
 use rayon::prelude::*;
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use typeshade_core::Error;
 use typeshade_core::ir::Dimension;
-use typeshade_core::{Error, Module};
+use typeshade_host::pass::{ENTRY, Form};
 use typeshade_host::{
-    Allocate, Format, Host, Options, SamplerSettings, Store, TextureData, Usage, misfit,
+    Allocate, Format, Host, Options, SamplerSettings, Shader, Store, TextureData, Usage, misfit,
 };
 use typeshade_wgpu::wgpu::{self, BufferUsages};
 use typeshade_wgpu::{Checked, WgpuBinds, WgpuBuffer, WgpuDevice, WgpuProgram, copy_texels};
@@ -238,7 +238,7 @@ impl Engine for Wgpu {
         self.gpu.finish().await
     }
 
-    fn compile(&self, module: &Module, options: Options) -> Result<Pipeline, Error> {
+    fn compile(&self, module: &dyn Shader, options: Options) -> Result<Pipeline, Error> {
         self.gpu.make(|| {
             let program = self.gpu.program(module, ENTRY, options)?;
             let pass = match self.form {

@@ -4,19 +4,27 @@ use super::Prepared;
 use crate::resources::{describe, format};
 use crate::{WgpuDevice, WgpuProgram};
 use typeshade_core::Error;
-use typeshade_host::{Allocate, Blend, Draw, Job, TextureData, Usage};
+use typeshade_host::{Allocate, Blend, Draw, Inputs, Job, Shader, TextureData, Usage};
 use wgpu::TextureUsages;
 
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 impl WgpuDevice {
-    pub(crate) fn render(&self, job: &Job, draw: &Draw) -> Result<TextureData, Error> {
-        self.run(job, |Prepared { program, groups, .. }| {
+    /// As `Device::draw`, for a browser too.
+    pub async fn picture(
+        &self,
+        module: &dyn Shader,
+        entry: &str,
+        draw: &Draw,
+        inputs: &Inputs,
+    ) -> Result<TextureData, Error> {
+        let (job, checked, size) =
+            (&Job::draw(module, entry, draw, inputs)?, self.checked(), draw.size.extend(1));
+        let view = checked.make(|| {
+            let Prepared { program, groups, .. } = self.prepare(job)?;
             let pipeline = pipeline(&program, job, draw)?;
-            let size = draw.size.extend(1);
             let usage = TextureUsages::RENDER_ATTACHMENT;
             let view = self.target(draw.size, draw.format)?;
-            let target = view.texture();
             let depth = self.device.create_texture(&describe(size, DEPTH, usage));
 
             let mut encoder = self.device.create_command_encoder(&Default::default());
@@ -50,11 +58,10 @@ impl WgpuDevice {
             }
             drop(pass);
             self.queue.submit([encoder.finish()]);
-
-            let pixels =
-                pollster::block_on(self.read_target(&target.create_view(&Default::default())))?;
-            Ok(TextureData { format: draw.format, size, levels: vec![pixels] })
-        })
+            Ok(view)
+        })?;
+        checked.finish().await?;
+        Ok(TextureData { format: draw.format, size, levels: vec![self.read_target(&view).await?] })
     }
 }
 

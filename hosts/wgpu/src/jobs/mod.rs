@@ -1,37 +1,25 @@
-//! Jobs that run offscreen and wait for their result, which a browser cannot do.
+//! Jobs that run offscreen, once.
 
-mod compute;
 mod draw;
+#[cfg(not(target_arch = "wasm32"))]
+mod waiting;
 
 use crate::{Checked, WgpuBuffer, WgpuDevice, WgpuProgram};
 use std::collections::BTreeMap;
+use typeshade_core::Error;
 use typeshade_core::ir::TextureClass;
-use typeshade_core::{Error, Module};
-use typeshade_host::{Device, Draw, Inputs, Job, Request, TextureData};
-use wgpu::{BufferUsages, TextureUsages};
+use typeshade_host::Job;
+use wgpu::TextureUsages;
 
 /// A job's program and bind groups, and its buffers by name.
 struct Prepared<'a> {
     program: WgpuProgram,
     groups: Vec<wgpu::BindGroup>,
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
     buffers: BTreeMap<&'a str, WgpuBuffer>,
 }
 
 impl WgpuDevice {
-    /// Opens the fastest adapter that gives a device, with all its standard features and limits.
-    pub fn open() -> Result<Self, Error> {
-        pollster::block_on(Self::boot(&Request::new().wish_everything()))
-    }
-
-    /// Compiles and binds a job, and runs `work` with that. Whatever wgpu refuses becomes an error.
-    fn run<T>(
-        &self,
-        job: &Job,
-        work: impl FnOnce(Prepared) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        self.checked().make(|| self.prepare(job).and_then(work))
-    }
-
     fn checked(&self) -> Checked {
         Checked::new(self.clone(), "the job")
     }
@@ -56,39 +44,5 @@ impl WgpuDevice {
             program,
             buffers: objects.buffers,
         })
-    }
-
-    /// Waits for all work, and returns the `size` bytes that `copy` puts into a buffer.
-    fn download(
-        &self,
-        size: u64,
-        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Result<Vec<u8>, Error> {
-        let staging = self.allocate("download", size, BufferUsages::MAP_READ)?;
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        copy(&mut encoder, &staging);
-        pollster::block_on(self.checked().read(encoder, &staging, size, <[u8]>::to_vec))
-    }
-}
-
-impl Device for WgpuDevice {
-    fn run_kernel(
-        &self,
-        module: &Module,
-        entry: &str,
-        count: u32,
-        inputs: &Inputs,
-    ) -> Result<Vec<u32>, Error> {
-        self.kernel(&Job::kernel(module, entry, count, inputs)?.0, count)
-    }
-
-    fn draw(
-        &self,
-        module: &Module,
-        entry: &str,
-        draw: &Draw,
-        inputs: &Inputs,
-    ) -> Result<TextureData, Error> {
-        self.render(&Job::draw(module, entry, draw, inputs)?, draw)
     }
 }

@@ -1,0 +1,243 @@
+//! The module that computes each element of a launch, by a `#[kernel]` or by a portable entry.
+//!
+//! The runner builds one as it needs it. A build script bakes one in each form.
+
+#![allow(missing_docs)]
+
+use crate::Shader;
+use std::sync::Arc;
+use typeshade_core::build::Builder;
+use typeshade_core::ir::BinaryOp::*;
+use typeshade_core::ir::*;
+use typeshade_core::passes::{self, kernel::Invocation, pixels};
+use typeshade_core::{Error, Module};
+use typeshade_rust::Kernel;
+
+pub const ENTRY: &str = "run";
+/// The uniform with the size and the origin of a launch, and then a `#[kernel]`'s own uniforms.
+pub const ARGUMENTS: &str = "arguments";
+pub const OUTPUT: &str = "output";
+/// A count is dispatched as rows of so many invocations, so that one dispatch covers any.
+pub const FOLD: u32 = 1 << 17;
+
+const PAIR: Type = Type::Vector(Scalar::U32, 2);
+
+/// The name in the shader of the argument with this name.
+pub fn binding(name: &str) -> String {
+    ["in_", name].concat()
+}
+
+pub fn workgroup(is_grid: bool) -> [u32; 2] {
+    if is_grid { [16, 4] } else { [64, 1] }
+}
+
+/// How a route holds elements.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// In storage buffers.
+    Compute,
+    /// Their bytes in `RGBA32UI` textures with rows of so many texels, a power of two.
+    Fragment(u32),
+}
+
+impl Form {
+    /// Every device has rows of 2,048.
+    pub const ALL: [Self; 3] = [Self::Compute, Self::Fragment(4096), Self::Fragment(2048)];
+}
+
+pub struct Pass {
+    pub shader: Arc<dyn Shader>,
+    /// The binding whose size each word of the `sizes` uniform is.
+    pub sized: Vec<String>,
+}
+
+/// A [`Pass`] as it is built.
+pub struct Unbaked {
+    pub module: Module,
+    pub sized: Vec<String>,
+}
+
+impl From<Unbaked> for Pass {
+    fn from(Unbaked { module, sized }: Unbaked) -> Self {
+        Self { shader: Arc::new(module), sized }
+    }
+}
+
+/// Where the passes of a `#[kernel]` come from: its definition, or its baked form.
+pub trait Passes {
+    /// Tells one kernel's code from another's. Instances of a generic function can have the same.
+    fn identity(&self) -> usize;
+
+    /// Fails unless these are of the function at this path.
+    fn fits(&self, _path: &str) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn pass(&self, form: Form) -> Result<Pass, Error>;
+}
+
+impl Passes for Kernel {
+    fn identity(&self) -> usize {
+        self.callee.identity()
+    }
+
+    fn pass(&self, form: Form) -> Result<Pass, Error> {
+        of_kernel(self, form).map(Pass::from)
+    }
+}
+
+pub fn of_kernel(kernel: &Kernel, form: Form) -> Result<Unbaked, Error> {
+    Draft::of_kernel(kernel).finish(form)
+}
+
+/// `module` has one entry, which is portable.
+pub fn of_entry(module: &Module, form: Form) -> Result<Unbaked, Error> {
+    Draft::of_entry(module).finish(form)
+}
+
+/// Builds the element at an index.
+type Element<'a> = Box<dyn Fn(&mut Builder, Id) -> Id + 'a>;
+
+/// A module that lacks only its entry.
+struct Draft<'a> {
+    b: Builder,
+    uniform: Handle<Global>,
+    is_grid: bool,
+    result: Type,
+    element: Element<'a>,
+}
+
+fn slot(binding: u32) -> Slot {
+    Slot { group: 0, binding }
+}
+
+fn add_arguments(b: &mut Builder, own: Vec<Member>) -> Handle<Global> {
+    let members = ["size", "origin"].map(|name| Member::new(name, PAIR)).into_iter().chain(own);
+    let ty = b.structure("Arguments", members.collect());
+    b.add_resource(ARGUMENTS, ty, Space::Uniform, slot(0))
+}
+
+fn member(b: &mut Builder, uniform: Handle<Global>, name: &str) -> Id {
+    let uniform = b.global(uniform);
+    b.member(uniform, name)
+}
+
+fn loaded(b: &mut Builder, uniform: Handle<Global>, name: &str) -> Id {
+    let place = member(b, uniform, name);
+    b.load(place)
+}
+
+impl<'a> Draft<'a> {
+    fn of_kernel(kernel: &'a Kernel) -> Self {
+        let (mut b, mut members) = (Builder::new(), Vec::new());
+        let resources = (2..).zip(kernel.parameters).map(|(at, &(name, ty, _))| {
+            let (name, ty) = (binding(name), b.type_with(ty));
+            let space = match ty {
+                _ if ty.is_handle() => Space::Handle,
+                _ if b.program().types.facts(ty).runtime_sized => Space::Storage,
+                _ => {
+                    members.push(Member::new(&name, ty));
+                    return None;
+                }
+            };
+            Some(b.add_resource(&name, ty, space, slot(at)))
+        });
+        let resources: Vec<_> = resources.collect();
+        let (uniform, result) = (add_arguments(&mut b, members), b.type_with(kernel.result));
+        let element = Box::new(move |b: &mut Builder, index| {
+            let given = kernel.parameters.iter().zip(&resources).map(
+                |(&(name, _, by_reference), resource)| match resource {
+                    Some(global) => b.global(*global),
+                    None if by_reference => member(b, uniform, &binding(name)),
+                    None => loaded(b, uniform, &binding(name)),
+                },
+            );
+            let ids: Vec<Id> = [index].into_iter().chain(given).collect();
+            typeshade_rust::call(b, &kernel.callee, &ids)
+        });
+        Self { is_grid: b.type_with(kernel.index) == PAIR, b, uniform, result, element }
+    }
+
+    /// Its resources move to the runner's one group, under the names of their arguments.
+    fn of_entry(module: &Module) -> Self {
+        let mut b = Builder::from(module.program().clone());
+        let output = module.program().entries[0].kernel.map(|kernel| kernel.output);
+        let used = module.reflect().bindings().map(|binding| binding.slot).collect::<Vec<_>>();
+        for handle in module.program().globals.handles() {
+            let global = &mut b.program_mut().globals[handle];
+            if Some(handle) == output {
+                (global.name, global.slot) = (OUTPUT.into(), Some(slot(1)));
+            } else if let Some(own) = global.slot {
+                let at = used.iter().position(|&used| used == own).unwrap_or(used.len());
+                (global.name, global.slot) =
+                    (binding(&global.name).into(), Some(slot(2 + at as u32)));
+            }
+        }
+        passes::drop_mentions(&mut b);
+        let (invocation, uniform) = (Invocation::take(&mut b), add_arguments(&mut b, Vec::new()));
+        let element = Box::new(move |b: &mut Builder, index| {
+            invocation.as_ref().map_or(Id::INVALID, |invocation| invocation.run_afresh(b, index))
+        });
+        Self { b, uniform, is_grid: false, result: Type::U32, element }
+    }
+
+    fn finish(mut self, form: Form) -> Result<Unbaked, Error> {
+        match form {
+            Form::Compute => self.compute(),
+            Form::Fragment(row) => self.fragment(row),
+        }
+        let mut b = Builder::from(self.b.finish()?.program().clone());
+        // On every route, as no device can bind an empty buffer.
+        let sized = passes::host_sizes::run(&mut b).map_or(Vec::new(), |sizes| sizes.resources);
+        let sized =
+            sized.iter().map(|&global| b.program().globals[global].name.to_string()).collect();
+        if let Form::Fragment(row) = form {
+            passes::storage_to_texture::run(&mut b, Some(row));
+        }
+        Ok(Unbaked { module: b.finish()?, sized })
+    }
+
+    fn compute(&mut self) {
+        let (b, role) = (&mut self.b, Some(BuiltIn::GlobalInvocationId.into()));
+        let elements = b.array(self.result, None);
+        let output = b.add_resource(OUTPUT, elements, Space::StorageMut, slot(1));
+        b.begin_function(ENTRY);
+        let id = b.param("id", Type::Vector(Scalar::U32, 3), Kind::Value, role);
+        let (id, size) = (b.swizzle(id, &[0, 1]), loaded(b, self.uniform, "size"));
+        let width = b.part(size, 0);
+        let (cell, row) = if self.is_grid {
+            let origin = loaded(b, self.uniform, "origin");
+            (b.binary(Add, origin, id), width)
+        } else {
+            (id, b.number(Type::U32, FOLD))
+        };
+        let [x, y] = [0, 1].map(|lane| b.part(cell, lane));
+        let above = b.binary(Multiply, y, row);
+        let position = b.binary(Add, above, x);
+        let (index, end) = if self.is_grid { (cell, size) } else { (position, width) };
+
+        let within = b.binary(Less, index, end);
+        let within = b.intrinsic(Intrinsic::All, &[within]);
+        b.begin_if(within);
+        let (element, output) = ((self.element)(b, index), b.global(output));
+        let place = b.index(output, position);
+        b.store(place, element);
+        b.end();
+        let [x, y] = workgroup(self.is_grid);
+        b.end_entry(Stage::Compute, None, [x, y, 1].map(Extent::Fixed), false);
+    }
+
+    fn fragment(&mut self, row: u32) {
+        let b = &mut self.b;
+        pixels::add_full_screen_entry(b);
+        b.begin_function(ENTRY);
+        let (size, row) = (loaded(b, self.uniform, "size"), b.number(Type::U32, row));
+        let size = Some(if self.is_grid { size } else { b.part(size, 0) });
+        pixels::gather(
+            b,
+            &pixels::Target { element: self.result, channels: 4, row, size },
+            &self.element,
+        );
+        b.end_entry(Stage::Fragment, None, [Extent::Fixed(1); 3], false);
+    }
+}

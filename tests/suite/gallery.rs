@@ -1,0 +1,51 @@
+//! The web gallery, as `scripts/gallery` built it, in Chromium with WebGPU on and off.
+
+use crate::rig::{LLVMPIPE, SWIFTSHADER};
+use serde_json::{Value, json};
+
+fn bytes(picture: &Value) -> Vec<u8> {
+    serde_json::from_value(picture.clone()).unwrap()
+}
+
+/// The share of channels that differ by more than a little. An edge may fall either side of a pixel.
+fn unlike(first: &Value, second: &Value) -> f64 {
+    let (first, second) = (bytes(first), bytes(second));
+    assert_eq!(first.len(), second.len());
+    first.iter().zip(&second).filter(|(a, b)| a.abs_diff(**b) > 3).count() as f64
+        / first.len() as f64
+}
+
+#[test]
+fn it_shows_the_same_on_both_apis_and_after_a_loss() {
+    std::fs::write(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/target/visit.js"),
+        include_str!("gallery.js"),
+    )
+    .unwrap();
+    let [webgpu, webgl2] =
+        [&SWIFTSHADER, &LLVMPIPE].map(|browser| browser.live(json!({ "page": "/visit.js" })));
+    for (visit, api) in [(&webgpu, "on BrowserWebGpu"), (&webgl2, "on WebGL2")] {
+        assert!(visit["record"].as_str().unwrap().contains(api), "{}", visit["record"]);
+        let problems = visit["problems"].as_str().unwrap();
+        assert!(
+            problems.starts_with("error[SD0204]") && problems.matches("error[").count() == 1,
+            "{problems}"
+        );
+        assert!(visit["before"] == visit["after"], "a picture changed with the loss, {api}");
+    }
+
+    let pictures = webgpu["before"].as_object().unwrap();
+    assert_eq!(pictures.len(), 7);
+    for (name, picture) in pictures {
+        let (share, levels) = (
+            unlike(picture, &webgl2["before"][name]),
+            std::collections::HashSet::<u8>::from_iter(bytes(picture)),
+        );
+        println!("{name}: {share}");
+        assert!(
+            share < 0.002 && levels.len() > 4,
+            "`{name}` has {} levels, and differs in {share}",
+            levels.len()
+        );
+    }
+}

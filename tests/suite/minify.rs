@@ -1,0 +1,138 @@
+//! Minified text, and the precision of GLSL. `baking.rs` has the examples' pictures when minified.
+
+use crate::rig::*;
+use crate::shaders;
+use serde_json::json;
+use typeshade::builder::*;
+use typeshade::glsl::Precision;
+use typeshade::host::{Draw, Format, Inputs, Job};
+use typeshade::prelude::*;
+
+const WGSL: Wgsl = Wgsl { naga: false, minify: true };
+
+fn glsl() -> GlslEs300 {
+    GlslEs300 { minify: true, ..GlslEs300::default() }
+}
+
+#[track_caller]
+fn links(glsl: &typeshade::Glsl) {
+    for program in &glsl.programs {
+        let job = json!({ "vertex": program.vertex, "fragment": program.fragment, "extensions": [], "run": null });
+        SWIFTSHADER
+            .run(&job)
+            .unwrap_or_else(|why| panic!("{why}\n{}\n{}", program.vertex, program.fragment));
+    }
+}
+
+#[test]
+fn the_examples_take_at_most_half_the_bytes_and_keep_their_interface() {
+    let (mut wgsl_bytes, mut glsl_bytes) = ([0, 0], [0, 0]);
+    for (_, module) in shaders::ALL {
+        let module = module().unwrap();
+        let (long, short, reflection) =
+            (module.wgsl().unwrap(), WGSL.emit(&module).unwrap(), module.reflect());
+        tint(&short);
+        naga(&short).unwrap();
+        assert!(
+            reflection
+                .entries
+                .iter()
+                .all(|entry| short.contains(&format!("fn {}(", entry.emitted_name))),
+            "{short}"
+        );
+        assert!(
+            reflection
+                .bindings()
+                .all(|binding| short.contains(&format!("{}:", binding.emitted_name))),
+            "{short}"
+        );
+        wgsl_bytes = [wgsl_bytes[0] + long.len(), wgsl_bytes[1] + short.len()];
+
+        let (Ok(long), Ok(short)) = (module.glsl(), glsl().emit(&module)) else { continue };
+        links(&short);
+        for (long, short) in long.programs.iter().zip(&short.programs) {
+            assert_eq!(long.bindings, short.bindings);
+            glsl_bytes[0] += long.vertex.len() + long.fragment.len();
+            glsl_bytes[1] += short.vertex.len() + short.fragment.len();
+        }
+    }
+    let sizes = format!("WGSL {wgsl_bytes:?}, GLSL {glsl_bytes:?}");
+    println!("{sizes}");
+    assert!(wgsl_bytes[1] * 2 <= wgsl_bytes[0] && glsl_bytes[1] * 2 <= glsl_bytes[0], "{sizes}");
+}
+
+#[test]
+fn a_log_gets_its_authored_names_back() {
+    let mut m = ModuleBuilder::new();
+    full_screen(&mut m);
+    m.fragment("fs", || {
+        let brightness = var("brightness", builtin::position().x());
+        raw(&[("wgsl", "$0();"), ("glsl-es300", "$0();")], &[brightness.into()]);
+        brightness.get()
+    });
+    let module = m.finish().unwrap();
+
+    let (text, names) = WGSL.emit_with_names(&module).unwrap();
+    let log = ask_tint(&text).unwrap_err();
+    assert!(
+        !log.contains("brightness") && names.restore(&log).contains("'var brightness'"),
+        "{}",
+        names.restore(&log)
+    );
+    assert_eq!(names.restore("a shader can't have a b"), "a shader can't have a b");
+
+    let program = glsl().emit(&module).unwrap().programs.remove(0);
+    let log = SWIFTSHADER
+        .run(&json!({ "vertex": program.vertex, "fragment": program.fragment, "extensions": [] }))
+        .unwrap_err();
+    assert!(
+        !log.contains("brightness") && program.names.restore(&log).contains("'brightness'"),
+        "{log}"
+    );
+}
+
+#[test]
+fn raw_statements_and_neighbouring_signs_keep_their_meaning() {
+    let mut m = ModuleBuilder::new();
+    full_screen(&mut m);
+    m.fragment("fs", || {
+        let index = builtin::position().x().cast::<u32>();
+        let [first, second] =
+            [("first", index), ("second", index + 5)].map(|(name, value)| var(name, value));
+        let swap = |head: &str| {
+            format!("{{ {head} a = $0; // a comment\n{head} b = $1; $0 = b; $1 = a; }}")
+        };
+        raw(
+            &[("wgsl", &swap("let")), ("glsl-es300", &swap("uint"))],
+            &[first.into(), second.into()],
+        );
+        let signed = first.get().cast::<i32>();
+        (signed - -signed - -3).cast::<u32>() * 10 + second.get()
+    });
+    let (module, inputs) = (m.finish().unwrap(), Inputs::new());
+    let draw = Draw { format: Format::R32Uint, ..Draw::new(uvec2(2, 1), 3) };
+    tint(&WGSL.emit(&module).unwrap());
+    MINIFIES.set(true);
+    assert_eq!(
+        draw_on_webgl2(&module, &Job::draw(&module, "fs", &draw, &inputs).unwrap(), &draw),
+        [130, 151]
+    );
+}
+
+#[test]
+fn medium_precision_is_for_fragment_entries_only() {
+    let medium = GlslEs300 { precision: Precision::Medium, ..GlslEs300::default() };
+    for module in [shaders::pbr::module(), shaders::markers::module(), shaders::terrain::module()] {
+        let module = module.unwrap();
+        let glsl = medium.emit(&module).unwrap();
+        links(&glsl);
+        let is_kernel = module.reflect().entries[0].kernel.is_some();
+        let program =
+            glsl.programs.iter().find(|program| is_kernel || program.entries.len() == 2).unwrap();
+        assert_eq!(
+            [&program.vertex, &program.fragment]
+                .map(|text| text.contains("precision mediump float;")),
+            [false, !is_kernel]
+        );
+    }
+}

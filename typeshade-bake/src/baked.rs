@@ -1,0 +1,191 @@
+//! A baked module, as a program has it.
+
+use crate::facts::{Facts, Override, short_path};
+use std::sync::Arc;
+use typeshade_core::reflect::{Limits, Reflection, override_value};
+use typeshade_core::{Diagnostic, Error, NameMap, Report, problem};
+use typeshade_glsl::{GlslEs300, GlslProgram};
+use typeshade_host::Shader;
+use typeshade_host::pass::{Form, Pass, Passes};
+use typeshade_wgsl::Wgsl;
+
+/// A module as constants, for the platform that is being built for.
+///
+/// A text is `None` if the module was not baked for that target. The hosts and the runner take this
+/// wherever they take a `Module`.
+#[derive(Clone, Copy)]
+pub struct Baked {
+    /// The WGSL.
+    pub wgsl: Option<&'static str>,
+    /// The first GLSL program's vertex shader.
+    pub vertex: Option<&'static str>,
+    /// The first GLSL program's fragment shader.
+    pub fragment: Option<&'static str>,
+    /// A module of each pipeline's entries, if it has several pipelines.
+    pub pipelines: &'static [Baked],
+    /// If its one entry is portable, the runner's pass in each form.
+    #[doc(hidden)]
+    pub passes: &'static [Option<Baked>],
+    #[doc(hidden)]
+    pub facts: &'static [u8],
+}
+
+/// A `#[kernel]` as constants, for its `launch_from`.
+#[derive(Clone, Copy, Debug)]
+pub struct BakedKernel {
+    #[doc(hidden)]
+    pub name: &'static str,
+    #[doc(hidden)]
+    pub passes: &'static [Option<Baked>],
+}
+
+fn not_baked(what: &str) -> Diagnostic {
+    problem!(Unsupported, "this was not baked for {what}")
+        .help("bake it for both targets, or run a fallback here")
+}
+
+impl Baked {
+    fn facts(&self) -> Facts {
+        borsh::from_slice(self.facts).expect("the build script has the same version of typeshade")
+    }
+
+    /// What a host must know to run it, requirements included.
+    pub fn reflect(&self) -> Reflection {
+        self.facts().reflection
+    }
+
+    /// The first GLSL program with its binding plan, and with these values for overrides.
+    pub fn glsl(&self, overrides: &[(String, f64)]) -> Result<GlslProgram, Error> {
+        let Facts { glsl, overrides: declared, .. } = self.facts();
+        let (mut program, _) = glsl.ok_or_else(|| not_baked(GlslEs300::ID))?;
+        [program.vertex, program.fragment] =
+            [self.vertex, self.fragment].map(|text| text.unwrap_or_default().into());
+        for (item, value) in
+            values(&declared, overrides)?.filter(|(item, value)| item.value != Some(*value))
+        {
+            program.set_override(&item.name, item.scalar, item.scalar.word(value));
+        }
+        Ok(program)
+    }
+
+    /// The way back from the short names in [`wgsl`](Self::wgsl).
+    pub fn wgsl_names(&self) -> NameMap {
+        self.facts().wgsl_names
+    }
+}
+
+/// Each override that is used, with its value.
+fn values<'a>(
+    declared: &'a [Override],
+    given: &[(String, f64)],
+) -> Result<impl Iterator<Item = (&'a Override, f64)> + use<'a>, Error> {
+    let (mut values, mut problems): (Vec<_>, _) =
+        (declared.iter().map(|item| item.value).collect(), Vec::new());
+    for (name, value) in given {
+        let at = declared.iter().position(|item| item.name == *name);
+        match override_value(name, at.map(|at| declared[at].scalar), *value) {
+            Ok(held) => at.into_iter().for_each(|at| values[at] = values[at].and(Some(held))),
+            Err(problem) => problems.push(problem),
+        }
+    }
+    // There is nothing here to compute a default with.
+    let has_changed = |name: &&String| {
+        declared
+            .iter()
+            .zip(&values)
+            .any(|(item, value)| item.name == **name && item.value != *value)
+    };
+    for item in declared.iter().filter(|item| given.iter().all(|given| given.0 != item.name)) {
+        problems.extend(item.follows.iter().find(has_changed).map(|other| {
+            problem!(
+                BadOverride,
+                "the default of `{}` was baked from another value of `{other}`",
+                item.name
+            )
+            .help("set both")
+        }));
+    }
+    Report::from(problems).into_result()?;
+    Ok(declared.iter().zip(values).filter_map(|(item, value)| Some((item, value?))))
+}
+
+fn pass(passes: &[Option<Baked>], form: Form) -> Result<Pass, Error> {
+    let found =
+        Form::ALL.iter().zip(passes).find(|(known, _)| **known == form).and_then(|(_, pass)| *pass);
+    let baked = found.ok_or_else(|| not_baked("this route"))?;
+    Ok(Pass { shader: Arc::new(baked), sized: baked.facts().sized })
+}
+
+impl Shader for Baked {
+    fn reflect(&self) -> Reflection {
+        self.reflect()
+    }
+
+    fn share(&self) -> Arc<dyn Shader> {
+        Arc::new(*self)
+    }
+
+    fn pipeline(&self, entry: &str) -> Result<Arc<dyn Shader>, Error> {
+        let Reflection { entries, pipelines, .. } = self.reflect();
+        let found = pipelines
+            .iter()
+            .position(|pipeline| pipeline.entries().any(|at| entries[at].name == entry));
+        let found = found.ok_or_else(|| {
+            typeshade_core::no_entry(entry, entries.iter().map(|entry| &*entry.name))
+        })?;
+        Ok(self.pipelines.get(found).unwrap_or(self).share())
+    }
+
+    fn limits(&self, as_wgsl: bool) -> Result<Limits, Error> {
+        let facts = self.facts();
+        Ok(match as_wgsl {
+            true => self
+                .wgsl
+                .and(Some(facts.reflection.required_limits))
+                .ok_or_else(|| not_baked(Wgsl::ID))?,
+            false => facts.glsl.ok_or_else(|| not_baked(GlslEs300::ID))?.1,
+        })
+    }
+
+    fn override_values(&self, given: &[(String, f64)]) -> Result<Vec<f64>, Error> {
+        Ok(values(&self.facts().overrides, given)?.map(|(_, value)| value).collect())
+    }
+
+    fn pass(&self, form: Form) -> Result<Pass, Error> {
+        pass(self.passes, form)
+    }
+
+    fn wgsl_for_host(&self) -> Result<(String, NameMap), Error> {
+        Ok((self.wgsl.ok_or_else(|| not_baked(Wgsl::ID))?.into(), self.wgsl_names()))
+    }
+
+    fn glsl_for_host(&self, overrides: &[(String, f64)]) -> Result<GlslProgram, Error> {
+        self.glsl(overrides)
+    }
+}
+
+impl Passes for BakedKernel {
+    fn identity(&self) -> usize {
+        self.passes.as_ptr().addr()
+    }
+
+    fn fits(&self, path: &str) -> Result<(), Error> {
+        let (own, other) = (self.name, short_path(path));
+        if own == other {
+            Ok(())
+        } else {
+            Err(problem!(Diverges, "`{other}` is launched from the baked `{own}`").into())
+        }
+    }
+
+    fn pass(&self, form: Form) -> Result<Pass, Error> {
+        pass(self.passes, form)
+    }
+}
+
+impl std::fmt::Debug for Baked {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Baked")?;
+        f.debug_list().entries(self.reflect().entries.iter().map(|entry| &entry.name)).finish()
+    }
+}

@@ -1,0 +1,241 @@
+//! Baking, as a build script does it.
+
+use crate::facts::{Facts, Override, short_path};
+use typeshade_core::ir::{Op, Program};
+use typeshade_core::{Backend, Diagnostic, Error, Module, Report, problem};
+use typeshade_glsl::{GlslEs300, Precision};
+use typeshade_host::Shader;
+use typeshade_host::pass::{self, Form, Unbaked};
+use typeshade_rust::Kernel;
+use typeshade_wgsl::Wgsl;
+
+/// How a [`Bakery`] writes.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Whether to write WGSL. By default it does.
+    pub wgsl: bool,
+    /// Whether to write GLSL. By default it does, so a module that WebGL2 cannot run fails the build.
+    pub glsl: bool,
+    /// Whether to write for a browser. By default it does when the build is for wasm32.
+    pub web: bool,
+    /// Whether to write short names and no spare space. By default it does in a release build.
+    pub minify: bool,
+    /// The precision of floats in GLSL's fragment shaders.
+    pub precision: Precision,
+    /// The values of overrides where a host sets none. One with no default must be here.
+    pub overrides: Vec<(String, f64)>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let is = |name, value: &str| std::env::var(name).is_ok_and(|found| found == value);
+        Self {
+            wgsl: true,
+            glsl: true,
+            web: is("CARGO_CFG_TARGET_ARCH", "wasm32"),
+            minify: is("PROFILE", "release"),
+            precision: Precision::High,
+            overrides: Vec::new(),
+        }
+    }
+}
+
+/// Collects modules in a build script, and writes them as `static`s for
+/// [`include_baked!`](crate::include_baked).
+#[derive(Debug, Default)]
+#[must_use]
+pub struct Bakery {
+    options: Options,
+    names: Vec<String>,
+    source: String,
+    problems: Vec<Diagnostic>,
+}
+
+impl Bakery {
+    /// Starts with the default [`Options`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the options for all that follows.
+    pub fn options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Adds `static NAME: Baked`. It takes what `module!`, a builder or the importer gives.
+    pub fn module(self, name: &str, module: Result<Module, Error>) -> Self {
+        let value = module.and_then(|module| self.options.module(&module, Vec::new()));
+        self.add(name, "Baked", value)
+    }
+
+    /// Adds `static NAME: BakedKernel`. It takes the `definition()` of a `#[kernel]`.
+    pub fn kernel(self, name: &str, kernel: Kernel) -> Self {
+        let value = self.options.passes(|form| pass::of_kernel(&kernel, form));
+        let value = value.map(|passes| {
+            format!(
+                "{CRATE}::BakedKernel {{ name: {:?}, passes: {passes} }}",
+                short_path(kernel.path)
+            )
+        });
+        self.add(name, "BakedKernel", value)
+    }
+
+    fn add(mut self, name: &str, ty: &str, value: Result<String, Error>) -> Self {
+        let is_constant = name.starts_with(|c: char| c.is_ascii_uppercase())
+            && name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
+        if !is_constant || self.names.iter().any(|taken| taken == name) {
+            let problem = problem!(BadEntry, "{name:?} cannot name a baked module");
+            self.problems
+                .push(problem.help("give each its own name in capitals, such as `TERRAIN`"));
+        }
+        self.names.push(name.into());
+        match value {
+            Ok(value) => {
+                self.source += &format!(
+                    "/// Baked by the build script.\npub static {name}: {CRATE}::{ty} = {value};\n"
+                )
+            }
+            Err(error) => self.problems.extend(
+                error
+                    .diagnostics()
+                    .iter()
+                    .map(|problem| problem.clone().note(format!("in the baked `{name}`"))),
+            ),
+        }
+        self
+    }
+
+    /// The Rust source of the `static`s, or every problem.
+    pub fn source(self) -> Result<String, Error> {
+        Report::from(self.problems).into_result().map(|()| self.source)
+    }
+
+    /// Writes the source to `OUT_DIR`. If anything is wrong it tells cargo, which fails the build.
+    pub fn write(self) {
+        let save = |source| {
+            let folder = std::env::var_os("OUT_DIR")
+                .ok_or("there is no `OUT_DIR`: only a build script can bake")?;
+            Ok::<_, Box<dyn std::error::Error>>(std::fs::write(
+                std::path::Path::new(&folder).join("typeshade.rs"),
+                source,
+            )?)
+        };
+        if let Err(error) = self.source().map_err(Into::into).and_then(save) {
+            error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
+        }
+    }
+}
+
+/// What `include_baked!` calls this crate.
+const CRATE: &str = "__typeshade_bake";
+
+/// Each of these gives a Rust expression.
+impl Options {
+    fn module(&self, module: &Module, sized: Vec<String>) -> Result<String, Error> {
+        let Self { web, minify, precision, .. } = *self;
+        // The options may be for several modules.
+        let is_declared = |given: &&(String, f64)| {
+            module.program().overrides.items().iter().any(|item| *item.name == given.0)
+        };
+        let given: Vec<_> = self.overrides.iter().filter(is_declared).cloned().collect();
+        let (reflection, values) = (module.reflect(), module.override_values(&given)?);
+        module.limits(true)?;
+
+        let (wgsl, wgsl_names) = self
+            .wgsl
+            .then(|| Wgsl { naga: !web, minify }.emit_with_names(module))
+            .transpose()?
+            .unzip();
+        let writer = GlslEs300 { overrides: given.clone(), native: !web, minify, precision };
+        let mut glsl = self
+            .glsl
+            .then(|| {
+                Ok::<_, Error>((
+                    writer.emit(module)?.programs.swap_remove(0),
+                    module.limits(false)?,
+                ))
+            })
+            .transpose()?;
+        let (vertex, fragment) = glsl
+            .as_mut()
+            .map(|(program, _)| {
+                (std::mem::take(&mut program.vertex), std::mem::take(&mut program.fragment))
+            })
+            .unzip();
+
+        let pipelines =
+            module.pipelines().iter().filter(|_| module.pipelines().len() > 1).map(|pipeline| {
+                let names: Vec<&str> =
+                    pipeline.entries().map(|at| &*reflection.entries[at].name).collect();
+                self.module(&module.select(&names)?, Vec::new())
+            });
+        let pipelines = pipelines.collect::<Result<Vec<_>, _>>()?.join(", ");
+        let passes = match &reflection.entries[..] {
+            [only] if only.kernel.is_some() => self.passes(|form| pass::of_entry(module, form))?,
+            _ => "&[]".into(),
+        };
+
+        let value_of = |name: &str| {
+            Some(values[reflection.overrides.iter().position(|used| used.name == name)?])
+        };
+        let overrides = declared(module.program(), &given, value_of);
+        let facts = Facts {
+            reflection,
+            wgsl_names: wgsl_names.unwrap_or_default(),
+            glsl,
+            overrides,
+            sized,
+        };
+        let facts = borsh::to_vec(&facts).expect("a `Vec` takes any bytes, and no value is NaN");
+        Ok(format!(
+            "{CRATE}::Baked {{ wgsl: {wgsl:?}, vertex: {vertex:?}, fragment: {fragment:?}, \
+            pipelines: &[{pipelines}], passes: {passes}, facts: b\"{}\" }}",
+            facts.escape_ascii()
+        ))
+    }
+
+    /// A compute pass needs WGSL. The others are for devices with no compute, so go with GLSL.
+    fn passes(&self, build: impl Fn(Form) -> Result<Unbaked, Error>) -> Result<String, Error> {
+        let bake = |form| {
+            let is_compute = form == Form::Compute;
+            if !(if is_compute { self.wgsl } else { self.glsl }) {
+                return Ok("None".into());
+            }
+            let Unbaked { module, sized } = build(form)?;
+            let options = Self { glsl: !is_compute, precision: Precision::High, ..self.clone() };
+            Ok(format!("Some({})", options.module(&module, sized)?))
+        };
+        Ok(format!(
+            "&[{}]",
+            Form::ALL.map(bake).into_iter().collect::<Result<Vec<String>, Error>>()?.join(", ")
+        ))
+    }
+}
+
+fn declared(
+    program: &Program,
+    given: &[(String, f64)],
+    value_of: impl Fn(&str) -> Option<f64>,
+) -> Vec<Override> {
+    let each = program.overrides.items().iter().map(|item| {
+        let value = value_of(&item.name);
+        let default = item
+            .default
+            .as_ref()
+            .filter(|_| value.is_some() && given.iter().all(|given| given.0 != *item.name));
+        let follows =
+            default.into_iter().flat_map(|default| default.body.items()).filter_map(|inst| {
+                match inst.op {
+                    Op::Override(other) => Some(program.overrides[other].name.to_string()),
+                    _ => None,
+                }
+            });
+        Override {
+            name: item.name.to_string(),
+            scalar: item.scalar,
+            value,
+            follows: follows.collect(),
+        }
+    });
+    each.collect()
+}
