@@ -102,6 +102,7 @@ mod manual {
         language "../docs/language.md"
         reflection "../docs/reflection.md"
         runner "../docs/runner.md"
+        shipping "../docs/shipping.md"
         wgsl "../docs/wgsl.md"
     }
 }

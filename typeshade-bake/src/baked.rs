@@ -185,7 +185,6 @@ impl Passes for BakedKernel {
 
 impl std::fmt::Debug for Baked {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Baked")?;
-        f.debug_list().entries(self.reflect().entries.iter().map(|entry| &entry.name)).finish()
+        write!(f, "Baked{:?}", self as &dyn Shader)
     }
 }

@@ -14,6 +14,7 @@ pub mod build;
 pub mod capability;
 pub mod data;
 mod diagnostic;
+mod few;
 pub mod ir;
 pub mod limits;
 mod module;
@@ -26,6 +27,8 @@ pub mod write;
 pub use backend::{Admitted, Backend, Target};
 pub use capability::{Capability, Enable, RequiredFeatures, capability_matrix, host_features_for};
 pub use diagnostic::{Code, Diagnostic, Error, Location, Report};
+#[doc(hidden)]
+pub use few::sort_few;
 pub use module::{Module, Pipeline, no_entry};
 pub use write::NameMap;
 pub use {glam, half};

@@ -120,7 +120,9 @@ impl Module {
         // Kernels go after the full-screen entry, so that they pair with no other vertex entry.
         let is_kernel =
             |name: &str| self.entry(name).is_ok_and(|at| self.program().entries[at].portable);
-        builder.program_mut().entries.sort_by_cached_key(|entry| is_kernel(&entry.name));
+        let entries = &mut builder.program_mut().entries;
+        let kernels = Vec::from_iter(entries.extract_if(.., |entry| is_kernel(&entry.name)));
+        entries.extend(kernels);
         Ok((builder.finish()?, lowered))
     }
 

@@ -66,6 +66,7 @@ pub async fn wgpu(canvas: web_sys::HtmlCanvasElement) -> Result<(), JsError> {
         format,
         usage: TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     };
     let tile = device
         .create_texture_with_data(&queue, &tile, Default::default(), &TILE)

@@ -10,10 +10,7 @@ pub struct Screen(Option<WgpuScreen>);
 impl Screen {
     pub fn new(gpu: &Gpu, canvas: &Canvas) -> Result<Self, Error> {
         let Gpu::Wgpu(gpu) = gpu else { return Ok(Self(None)) };
-        let size = [canvas.width(), canvas.height()].into();
-        Ok(Self(Some(
-            gpu.screen(typeshade::host::wgpu::SurfaceTarget::Canvas(canvas.clone()), size)?,
-        )))
+        Ok(Self(Some(gpu.screen_on(canvas)?)))
     }
 
     pub fn show(&self, view: &View) -> Result<(), Error> {

@@ -53,7 +53,7 @@ impl Interface {
             _ => Err(misfit(format!("`{entry}` has no uniform `{name}` to give a dynamic offset"))),
         };
         let mut dynamic = options.dynamic.iter().map(slot_of).collect::<Result<Vec<_>, _>>()?;
-        dynamic.sort();
+        typeshade_core::sort_few(&mut dynamic, |&slot| slot);
         dynamic.dedup();
         Ok(Self { module, reflection, dynamic, overrides: options.overrides.to_vec(), values })
     }

@@ -84,9 +84,10 @@ impl Record {
         let unknown = request.limits.keys().filter(|name| !limits.contains_key(name.as_str()));
         let refused =
             request.features.iter().filter(|wish| !features.contains(wish.as_str())).chain(unknown);
-        let falls_short = |(name, wished): &(String, u64)| {
+        let mut clamped = request.limits.clone();
+        clamped.retain(|name, wished| {
             limits.get(&**name).is_some_and(|&granted| !covers(name, granted, *wished))
-        };
+        });
         let mut formats =
             TileFormat::FEATURES.iter().zip([TileFormat::Bc, TileFormat::Astc, TileFormat::Etc2]);
         let tiles = formats
@@ -96,7 +97,7 @@ impl Record {
             adapter: device.adapter.clone(),
             granted: device.has.clone(),
             refused: refused.cloned().collect(),
-            clamped: request.limits.clone().into_iter().filter(falls_short).collect(),
+            clamped,
             profiling: match (request.profiling, features.contains(TIMESTAMPS)) {
                 (false, _) => Tier::Off,
                 (true, false) => Tier::WallClock,

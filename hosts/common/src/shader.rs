@@ -6,7 +6,7 @@ use typeshade_core::reflect::{Limits, Reflection, override_values};
 use typeshade_core::{Error, Module, limits};
 
 /// A [`Module`], or a module that was baked. Only the first brings the compiler into a program.
-pub trait Shader: std::fmt::Debug + Send + Sync {
+pub trait Shader: Send + Sync {
     /// What a host must know to run it.
     fn reflect(&self) -> Reflection;
 
@@ -42,6 +42,12 @@ pub trait Shader: std::fmt::Debug + Send + Sync {
         &self,
         overrides: &[(String, f64)],
     ) -> Result<typeshade_glsl::GlslProgram, Error>;
+}
+
+impl std::fmt::Debug for dyn Shader + '_ {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.reflect().entries.iter().map(|entry| &entry.name)).finish()
+    }
 }
 
 /// The WGSL writer for this platform's wgpu.

@@ -2,7 +2,6 @@
 
 use crate::platform;
 use glow::HasContext;
-use std::collections::BTreeMap;
 use typeshade_core::{Backend, Error, host_features_for};
 use typeshade_host::{Abilities, Adapter, Offer, Shader, host_glsl};
 
@@ -103,11 +102,14 @@ pub(crate) fn of_context(gl: &glow::Context, context: &platform::Context) -> Off
 }
 
 fn needs(module: &dyn Shader) -> Result<Abilities, Error> {
-    let extensions = host_features_for(&host_glsl(&[]), &module.reflect().required_features)?
-        .into_iter()
-        .collect();
-    let lowered = module.limits(false)?;
-    let limits = lowered.iter().filter(|(name, _)| LIMITS.iter().any(|known| known.0 == *name));
-    let limits: BTreeMap<_, u64> = limits.map(|(name, value)| (name, value.into())).collect();
-    Ok(Abilities { extensions, limits, ..Abilities::default() })
+    let mut needs = Abilities::default();
+    needs
+        .extensions
+        .extend(host_features_for(&host_glsl(&[]), &module.reflect().required_features)?);
+    let limits = module
+        .limits(false)?
+        .iter()
+        .filter(|(name, _)| LIMITS.iter().any(|known| known.0 == *name));
+    needs.limits.extend(limits.map(|(name, value)| (name, u64::from(value))));
+    Ok(needs)
 }

@@ -37,6 +37,20 @@ impl WgpuDevice {
     }
 }
 
+#[cfg(target_arch = "wasm32")]
+impl WgpuDevice {
+    /// The [`screen`](Self::screen) of a canvas, at its size.
+    pub fn screen_on(
+        &self,
+        canvas: &wgpu::web_sys::HtmlCanvasElement,
+    ) -> Result<WgpuScreen, Error> {
+        self.screen(
+            wgpu::SurfaceTarget::Canvas(canvas.clone()),
+            UVec2::new(canvas.width(), canvas.height()),
+        )
+    }
+}
+
 impl WgpuScreen {
     /// Copies a target to it. A window that cannot be seen skips the frame.
     pub fn present(&self, target: &wgpu::TextureView) -> Result<(), Error> {

@@ -48,7 +48,7 @@ impl RequiredFeatures {
     pub fn iter(&self) -> std::vec::IntoIter<Capability> {
         let mut all: Vec<_> =
             Capability::ALL.iter().copied().filter(|&c| self.contains(c)).collect();
-        all.sort_by_key(|capability| capability.name());
+        crate::sort_few(&mut all, |capability| capability.name());
         all.into_iter()
     }
 
@@ -85,7 +85,7 @@ impl RequiredFeatures {
     ) -> Vec<&'static str> {
         let supports = self.needs.iter().filter_map(|need| profile.support(need.feature));
         let mut names: Vec<_> = supports.filter_map(half).collect();
-        names.sort_unstable();
+        crate::sort_few(&mut names, |&name| name);
         names.dedup();
         names
     }

@@ -28,9 +28,9 @@ pub fn run(b: &mut Builder) -> Option<HostSizes> {
             .filter(|inst| is_query(inst))
             .filter_map(|inst| body.global(inst.args[0]))
     });
-    let mut resources: Vec<_> = queried.collect();
-    resources.sort_unstable();
-    resources.dedup();
+    let mut resources = std::collections::BTreeSet::new();
+    resources.extend(queried);
+    let resources = Vec::from_iter(resources);
 
     let group = program.globals[*resources.first()?].slot?.group;
     let used = Reach::of(program, &program.entries).globals;

@@ -159,9 +159,11 @@ pub fn override_values(
     for (name, value) in given {
         let item = program.overrides.items().iter().find(|item| *item.name == **name);
         let problem = override_value(name, item.map(|item| item.scalar), *value).err();
-        problems.extend(
-            problem.map(|problem| problem.at(item.and_then(|item| program.locate(item.span)))),
-        );
+        problems.extend(problem.map(|problem| {
+            problem
+                .at(item.and_then(|item| program.locate(item.span)))
+                .note(format!("it is given {value}"))
+        }));
     }
     let values = evaluate_all(program, |item| {
         let (_, value) = given.iter().rfind(|(name, _)| **name == *item.name)?;
@@ -184,6 +186,8 @@ pub fn override_value(name: &str, scalar: Option<Scalar>, value: f64) -> Result<
     let held = scalar.number(scalar.word(value));
     match (held == value || scalar.is_float()) && held.is_finite() {
         true => Ok(held),
-        false => Err(problem!(BadOverride, "`{name}: {scalar}` cannot be {value}")),
+        false => {
+            Err(problem!(BadOverride, "`{name}: {scalar}` cannot hold the value that it is given"))
+        }
     }
 }

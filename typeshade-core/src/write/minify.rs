@@ -54,6 +54,7 @@ pub(super) struct Shortener {
     /// The words of raw statements, which must go on meaning what they do.
     pub raw_words: FxHashSet<Name>,
     shorts: FxHashMap<Name, Name>,
+    in_order: Vec<Name>,
     tried: usize,
 }
 
@@ -69,6 +70,7 @@ impl Shortener {
                 .unwrap_or_default()
                 .into()
         };
+        self.in_order.extend((!self.shorts.contains_key(&name)).then(|| name.clone()));
         self.shorts.entry(name).or_insert_with(new).clone()
     }
 
@@ -116,12 +118,12 @@ impl Shortener {
     }
 
     pub fn map(&self) -> NameMap {
-        let sorted: BTreeMap<_, _> = self
-            .shorts
-            .iter()
-            .map(|(name, short)| (short.to_string(), name.trim_end().to_string()))
-            .collect();
-        NameMap(sorted.into_iter().collect())
+        NameMap(
+            self.in_order
+                .iter()
+                .map(|name| (self.shorts[name].to_string(), name.trim_end().into()))
+                .collect(),
+        )
     }
 }
 

@@ -177,9 +177,9 @@ impl Names {
         names
     }
 
-    /// Shortens all but the names that a host sees: those of entries, overrides and resources, and
+    /// Shortens all but the names that a host sees: those of `entries`, of overrides and resources, and
     /// those that a writer has claimed in the module scope.
-    pub fn shorten(&mut self, program: &Program, reach: &Reach) {
+    pub fn shorten(&mut self, program: &Program, reach: &Reach, entries: &[Entry]) {
         let raws = reach
             .insts(program)
             .filter_map(|(.., inst)| if let Op::Raw(raw) = &inst.op { Some(raw) } else { None });
@@ -188,7 +188,7 @@ impl Names {
             raws.flat_map(|raw| &raw.spellings).flat_map(|(_, text)| pieces(text)).map(Name::from),
         );
 
-        let is_entry = |at| program.entries.iter().any(|entry| entry.function.index() == at);
+        let is_entry = |at| entries.iter().any(|entry| entry.function.index() == at);
         let functions = self
             .functions
             .iter_mut()

@@ -64,6 +64,17 @@ impl Syntax {
     }
 }
 
+/// Zeroes each node's line and column, which the library has no use for. A program then compresses better.
+fn without_places(mut syntax: String) -> String {
+    let mut at = 0;
+    while let Some(&[kind, a, b, c]) = syntax.as_bytes()[at..].first_chunk() {
+        syntax.replace_range(at + 7..at + 14, "0000000");
+        let text = [c, b, a].iter().fold(0, |value, digit| value << 6 | usize::from(digit - b'0'));
+        at += 19 + usize::from(kind - b'0') + 1 + text;
+    }
+    syntax
+}
+
 /// The head of a syntax node, which `typeshade-rust` reads back.
 struct Node {
     kind: &'static str,
@@ -261,7 +272,7 @@ impl Recorder {
         let root = node(kind, Span::call_site())
             .number(this.locals.len())
             .of(params.iter().chain([&body]), quote!());
-        Ok((root.node.write(), this.holes))
+        Ok((without_places(root.node.write()), this.holes))
     }
 
     fn receiver(&mut self, receiver: &Receiver) -> Out {

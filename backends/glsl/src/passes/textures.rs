@@ -52,7 +52,7 @@ fn sampled_units(b: &mut Builder) -> Vec<Unit> {
     let uses = program.entries.iter().map(|entry| Reach::of(program, [entry]));
     let uses: Vec<_> = uses.map(|reach| (reach.sampled_pairs(program), reach.globals)).collect();
     let mut pairs: Vec<_> = uses.iter().flat_map(|(pairs, _)| pairs.iter().copied()).collect();
-    pairs.sort_unstable();
+    typeshade_core::sort_few(&mut pairs, |&pair| pair);
     pairs.dedup();
 
     let globals = &mut b.program_mut().globals;

@@ -142,7 +142,9 @@ impl<'a> Interface<'a> {
 
             // The position first, since a linear varying is scaled by it.
             let mut outputs = program.outputs(entry);
-            outputs.sort_by_key(|port| port.built_in() != Some(BuiltIn::Position));
+            typeshade_core::sort_few(&mut outputs, |port| {
+                port.built_in() != Some(BuiltIn::Position)
+            });
             for port in &outputs {
                 let member = port
                     .member

@@ -54,7 +54,7 @@ impl Source<'_> {
             .collect();
         let interface = Interface::new(program, vertex, fragment, &mut names.scope);
         if self.options.minify {
-            names.shorten(program, &reach);
+            names.shorten(program, &reach, &[]);
         }
 
         let shader = |entry: Option<&Entry>| {
