@@ -211,11 +211,13 @@ pub fn of_function(signature: &Signature, definition: &Definition) -> Result<Tok
         ::typeshade::with_runner! {
             impl #name {
                 #[doc = #LAUNCH]
+                #[allow(clippy::too_many_arguments)]
                 pub fn launch #live {
                     Self::launch_from #generics (&Self::definition #generics (), __runner, __size, #(#names),*)
                 }
 
                 /// As `launch`, from the kernel as a build script baked it.
+                #[allow(clippy::too_many_arguments)]
                 pub fn launch_from #baked {
                     let __arguments = || ::core::result::Result::Ok(::std::vec![#(#arguments?),*]);
                     __runner.launch::<#index, #result, _>((__baked, #path), __size, __arguments, #native)
@@ -286,6 +288,7 @@ pub fn of_entry(signature: &Signature) -> Option<TokenStream> {
     let item = quote! {
         impl #name {
             #[doc = #LAUNCH]
+            #[allow(clippy::too_many_arguments)]
             pub fn launch #head {
                 __runner.launch_entry(Self::entry_point #generics (), __size, |__launch| __launch #(#give)*, #native)
             }
