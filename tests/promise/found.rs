@@ -1,6 +1,6 @@
 //! What the random programs have found, each as the least program that shows it.
 
-use crate::rig::{assert_everywhere, everywhere};
+use crate::rig::{assert_everywhere, everywhere, natively};
 use typeshade::host::Inputs;
 use typeshade::import::Source;
 use typeshade::prelude::*;
@@ -104,4 +104,38 @@ fn what_is_computed_from_unpacked_halves_has_32_bits() {
 #[test]
 fn the_arc_sine_of_minus_zero() {
     gives("return u32(abs(asin(bitcast<f32>(0x80000000 + i / 9))));", &[0]);
+}
+
+/// What only NVIDIA's GL has shown. These need no browser, so that they run where that is.
+mod on_nvidia {
+    use super::*;
+
+    #[track_caller]
+    fn gives(declarations: &str, body: &str, expected: [u32; 3]) {
+        let module = kernel(declarations, body);
+        natively(|device| {
+            assert_eq!(device.run_kernel(&module, "kernel", 3, &Inputs::new()), Ok(expected.into()))
+        });
+    }
+
+    #[test]
+    fn a_loop_with_no_test_is_not_taken_for_a_count() {
+        gives(
+            "",
+            "var x = i; loop { x = x * 3 + 1; if x > 50 { break; } } return x;",
+            [121, 121, 67],
+        );
+    }
+
+    #[test]
+    fn a_store_to_a_cell_of_a_column_that_is_chosen_at_run_time() {
+        let declaration = "var<private> m = mat3x3f(1, 2, 3, 4, 5, 6, 7, 8, 9);";
+        gives(declaration, "m[i % 3].z = f32(i + 20); return u32(m[1].z);", [6, 21, 6]);
+    }
+
+    #[test]
+    fn a_member_with_the_name_of_a_type() {
+        let declarations = "struct Cell { n: u32 } struct Row { Cell: u32, first: Cell }";
+        gives(declarations, "var row = Row(i, Cell(5)); return row.Cell + row.first.n;", [5, 6, 7]);
+    }
 }

@@ -36,14 +36,19 @@ pub struct Needs {
 impl Needs {
     /// Those of the function with this name and these holes.
     pub const fn of(name: &'static str, holes: &[Hole]) -> Self {
-        let mut needs =
-            Self { name, mask: Mask::NONE, culprits: [""; _], spelled: !0, raw_culprit: "" };
+        let mut needs = Self {
+            name,
+            mask: Mask::NONE,
+            culprits: [""; Capability::ALL.len()],
+            spelled: !0,
+            raw_culprit: "",
+        };
         each!(hole in holes => {
             if !hole.live {
                 continue;
             }
             if !hole.needs.is_empty() {
-                needs.add(hole.needs, &[name; _]);
+                needs.add(hole.needs, &[name; Capability::ALL.len()]);
             }
             if let Some(callee) = hole.deep {
                 needs.add(callee.mask, &callee.culprits);
@@ -108,7 +113,7 @@ impl Entry {
                 own = own.or(*mask);
             }
         });
-        needs.add(own, &[needs.name; _]);
+        needs.add(own, &[needs.name; Capability::ALL.len()]);
         if self.portable {
             needs.mask = needs.mask.without(Capability::StorageBuffer);
         }
@@ -121,7 +126,7 @@ struct Message([u8; 4096], usize);
 
 impl Message {
     const fn new() -> Self {
-        Self([0; _], 0)
+        Self([0; 4096], 0)
     }
 
     const fn add(&mut self, parts: &[&str]) {

@@ -344,7 +344,9 @@ pub fn intrinsic(intrinsic: Intrinsic, args: &[Operand]) -> Vec<Range> {
             }),
         )],
         Dot => vec![inner()],
-        Cross => [(1, 2), (2, 0), (0, 1)].map(|(i, j)| a[i] * b[j] - a[j] * b[i]).into(),
+        Cross => [(1, 2), (2, 0), (0, 1)]
+            .map(|(i, j)| Range::sum([a[i] * b[j], -a[j] * b[i]].into_iter()))
+            .into(),
         Length => vec![length(a)],
         Distance => vec![length(&minus(a, 1.0.into(), b))],
         Normalize => a.iter().map(|&lane| lane / length(a)).collect(),

@@ -14,7 +14,7 @@ pub struct Dialect {
     /// Beginnings that no identifier may have, in any case.
     prefixes: &'static [&'static str],
     /// Whether it takes letters beyond ASCII, and two underscores in a row.
-    liberal: bool,
+    pub(super) liberal: bool,
     index: OnceLock<FxHashMap<&'static str, Option<Intrinsic>>>,
 }
 

@@ -160,6 +160,16 @@ impl Names {
             if let Type::Struct(handle) = ty {
                 let Struct { name, members, .. } = &program.types.structs[handle];
                 inner.reset();
+                // To NVIDIA's GLSL compiler, a member hides a type of its name from later members.
+                for member in members.iter().filter(|_| !dialect.liberal) {
+                    let held = if let Type::Array(_) = member.ty {
+                        program.types.part(member.ty, 0)
+                    } else {
+                        member.ty
+                    };
+                    let Type::Struct(held) = held else { continue };
+                    names.structs[held.index()].iter().for_each(|name| _ = inner.claim(name));
+                }
                 names.structs[handle.index()] = Some(scope.claim(name));
                 names.members[handle.index()] =
                     members.iter().map(|m| inner.claim(&m.name)).collect();

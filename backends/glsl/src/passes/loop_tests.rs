@@ -1,4 +1,4 @@
-//! Starts every loop with a test, which is on a count of its passes if it has none of its own.
+//! Starts every loop with a test, which always passes if the loop has none of its own.
 //!
 //! SwiftShader and llvmpipe run neighbouring fragments in step. If all of a loop's exits leave one
 //! value in a variable, they go on to compute that value for a fragment that has left. An exit at
@@ -19,13 +19,15 @@ pub(super) fn run(b: &mut Builder) {
             if !lacks_test(id) {
                 return b.push(inst);
             }
-            let passes = b.var_zeroed("passes", Type::U32);
-            let (opener, count) = (b.push(inst), b.load(passes));
-            let has_more = b.binary_with(BinaryOp::Less, count, u32::MAX);
-            b.while_(has_more);
-            let count = b.load(passes);
-            let next = b.binary_with(BinaryOp::Add, count, 1);
-            b.store(passes, next);
+            // A power of three is never zero. With a count, NVIDIA's compiler would work out the passes.
+            let one = b.number(Type::U32, 1);
+            let (odd, opener) = (b.var("odd", one), b.push(inst));
+            let before = b.load(odd);
+            let goes_on = b.binary_with(BinaryOp::NotEqual, before, 0);
+            b.while_(goes_on);
+            let before = b.load(odd);
+            let next = b.binary_with(BinaryOp::Multiply, before, 3);
+            b.store(odd, next);
             opener
         });
     }

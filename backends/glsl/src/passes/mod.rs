@@ -4,6 +4,7 @@ mod demote;
 mod helpers;
 mod indices;
 mod loop_tests;
+mod matrix_cells;
 mod nested_arrays;
 mod nested_continue;
 mod polyfills;
@@ -41,6 +42,7 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
     // After `bools`, as it takes a `bool` for the `u32` that it has become.
     uniform_layout::run(b, STD140);
     let discarded = demote::run(b);
+    matrix_cells::run(b);
     nested_continue::run(b);
     loop_tests::run(b);
     // After the passes that add variables.
