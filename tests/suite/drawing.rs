@@ -219,3 +219,19 @@ fn entries_pair_up_and_can_be_selected() {
     assert_eq!((pairs(&["vs_a"]), pairs(&["fs_b"])), (vec!["vs_a".into()], vec!["fs_b".into()]));
     assert_eq!(module.select(&["nope"]).unwrap_err().codes().collect::<Vec<_>>(), [Code::BadEntry]);
 }
+
+#[test]
+fn a_varying_keeps_its_interpolation_in_both_stages() {
+    for (how, wgsl, glsl) in [
+        (Interpolation::PerspectiveCentroid, "@interpolate(perspective, centroid)", "centroid "),
+        (Interpolation::LinearCentroid, "@interpolate(linear, centroid)", "centroid "),
+        (Interpolation::FlatEither, "@interpolate(flat, either)", "flat "),
+    ] {
+        let (mut m, io) = (ModuleBuilder::new(), Io::Interpolated(0, how));
+        m.vertex("vs", || Outputs::new("Out").with("clip", BuiltIn::Position, corner()).with("v", io, 1.0));
+        m.fragment("fs", || input::<f32>("v", io));
+        let (text, stages) = valid(&m.finish().unwrap());
+        assert_eq!(text.matches(wgsl).count(), 2, "{text}");
+        assert!(stages.vertex.contains(&format!("{glsl}out ")) && stages.fragment.contains(&format!("{glsl}in ")));
+    }
+}
