@@ -26,6 +26,7 @@ fn main() {
         })
         .module("TUNED", shaders::module())
         .kernel("SCALED", shaders::scaled::definition::<f32>())
+        .kernel("SLOPE", shaders::slope::definition())
         .kernel("TEXELS", shaders::texels::definition())
         .write();
 }

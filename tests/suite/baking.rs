@@ -149,6 +149,7 @@ fn any_diagnostic_fails_the_bake_with_its_line() {
         .source()
         .unwrap_err();
     assert!(error.to_string().contains("shaders/reduce.rs:10:4"), "{error}");
+    assert!(error.to_string().contains("set `Options::glsl` to false"), "{error}");
     use Code::*;
     assert!(
         error.codes().eq([Unsupported, Unsupported, BadOverride, BadEntry, BadEntry]),

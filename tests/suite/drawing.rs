@@ -228,10 +228,15 @@ fn a_varying_keeps_its_interpolation_in_both_stages() {
         (Interpolation::FlatEither, "@interpolate(flat, either)", "flat "),
     ] {
         let (mut m, io) = (ModuleBuilder::new(), Io::Interpolated(0, how));
-        m.vertex("vs", || Outputs::new("Out").with("clip", BuiltIn::Position, corner()).with("v", io, 1.0));
+        m.vertex("vs", || {
+            Outputs::new("Out").with("clip", BuiltIn::Position, corner()).with("v", io, 1.0)
+        });
         m.fragment("fs", || input::<f32>("v", io));
         let (text, stages) = valid(&m.finish().unwrap());
         assert_eq!(text.matches(wgsl).count(), 2, "{text}");
-        assert!(stages.vertex.contains(&format!("{glsl}out ")) && stages.fragment.contains(&format!("{glsl}in ")));
+        assert!(
+            stages.vertex.contains(&format!("{glsl}out "))
+                && stages.fragment.contains(&format!("{glsl}in "))
+        );
     }
 }

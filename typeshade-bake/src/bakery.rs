@@ -2,7 +2,7 @@
 
 use crate::facts::{Facts, Override, short_path};
 use typeshade_core::ir::{Op, Program};
-use typeshade_core::{Backend, Diagnostic, Error, Module, Report, problem};
+use typeshade_core::{Backend, Code, Diagnostic, Error, Module, Report, problem};
 use typeshade_glsl::{GlslEs300, Precision};
 use typeshade_host::Shader;
 use typeshade_host::pass::{self, Form, Unbaked};
@@ -151,7 +151,7 @@ impl Options {
             .glsl
             .then(|| {
                 Ok::<_, Error>((
-                    writer.emit(module)?.programs.swap_remove(0),
+                    writer.emit(module).map_err(with_way_out)?.programs.swap_remove(0),
                     module.limits(false)?,
                 ))
             })
@@ -210,6 +210,17 @@ impl Options {
             Form::ALL.map(bake).into_iter().collect::<Result<Vec<String>, Error>>()?.join(", ")
         ))
     }
+}
+
+/// The writer's own help knows nothing of the bakery.
+fn with_way_out(error: Error) -> Error {
+    let mut problems = error.diagnostics().iter().cloned().map(|problem| match problem.code {
+        Code::Unsupported => {
+            problem.note("to bake it for WebGPU alone, set `Options::glsl` to false")
+        }
+        _ => problem,
+    });
+    Error::from(problems.next().expect("an error has a diagnostic")).and(problems)
 }
 
 fn declared(

@@ -207,6 +207,15 @@ fn emit_prints_a_lone_stage_as_it_is_and_a_kernel_as_two() {
 }
 
 #[test]
+fn minified_text_is_shorter_and_keeps_the_interface() {
+    for options in ["--target wgsl", "--target glsl-es300 --entry fs"] {
+        let [plain, short] =
+            ["", "--minify"].map(|flag| map().run(&format!("emit map.wgsl {options} {flag}")).1);
+        assert!(short.len() < plain.len() && short.contains("style"), "{short}");
+    }
+}
+
+#[test]
 fn reflect_matrix_and_probe_give_data() {
     let reflection = map().json("reflect map.wgsl --entry vs --entry fs --target glsl-es300");
     assert_eq!(reflection["bind_groups"][0]["bindings"][0]["resource"]["layout"]["ty"], "Größe");

@@ -9,6 +9,12 @@ pub fn scaled<T: Copy + GpuType + Mul<Output = T>>(i: usize, values: &[T], by: T
     values[i] * by
 }
 
+/// The kernel that the manual bakes.
+#[kernel]
+pub fn slope(i: usize, heights: &[f32]) -> f32 {
+    heights[i + 1] - heights[i]
+}
+
 /// A kernel over a grid, with a texture.
 #[kernel]
 pub fn texels(cell: UVec2, map: &Texture2d, shift: &Vec2) -> Vec2 {

@@ -13,6 +13,10 @@ pub fn expand(
     checked: Result<()>,
     is_kernel: bool,
 ) -> TokenStream {
+    // The parameters of an entry or a kernel are its bindings, which its author cannot group.
+    if is_kernel || !arguments.is_empty() {
+        function.attrs.push(syn::parse_quote!(#[allow(clippy::too_many_arguments)]));
+    }
     let companion = checked.and_then(|()| companion(arguments, function, is_kernel));
     for input in &mut function.sig.inputs {
         if let FnArg::Typed(typed) = input {
