@@ -46,7 +46,7 @@ fn not_baked(what: &str) -> Diagnostic {
 
 impl Baked {
     fn facts(&self) -> Facts {
-        borsh::from_slice(self.facts).expect("the build script has the same version of typeshade")
+        Facts::read(self.facts)
     }
 
     /// What a host must know to run it, requirements included.

@@ -3,6 +3,7 @@
 //! These bytes are made and read by one version of this crate, in one build. They are no format to keep.
 
 use borsh::{BorshDeserialize, BorshSerialize};
+use std::io::{self, Read};
 use typeshade_core::NameMap;
 use typeshade_core::ir::Scalar;
 use typeshade_core::reflect::{Limits, Reflection};
@@ -17,6 +18,38 @@ pub(crate) struct Facts {
     pub overrides: Vec<Override>,
     /// For a runner's pass, the binding whose size each word of its `sizes` uniform is.
     pub sized: Vec<String>,
+}
+
+impl Facts {
+    pub fn read(bytes: &[u8]) -> Self {
+        let facts = Self::deserialize_reader(&mut Whole(bytes)).ok();
+        facts.expect("the build script has the same version of typeshade")
+    }
+}
+
+/// Bytes that are known not to end early. With no error to pass on for each field, reading them takes
+/// far less code.
+struct Whole<'a>(&'a [u8]);
+
+impl Read for Whole<'_> {
+    fn read(&mut self, to: &mut [u8]) -> io::Result<usize> {
+        self.read_exact(to).map(|()| to.len())
+    }
+
+    #[inline]
+    fn read_exact(&mut self, to: &mut [u8]) -> io::Result<()> {
+        self.fill(to);
+        Ok(())
+    }
+}
+
+impl Whole<'_> {
+    #[inline(never)]
+    fn fill(&mut self, to: &mut [u8]) {
+        let (head, rest) = self.0.split_at(to.len());
+        to.copy_from_slice(head);
+        self.0 = rest;
+    }
 }
 
 /// An override that the module declares.

@@ -61,10 +61,10 @@ impl Offer {
 
     pub(crate) fn meet(&self, who: &str, needs: Abilities) -> Result<Abilities, Error> {
         let has = &self.has;
-        let names = needs
-            .features
-            .difference(&has.features)
-            .chain(needs.extensions.difference(&has.extensions));
+        let sets = [(&needs.features, &has.features), (&needs.extensions, &has.extensions)];
+        let names = sets
+            .into_iter()
+            .flat_map(|(needs, has)| needs.iter().filter(|name| !has.contains(*name)));
         let limits = needs.limits.iter().filter_map(|(name, &needed)| {
             let allowed = has.limits.get(name).copied().unwrap_or(0);
             (allowed < needed).then(|| format!("a `{name}` of {needed} (it allows {allowed})"))
@@ -123,7 +123,7 @@ impl Offer {
         let rounded = |name: &str, value: u64| {
             if name.starts_with("min") { 1 << value.max(1).ilog2() } else { value }
         };
-        wanted.extend(request.limits.iter().map(|(name, &value)| (&**name, rounded(name, value))));
+        wanted.extend(request.limits.iter().map(|(name, value)| (&**name, rounded(name, *value))));
         for (name, value) in wanted {
             let Some((&name, &best)) = self.has.limits.get_key_value(name) else { continue };
             let value = if covers(name, best, value) { value } else { best };

@@ -1,7 +1,6 @@
 //! One pipeline of a module, and the resources that are bound to it by name.
 
 use crate::{Host, Packing, Shader, TypedBuffer, Usage, misfit};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use typeshade_core::ir::{Slot, Stage};
 use typeshade_core::reflect::{Binding, EntryPoint, Reflection, Resource};
@@ -114,13 +113,13 @@ pub enum Bind<'a, B, T, S> {
 /// same list serves every variant of a module.
 #[derive(Debug)]
 #[must_use]
-pub struct Binds<'a, B, T, S>(BTreeMap<&'a str, Given<'a, B, T, S>>);
+pub struct Binds<'a, B, T, S>(Vec<(&'a str, Given<'a, B, T, S>)>);
 
 type Given<'a, B, T, S> = (Bind<'a, B, T, S>, Option<&'a Packing>);
 
 impl<B, T, S> Default for Binds<'_, B, T, S> {
     fn default() -> Self {
-        Self(BTreeMap::new())
+        Self(Vec::new())
     }
 }
 
@@ -136,7 +135,7 @@ impl<'a, B, T, S> Binds<'a, B, T, S> {
         bind: Bind<'a, B, T, S>,
         packing: Option<&'a Packing>,
     ) -> Self {
-        self.0.insert(name, (bind, packing));
+        self.0.push((name, (bind, packing)));
         self
     }
 
@@ -167,16 +166,16 @@ impl<'a, B, T, S> Binds<'a, B, T, S> {
         samplers.iter().fold(binds, |binds, (name, sampler)| binds.sampler(name, sampler))
     }
 
-    /// The resource for each of some bindings. The error names every one that is missing or wrong.
+    /// The resource for each of some bindings, in their order. The error names every one that is missing or wrong.
     pub fn resolve<'b>(
         &self,
         interface: &Interface,
         bindings: impl Iterator<Item = &'b Binding>,
-    ) -> Result<BTreeMap<Slot, &Bind<'a, B, T, S>>, Error> {
-        let (mut found, mut problems) = (BTreeMap::new(), Vec::new());
+    ) -> Result<Vec<&Bind<'a, B, T, S>>, Error> {
+        let (mut found, mut problems) = (Vec::new(), Vec::new());
         for binding in bindings {
             match self.find(binding, interface.dynamic.contains(&binding.slot)) {
-                Ok(bind) => _ = found.insert(binding.slot, bind),
+                Ok(bind) => found.push(bind),
                 Err(error) => problems.extend_from_slice(error.diagnostics()),
             }
         }
@@ -184,7 +183,8 @@ impl<'a, B, T, S> Binds<'a, B, T, S> {
     }
 
     fn find(&self, binding: &Binding, is_dynamic: bool) -> Result<&Bind<'a, B, T, S>, Error> {
-        let (name, given) = (&binding.name, self.0.get(&*binding.name));
+        let name = &binding.name;
+        let given = self.0.iter().rfind(|given| given.0 == name).map(|given| &given.1);
         let (kind, is_that) = match binding.resource {
             Resource::Texture { .. } => ("texture", matches!(given, Some((Bind::Texture(_), _)))),
             Resource::Sampler { .. } => ("sampler", matches!(given, Some((Bind::Sampler(_), _)))),

@@ -81,13 +81,19 @@ impl Record {
     pub fn new(device: Offer, request: &Request, refusals: Vec<Refusal>) -> Result<Self, Error> {
         device.negotiate(request, &BTreeMap::new())?;
         let Abilities { features, limits, .. } = &device.has;
-        let unknown = request.limits.keys().filter(|name| !limits.contains_key(name.as_str()));
+        let unknown = request
+            .limits
+            .iter()
+            .map(|(name, _)| name)
+            .filter(|name| !limits.contains_key(name.as_str()));
         let refused =
             request.features.iter().filter(|wish| !features.contains(wish.as_str())).chain(unknown);
-        let mut clamped = request.limits.clone();
-        clamped.retain(|name, wished| {
-            limits.get(&**name).is_some_and(|&granted| !covers(name, granted, *wished))
-        });
+        let mut clamped = BTreeMap::new();
+        for (name, wished) in &request.limits {
+            if limits.get(&**name).is_some_and(|&granted| !covers(name, granted, *wished)) {
+                clamped.insert(name.clone(), *wished);
+            }
+        }
         let mut formats =
             TileFormat::FEATURES.iter().zip([TileFormat::Bc, TileFormat::Astc, TileFormat::Etc2]);
         let tiles = formats

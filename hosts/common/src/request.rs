@@ -1,7 +1,6 @@
 //! What an app asks of a device.
 
 use crate::{Abilities, Shader};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use typeshade_core::Diagnostic;
 
@@ -15,7 +14,7 @@ pub struct Request {
     pub(crate) needed: Vec<(String, Abilities)>,
     pub(crate) optional: Vec<Arc<dyn Shader>>,
     pub(crate) features: Vec<String>,
-    pub(crate) limits: BTreeMap<String, u64>,
+    pub(crate) limits: Vec<(String, u64)>,
     pub(crate) everything: bool,
     pub(crate) attempts: u32,
     pub(crate) profiling: bool,
@@ -29,13 +28,21 @@ impl Default for Request {
             needed: Vec::new(),
             optional: Vec::new(),
             features: Vec::new(),
-            limits: BTreeMap::new(),
+            limits: Vec::new(),
             everything: false,
             attempts: 3,
             profiling: false,
-            handler: Arc::new(|problem| eprintln!("{problem}")),
+            handler: Arc::new(print),
         }
     }
+}
+
+/// A browser has no standard error.
+fn print(problem: &Diagnostic) {
+    #[cfg(target_arch = "wasm32")]
+    web_sys::console::error_1(&problem.to_string().into());
+    #[cfg(not(target_arch = "wasm32"))]
+    eprintln!("{problem}");
 }
 
 impl Request {
@@ -70,7 +77,8 @@ impl Request {
 
     /// A limit to get as near to as the adapter allows, such as `"maxBufferSize"`.
     pub fn wish_limit(mut self, name: &str, value: u64) -> Self {
-        self.limits.insert(name.into(), value);
+        self.limits.retain(|(other, _)| other != name);
+        self.limits.push((name.into(), value));
         self
     }
 
@@ -90,7 +98,8 @@ impl Request {
         Self { attempts: attempts.max(1), ..self }
     }
 
-    /// Takes each error that no call returns, and each loss. Without it they go to standard error.
+    /// Takes each error that no call returns, and each loss. Without it they go to standard error,
+    /// or to the browser's console.
     pub fn on_error(self, handler: impl Fn(&Diagnostic) + Send + Sync + 'static) -> Self {
         Self { handler: Arc::new(handler), ..self }
     }

@@ -78,6 +78,9 @@ impl Shader for Module {
 
     fn pipeline(&self, entry: &str) -> Result<Arc<dyn Shader>, Error> {
         let at = self.entry(entry)?;
+        if self.pipelines().len() == 1 {
+            return Ok(self.share());
+        }
         let pipeline =
             self.pipelines().iter().find(|pipeline| pipeline.entries().any(|own| own == at));
         let entries = pipeline.into_iter().flat_map(|pipeline| pipeline.entries());

@@ -3,7 +3,6 @@
 use crate::textures::gl_target;
 use crate::{GlBuffer, GlProgram, GlSampler, GlTexture};
 use glow::HasContext;
-use std::collections::BTreeMap;
 use typeshade_core::Error;
 use typeshade_core::ir::Slot;
 use typeshade_core::reflect::{Binding, Resource};
@@ -61,28 +60,29 @@ impl GlProgram {
     }
 }
 
+type GlBind<'a> = Bind<'a, GlBuffer, GlTexture, GlSampler>;
+
 /// A resource of the right kind for each slot of a program.
 struct Given<'a> {
     program: &'a GlProgram,
-    binds: BTreeMap<Slot, &'a Bind<'a, GlBuffer, GlTexture, GlSampler>>,
+    /// In the order of the program's bindings.
+    binds: Vec<&'a GlBind<'a>>,
 }
 
 impl Given<'_> {
-    fn binding(&self, slot: Slot) -> &Binding {
-        self.program
-            .reflection
-            .bindings()
-            .find(|binding| binding.slot == slot)
-            .expect("the plan is of this module")
+    fn at(&self, slot: Slot) -> (&Binding, &GlBind<'_>) {
+        let mut all = self.program.reflection.bindings().zip(self.binds.iter().copied());
+        all.find(|(binding, _)| binding.slot == slot).expect("the plan is of this module")
     }
 
     fn buffer(&self, slot: Slot) -> &GlBuffer {
-        let Bind::Buffer(buffer) = self.binds[&slot] else { unreachable!("its kind was checked") };
+        let (_, Bind::Buffer(buffer)) = self.at(slot) else { unreachable!("its kind was checked") };
         buffer
     }
 
     fn count(&self, slot: Slot) -> u32 {
-        match (self.binds[&slot], &self.binding(slot).resource) {
+        let (binding, bind) = self.at(slot);
+        match (bind, &binding.resource) {
             (Bind::Texture(texture), _) => texture.levels,
             (Bind::Buffer(buffer), Resource::Storage { layout, .. }) => {
                 layout.array_length(buffer.size as u64).unwrap_or(0) as u32
@@ -114,7 +114,7 @@ impl Given<'_> {
         {
             return Err(misfit(format!(
                 "the buffer for `{}` has no value at {offset}",
-                self.binding(slot).name
+                self.at(slot).0.name
             ))
             .into());
         }
@@ -129,13 +129,13 @@ impl Given<'_> {
             }
             TextureSource::Pair { texture, sampler } => (texture, sampler),
         };
-        let sampler = match sampler.map(|slot| (slot, self.binds[&slot])) {
-            Some((slot, Bind::Sampler(sampler))) => {
-                sampler.settings.fit(self.binding(slot)).map(|()| *sampler)?
+        let sampler = match sampler.map(|slot| self.at(slot)) {
+            Some((binding, Bind::Sampler(sampler))) => {
+                sampler.settings.fit(binding).map(|()| *sampler)?
             }
             _ => &self.program.nearest,
         };
-        let (binding, Bind::Texture(texture)) = (self.binding(slot), self.binds[&slot]) else {
+        let (binding, Bind::Texture(texture)) = self.at(slot) else {
             unreachable!("its kind was checked")
         };
         if texture.dimension != unit.dimension {

@@ -2,7 +2,6 @@
 
 use crate::bind::{layout_entry, vertex_attribute};
 use crate::{WgpuBuffer, WgpuDevice};
-use std::collections::BTreeMap;
 use typeshade_core::ir::Stage;
 use typeshade_core::reflect::{Binding, Resource};
 use typeshade_core::{Error, NameMap};
@@ -89,9 +88,9 @@ impl WgpuProgram {
             .group_layouts
             .get(group as usize)
             .ok_or_else(|| misfit(format!("`{}` has no group {group}", self.label)))?;
-        let bound: BTreeMap<_, _> = binds.resolve(self, in_group(self, group))?;
-        let entries = in_group(self, group).map(|binding| {
-            let resource = match (bound[&binding.slot], &binding.resource) {
+        let bound = binds.resolve(self, in_group(self, group))?;
+        let entries = in_group(self, group).zip(bound).map(|(binding, bind)| {
+            let resource = match (bind, &binding.resource) {
                 (Bind::Buffer(buffer), Resource::Uniform { min_size, .. }) => {
                     wgpu::BindingResource::Buffer(wgpu::BufferBinding {
                         buffer,

@@ -104,9 +104,11 @@ impl Lowerer<'_> {
             ("library", _) => match node.text.split_once('.').unwrap_or_default() {
                 ("Quat", name) => self.call_on_quaternion(name, args),
                 ("Self", name) => self.call_by_name(self_type, name, args),
-                (owner, name) => {
-                    self.call_by_name(glam_type(&owner.to_lowercase(), Scalar::F32), name, args)
-                }
+                (owner, name) => self.call_by_name(
+                    glam_type(&owner.to_ascii_lowercase(), Scalar::F32),
+                    name,
+                    args,
+                ),
             },
             ("glam", _) => {
                 let ty = glam_type(node.text, self.ty(&args[0]).scalar().unwrap_or(Scalar::F32));
