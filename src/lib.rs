@@ -35,7 +35,7 @@ pub mod builder {
 pub mod host;
 #[cfg(feature = "import")]
 pub use typeshade_import as import;
-#[cfg(feature = "runner")]
+#[cfg(any(feature = "runner", feature = "bake"))]
 pub mod runner;
 #[cfg(feature = "bake")]
 pub use typeshade_bake::{self as bake, Baked, BakedKernel, include_baked};
@@ -60,19 +60,18 @@ macro_rules! with_runner {
 
 /// What nearly every program needs: `use typeshade::prelude::*;`.
 pub mod prelude {
+    #[cfg(any(feature = "runner", feature = "bake"))]
+    pub use crate::combine;
     pub use crate::data::{
         ComparisonSampler, Depth, HVec2, HVec3, HVec4, Sampler, Texture1d, Texture2d,
         Texture2dArray, Texture3d, TextureCube, TextureCubeArray,
     };
     pub use crate::intrinsics::*;
+    #[cfg(feature = "runner")]
+    pub use crate::runner::{Buffer, Reduce, Route, Runner};
     pub use crate::{
         Backend, BindGroup, Capability, Code, EmitGlsl, EmitWgsl, Enable, GlslEs300, GpuType,
         Module, Wgsl, capability_matrix, host_features_for, kernel, module, raw, shader,
-    };
-    #[cfg(feature = "runner")]
-    pub use crate::{
-        combine,
-        runner::{Buffer, Reduce, Route, Runner},
     };
     pub use typeshade_core::glam::{
         BVec2, BVec3, BVec3A, BVec4, BVec4A, EulerRot, FloatExt, IVec2, IVec3, IVec4, Mat2, Mat3,

@@ -8,6 +8,7 @@ mod examples;
 mod shaders;
 
 use typeshade::bake::{Bakery, Options};
+use typeshade::runner::{Sum, reduction};
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -28,5 +29,7 @@ fn main() {
         .kernel("SCALED", shaders::scaled::definition::<f32>())
         .kernel("SLOPE", shaders::slope::definition())
         .kernel("TEXELS", shaders::texels::definition())
+        .reduction("TOTAL", reduction::<f32, Sum>())
+        .reduction("LAST", reduction::<u32, shaders::Last>())
         .write();
 }

@@ -3,13 +3,13 @@
 use crate::rig::*;
 use crate::scenes;
 use crate::shaders::{self, terrain};
-use baked::shaders::{scaled, texels};
+use baked::shaders::{Last, scaled, texels};
 use baked::*;
 use pollster::block_on;
 use typeshade::bake::{Bakery, Options};
 use typeshade::host::{GlDevice, Host, Inputs, Request, boot};
 use typeshade::prelude::*;
-use typeshade::runner::Portable;
+use typeshade::runner::{Max, Portable, Sum};
 use typeshade::{Baked, Error};
 
 /// In the order of the examples: plain, and minified.
@@ -99,6 +99,20 @@ fn a_baked_kernel_runs_on_all_four_routes() {
             codes(scaled::launch_from(&TEXELS, &runner, 1, &[1.0_f32], 2.0)),
             [Code::Diverges]
         );
+    }
+}
+
+#[test]
+fn a_baked_reduction_runs_on_all_four_routes() {
+    let marks = Vec::from_iter((0..2000).map(|i| if i % 70 == 0 { i } else { 0 }));
+    for route in Route::ALL {
+        let runner = block_on(Runner::open(route)).unwrap();
+        let (halves, marks) =
+            (runner.upload(&[0.5_f32; 2000]).unwrap(), runner.upload(&marks).unwrap());
+        assert_eq!(block_on(halves.reduce_from::<Sum>(&TOTAL).unwrap().read()).unwrap(), [1000.0]);
+        let filled = block_on(marks.scan_from::<Last>(&LAST).unwrap().read()).unwrap();
+        assert!(filled.into_iter().eq((0..2000).map(|i| i / 70 * 70)));
+        assert_eq!(codes(halves.reduce_from::<Max>(&TOTAL)), [Code::Diverges]);
     }
 }
 

@@ -65,19 +65,21 @@ impl Bakery {
     /// Adds `static NAME: Baked`. It takes what `module!`, a builder or the importer gives.
     pub fn module(self, name: &str, module: Result<Module, Error>) -> Self {
         let value = module.and_then(|module| self.options.module(&module, Vec::new()));
-        self.add(name, "Baked", value)
+        self.add(name, &format!("{CRATE}::Baked"), value)
     }
 
     /// Adds `static NAME: BakedKernel`. It takes the `definition()` of a `#[kernel]`.
     pub fn kernel(self, name: &str, kernel: Kernel) -> Self {
-        let value = self.options.passes(|form| pass::of_kernel(&kernel, form));
-        let value = value.map(|passes| {
-            format!(
-                "{CRATE}::BakedKernel {{ name: {:?}, passes: {passes} }}",
-                short_path(kernel.path)
-            )
-        });
-        self.add(name, "BakedKernel", value)
+        let value = self.options.kernel(&kernel);
+        self.add(name, &format!("{CRATE}::BakedKernel"), value)
+    }
+
+    /// Adds `static NAME: [BakedKernel; 3]`, for a buffer's `reduce_from` and `scan_from`. It takes
+    /// what `typeshade::runner::reduction` gives.
+    pub fn reduction(self, name: &str, steps: [Kernel; 3]) -> Self {
+        let steps: Result<Vec<_>, _> = steps.iter().map(|step| self.options.kernel(step)).collect();
+        let value = steps.map(|steps| format!("[{}]", steps.join(", ")));
+        self.add(name, &format!("[{CRATE}::BakedKernel; 3]"), value)
     }
 
     fn add(mut self, name: &str, ty: &str, value: Result<String, Error>) -> Self {
@@ -91,9 +93,8 @@ impl Bakery {
         self.names.push(name.into());
         match value {
             Ok(value) => {
-                self.source += &format!(
-                    "/// Baked by the build script.\npub static {name}: {CRATE}::{ty} = {value};\n"
-                )
+                self.source +=
+                    &format!("/// Baked by the build script.\npub static {name}: {ty} = {value};\n")
             }
             Err(error) => self.problems.extend(
                 error
@@ -192,6 +193,12 @@ impl Options {
             pipelines: &[{pipelines}], passes: {passes}, facts: b\"{}\" }}",
             facts.escape_ascii()
         ))
+    }
+
+    fn kernel(&self, kernel: &Kernel) -> Result<String, Error> {
+        let (name, passes) =
+            (short_path(kernel.path), self.passes(|form| pass::of_kernel(kernel, form))?);
+        Ok(format!("{CRATE}::BakedKernel {{ name: {name:?}, passes: {passes} }}"))
     }
 
     /// A compute pass needs WGSL. The others are for devices with no compute, so go with GLSL.

@@ -21,6 +21,13 @@ pub fn texels(cell: UVec2, map: &Texture2d, shift: &Vec2) -> Vec2 {
     map.load(cell, 0).xy() + *shift
 }
 
+#[shader]
+fn last_set(first: u32, second: u32) -> u32 {
+    if second == 0 { first } else { second }
+}
+
+combine!(pub Last: u32 = last_set);
+
 #[shader(compute, workgroup_size = 4, portable)]
 fn tuned(
     #[builtin(global_invocation_id)] id: UVec3,

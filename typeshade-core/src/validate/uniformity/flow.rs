@@ -1,7 +1,7 @@
 //! One walk over a function, which makes its graph.
 
 use super::graph::{Graph, Input, Node, Role, Violation};
-use super::{Culprit, Demand, Source, Sources, Summaries, Summary};
+use super::{Culprit, Demand, Source, Sources, Summaries, Summary, uniform_argument};
 use crate::ir::*;
 use rustc_hash::FxHashMap;
 
@@ -214,10 +214,7 @@ impl Walk<'_> {
         {
             let demand = Demand { intrinsic, span: inst.span, of_argument: false, branch: None };
             self.graph.demand(self.control, demand);
-            if let (WorkgroupUniformLoad, &[argument])
-            | (SubgroupShuffleUp | SubgroupShuffleDown | SubgroupShuffleXor, &[_, argument]) =
-                (intrinsic, &inst.args[..])
-            {
+            if let Some(argument) = uniform_argument(intrinsic).map(|at| inst.args[at]) {
                 self.graph
                     .demand(self.nodes[argument.index()], Demand { of_argument: true, ..demand });
             }

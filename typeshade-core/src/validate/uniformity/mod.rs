@@ -63,9 +63,11 @@ type Summaries = FxHashMap<Handle<Function>, Summary>;
 pub(super) fn check(program: &Program, reaches: &[Reach], problems: &mut Vec<Diagnostic>) {
     let mut summaries = Summaries::default();
     for (entry, reach) in program.entries.iter().zip(reaches) {
-        for &function in
-            reach.functions.iter().filter(|_| program.functions[entry.function].effects.collective)
+        if !reach.functions.iter().any(|&function| may_fail(program, &program.functions[function]))
         {
+            continue;
+        }
+        for &function in &reach.functions {
             if !summaries.contains_key(&function) {
                 let (summary, violations) = flow::analyse(
                     program,
@@ -82,6 +84,35 @@ pub(super) fn check(program: &Program, reaches: &[Reach], problems: &mut Vec<Dia
             }
         }
     }
+}
+
+/// The position of the argument that must be uniform too.
+fn uniform_argument(intrinsic: Intrinsic) -> Option<usize> {
+    use Intrinsic::*;
+    match intrinsic {
+        WorkgroupUniformLoad => Some(0),
+        SubgroupShuffleUp | SubgroupShuffleDown | SubgroupShuffleXor => Some(1),
+        _ => None,
+    }
+}
+
+/// Most shaders make all such calls outside any branch and before any `return`, and need no graph.
+fn may_fail(program: &Program, function: &Function) -> bool {
+    let (mut depth, mut has_returned) = (0, false);
+    function.effects.collective
+        && function.body.items().iter().any(|inst| {
+            depth += i32::from(inst.op.opens()) - i32::from(inst.op == Op::End);
+            has_returned |= inst.op == Op::Return;
+            let may_diverge = depth > 0 || has_returned;
+            match inst.op {
+                Op::Call(callee) => may_diverge && program.functions[callee].effects.collective,
+                Op::Intrinsic(intrinsic) => {
+                    intrinsic.row().effects.collective
+                        && (may_diverge || uniform_argument(intrinsic).is_some())
+                }
+                _ => false,
+            }
+        })
 }
 
 fn explain(

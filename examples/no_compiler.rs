@@ -1,0 +1,24 @@
+//! Draws, launches and reduces from what `tests/baked/build.rs` baked, so no compiler is linked in.
+
+use baked::{GRAPH, SLOPE, TOTAL, TUNED, shaders::slope};
+use typeshade::host::{Draw, Inputs, Request, boot};
+use typeshade::runner::{Portable, Sum};
+use typeshade::{Error, prelude::*};
+
+async fn run() -> Result<(), Error> {
+    let gpu = boot(&Request::new().need("graph", &GRAPH)).await?;
+    let picture = gpu.picture(&GRAPH, "fs", &Draw::new(uvec2(4, 4), 3), &Inputs::new()).await?;
+    println!("the first pixel is {:?}", &picture.levels[0][..4]);
+
+    let runner = gpu.runner()?;
+    let slopes = slope::launch_from(&SLOPE, &runner, 3, &[1.0, 2.0, 6.0, 8.0])?;
+    println!("the climb is {:?}", slopes.reduce_from::<Sum>(&TOTAL)?.read().await?);
+
+    let ramp = Portable::new(&TUNED, "tuned")?.on(&runner).launch(4)?;
+    println!("the ramp is {:?}", ramp.read().await?);
+    Ok(())
+}
+
+fn main() -> Result<(), Error> {
+    pollster::block_on(run())
+}
