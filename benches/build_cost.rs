@@ -140,7 +140,8 @@ impl Dialect {
         let output = cargo
             .arg(command)
             .current_dir(self.folder())
-            .env_remove("CARGO_TARGET_DIR")
+            // Or `cargo clean` would empty the checkout's, which `.cargo/config.toml` names.
+            .env("CARGO_TARGET_DIR", self.folder().join("target"))
             .output()?;
         match output.status.success() {
             true => Ok(start.elapsed().as_secs_f64()),

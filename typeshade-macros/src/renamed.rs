@@ -4,6 +4,10 @@ use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 
 pub fn follow(output: TokenStream) -> proc_macro::TokenStream {
+    // Looking the name up runs cargo, which is a tenth of a rebuild. rustc's `--extern` spares that.
+    if std::env::args_os().any(|argument| argument.as_encoded_bytes().starts_with(b"typeshade=")) {
+        return output.into();
+    }
     match crate_name("typeshade") {
         Ok(FoundCrate::Name(name)) if name != "typeshade" => rename(output, &name).into(),
         _ => output.into(),
