@@ -37,7 +37,14 @@ impl Display for Snapshot<'_> {
         interface(f, &reflection)?;
 
         target(f, module, &Wgsl::default(), |f, text| writeln!(f, "\n```wgsl\n{text}```"))?;
-        target(f, module, &GlslEs300::default(), |f, glsl| {
+        // GLSL has only constants.
+        let unset = module.program().overrides.items().iter().filter(|item| item.default.is_none());
+        let overrides = unset.map(|item| (item.name.to_string(), 1.0)).collect();
+        let writer = &GlslEs300 { overrides, ..GlslEs300::default() };
+        target(f, module, writer, |f, glsl| {
+            for (name, value) in &writer.overrides {
+                writeln!(f, "- override `{name}`, shown as {value}")?;
+            }
             for program in glsl.programs {
                 writeln!(f, "\n### {}\n", list(&program.entries))?;
                 for block in &program.bindings.blocks {

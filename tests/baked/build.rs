@@ -29,6 +29,8 @@ fn main() {
         .kernel("SCALED", shaders::scaled::definition::<f32>())
         .kernel("SLOPE", shaders::slope::definition())
         .kernel("TEXELS", shaders::texels::definition())
+        .write();
+    Bakery::new()
         .reduction("TOTAL", reduction::<f32, Sum>())
         .reduction("LAST", reduction::<u32, shaders::Last>())
         .write();

@@ -138,7 +138,7 @@ cases! {
     wgsl_with_a_long_chain_of_lets: imported("", &format!("let a0 = x; {} x = a30000;", lines(30_000, "let a# = a$ * a$;")));
     wgsl_with_structs_nested_very_deep is TooLarge:
         imported(&format!("struct S0 {{ a: f32 }} {}", lines(20_000, "struct S# { a: S$ }")), "var deep: S20000; deep = S20000();");
-    wgsl_with_constants_that_double is InvalidWgsl:
+    wgsl_with_constants_that_double is TooLarge:
         imported(&format!("const c0 = 1.0; {}", lines(60, "const c# = array(c$, c$);")), "let all = c60;");
     wgsl_with_a_vast_zero is TooLarge: imported("const none = array<f32, 200000000>();", "x = none[u32(x)] + none[7];");
     wgsl_with_a_long_name: imported("", &format!("let {0} = x; x = {0} * {0};", "n".repeat(1 << 20)));

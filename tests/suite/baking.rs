@@ -9,7 +9,7 @@ use pollster::block_on;
 use typeshade::bake::{Bakery, Options};
 use typeshade::host::{GlDevice, Host, Inputs, Request, boot};
 use typeshade::prelude::*;
-use typeshade::runner::{Max, Portable, Sum};
+use typeshade::runner::{Max, Portable, Sum, reduction};
 use typeshade::{Baked, Error};
 
 /// In the order of the examples: plain, and minified.
@@ -93,7 +93,12 @@ fn a_baked_kernel_runs_on_all_four_routes() {
         let read = texels::launch_from(&TEXELS, &runner, uvec2(2, 1), &map, &Vec2::ONE).unwrap();
         assert_eq!(block_on(read.read()).unwrap(), [vec2(2.0, 1.0), vec2(1.0, 2.0)]);
 
-        // Another instance, and another function.
+        // Another instance, and other functions.
+        #[kernel]
+        fn slope(i: usize, heights: &[f32]) -> f32 {
+            heights[i]
+        }
+        assert_eq!(codes(slope::launch_from(&SLOPE, &runner, 1, &[1.0])), [Code::Diverges]);
         assert_eq!(codes(scaled::launch_from(&SCALED, &runner, 1, &[1_u32], 2)), [Code::Diverges]);
         assert_eq!(
             codes(scaled::launch_from(&TEXELS, &runner, 1, &[1.0_f32], 2.0)),
@@ -113,6 +118,7 @@ fn a_baked_reduction_runs_on_all_four_routes() {
         let filled = block_on(marks.scan_from::<Last>(&LAST).unwrap().read()).unwrap();
         assert!(filled.into_iter().eq((0..2000).map(|i| i / 70 * 70)));
         assert_eq!(codes(halves.reduce_from::<Max>(&TOTAL)), [Code::Diverges]);
+        assert_eq!(codes(halves.reduce_from::<Max>(&reduction::<f32, Sum>())), [Code::Diverges]);
     }
 }
 
@@ -184,4 +190,29 @@ fn a_host_refuses_what_a_driver_would_inline_without_end() {
     });
     let module = kernel(m, |index| top.call(index));
     natively(|device| assert_eq!(codes(device.verify(&module)), [Code::TooLarge]));
+}
+
+#[test]
+fn options_that_would_do_nothing_are_refused() {
+    let bake =
+        |options| codes(Bakery::new().options(options).module("MAP", terrain::module()).source());
+    let overrides = vec![("gian".into(), 2.0)];
+    assert_eq!(bake(Options { overrides, ..Options::default() }), [Code::BadOverride]);
+    assert_eq!(
+        bake(Options { wgsl: false, glsl: false, ..Options::default() }),
+        [Code::Unsupported]
+    );
+}
+
+#[test]
+fn a_kernel_that_a_route_cannot_give_fails_the_bake_at_its_line() {
+    #[kernel]
+    fn halves(i: u32) -> f16 {
+        f16::from_f32(i as f32)
+    }
+    let error = Bakery::new().kernel("HALVES", halves::definition()).source().unwrap_err();
+    assert!(
+        ["baking.rs:", "`Options::glsl`"].iter().all(|words| error.to_string().contains(words)),
+        "{error}"
+    );
 }

@@ -136,3 +136,20 @@ fn medium_precision_is_for_fragment_entries_only() {
         );
     }
 }
+
+#[test]
+fn a_stage_links_with_that_of_another_program() {
+    let text = "struct View { turn: mat2x2f, tint: vec4f } struct Ramp { stops: array<vec4f, 4> }
+        @group(0) @binding(0) var<uniform> ramp: Ramp;
+        @group(0) @binding(1) var<uniform> view: View;
+        @vertex fn vs(@location(0) p: vec2f) -> @builtin(position) vec4f { return vec4(view.turn * p, 0, 1); }
+        @fragment fn plain() -> @location(0) vec4f { return vec4f(1); }
+        @fragment fn tinted() -> @location(0) vec4f { return ramp.stops[1] * view.tint; }";
+    let source = typeshade::import::Source::parse("map.wgsl", text).unwrap();
+    let mut whole = glsl().emit(&source.module().unwrap()).unwrap();
+    let [vertex, fragment] =
+        ["vs", "tinted"].map(|entry| glsl().emit(&source.select(&[entry]).unwrap()).unwrap());
+    whole.programs[1].vertex = whole.vertex.clone();
+    (whole.programs[0].vertex, whole.programs[0].fragment) = (vertex.vertex, fragment.fragment);
+    links(&whole);
+}

@@ -34,3 +34,16 @@ fn reflection_and_plans_as_json() {
         );
     }
 }
+
+#[test]
+fn an_override_with_no_default_does_not_hide_the_glsl() {
+    #[shader(fragment)]
+    fn fs(#[overridable] gain: f32) -> Vec4 {
+        Vec4::splat(gain)
+    }
+    let text = typeshade::snapshot(&module! { entries: [fs] }.unwrap());
+    assert!(
+        text.contains("`gain`, shown as 1") && text.contains("const float gain = 1.0;"),
+        "{text}"
+    );
+}

@@ -7,6 +7,7 @@ use typeshade_core::{Diagnostic, Error, NameMap, Report, problem};
 use typeshade_glsl::{GlslEs300, GlslProgram};
 use typeshade_host::Shader;
 use typeshade_host::pass::{Form, Pass, Passes};
+use typeshade_rust::KernelName;
 use typeshade_wgsl::Wgsl;
 
 /// A module as constants, for the platform that is being built for.
@@ -34,7 +35,9 @@ pub struct Baked {
 #[derive(Clone, Copy, Debug)]
 pub struct BakedKernel {
     #[doc(hidden)]
-    pub name: &'static str,
+    pub path: &'static str,
+    #[doc(hidden)]
+    pub fingerprint: u64,
     #[doc(hidden)]
     pub passes: &'static [Option<Baked>],
 }
@@ -169,13 +172,10 @@ impl Passes for BakedKernel {
         self.passes.as_ptr().addr()
     }
 
-    fn fits(&self, path: &str) -> Result<(), Error> {
-        let (own, other) = (self.name, short_path(path));
-        if own == other {
-            Ok(())
-        } else {
-            Err(problem!(Diverges, "`{other}` is launched from the baked `{own}`").into())
-        }
+    fn fits(&self, function: KernelName) -> Result<(), Error> {
+        let Self { path, fingerprint, .. } = *self;
+        let is_it = fingerprint == function.fingerprint && path == short_path(function.path);
+        if is_it { Ok(()) } else { Err(function.launched_from(KernelName { path, fingerprint })) }
     }
 
     fn pass(&self, form: Form) -> Result<Pass, Error> {

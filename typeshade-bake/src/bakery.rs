@@ -1,6 +1,8 @@
 //! Baking, as a build script does it.
 
 use crate::facts::{Facts, Override, short_path};
+use std::collections::BTreeSet;
+use std::sync::Mutex;
 use typeshade_core::ir::{Op, Program};
 use typeshade_core::{Backend, Code, Diagnostic, Error, Module, Report, problem};
 use typeshade_glsl::{GlslEs300, Precision};
@@ -48,6 +50,9 @@ pub struct Bakery {
     options: Options,
     names: Vec<String>,
     source: String,
+    /// The overrides that any options set, and those that any module declares.
+    set: BTreeSet<String>,
+    declared: BTreeSet<String>,
     problems: Vec<Diagnostic>,
 }
 
@@ -58,12 +63,18 @@ impl Bakery {
     }
 
     /// Sets the options for all that follows.
-    pub fn options(self, options: Options) -> Self {
+    pub fn options(mut self, options: Options) -> Self {
+        if !(options.wgsl || options.glsl) {
+            self.problems.push(problem!(Unsupported, "these options bake for no target"));
+        }
+        self.set.extend(options.overrides.iter().map(|(name, _)| name.clone()));
         Self { options, ..self }
     }
 
     /// Adds `static NAME: Baked`. It takes what `module!`, a builder or the importer gives.
-    pub fn module(self, name: &str, module: Result<Module, Error>) -> Self {
+    pub fn module(mut self, name: &str, module: Result<Module, Error>) -> Self {
+        let overrides = module.iter().flat_map(|module| module.program().overrides.items());
+        self.declared.extend(overrides.map(|item| item.name.to_string()));
         let value = module.and_then(|module| self.options.module(&module, Vec::new()));
         self.add(name, &format!("{CRATE}::Baked"), value)
     }
@@ -93,8 +104,9 @@ impl Bakery {
         self.names.push(name.into());
         match value {
             Ok(value) => {
-                self.source +=
-                    &format!("/// Baked by the build script.\npub static {name}: {ty} = {value};\n")
+                self.source += &format!(
+                    "/// Baked by the build script.\n#[allow(dead_code)]\npub static {name}: {ty} = {value};\n"
+                )
             }
             Err(error) => self.problems.extend(
                 error
@@ -108,18 +120,24 @@ impl Bakery {
 
     /// The Rust source of the `static`s, or every problem.
     pub fn source(self) -> Result<String, Error> {
-        Report::from(self.problems).into_result().map(|()| self.source)
+        // A module that failed to build may be the one that declares it.
+        Report::from(self.problems).into_result()?;
+        let unknown = self.set.difference(&self.declared);
+        let unknown =
+            unknown.map(|name| problem!(BadOverride, "no baked module has an override `{name}`"));
+        Report::from(Vec::from_iter(unknown)).into_result().map(|()| self.source)
     }
 
-    /// Writes the source to `OUT_DIR`. If anything is wrong it tells cargo, which fails the build.
+    /// Writes the source to `OUT_DIR`, after that of any earlier bakery of this build script. If
+    /// anything is wrong it tells cargo, which fails the build.
     pub fn write(self) {
-        let save = |source| {
+        static WRITTEN: Mutex<String> = Mutex::new(String::new());
+        let save = |source: String| -> Result<(), Box<dyn std::error::Error>> {
             let folder = std::env::var_os("OUT_DIR")
                 .ok_or("there is no `OUT_DIR`: only a build script can bake")?;
-            Ok::<_, Box<dyn std::error::Error>>(std::fs::write(
-                std::path::Path::new(&folder).join("typeshade.rs"),
-                source,
-            )?)
+            let mut written = WRITTEN.lock()?;
+            written.push_str(&source);
+            Ok(std::fs::write(std::path::Path::new(&folder).join("typeshade.rs"), &*written)?)
         };
         if let Err(error) = self.source().map_err(Into::into).and_then(save) {
             error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
@@ -196,9 +214,11 @@ impl Options {
     }
 
     fn kernel(&self, kernel: &Kernel) -> Result<String, Error> {
-        let (name, passes) =
-            (short_path(kernel.path), self.passes(|form| pass::of_kernel(kernel, form))?);
-        Ok(format!("{CRATE}::BakedKernel {{ name: {name:?}, passes: {passes} }}"))
+        let (path, fingerprint) = (short_path(kernel.name.path), kernel.name.fingerprint);
+        let passes = self.passes(|form| pass::of_kernel(kernel, form))?;
+        Ok(format!(
+            "{CRATE}::BakedKernel {{ path: {path:?}, fingerprint: {fingerprint}, passes: {passes} }}"
+        ))
     }
 
     /// A compute pass needs WGSL. The others are for devices with no compute, so go with GLSL.
@@ -208,7 +228,7 @@ impl Options {
             if !(if is_compute { self.wgsl } else { self.glsl }) {
                 return Ok("None".into());
             }
-            let Unbaked { module, sized } = build(form)?;
+            let Unbaked { module, sized } = build(form).map_err(with_way_out)?;
             let options = Self { glsl: !is_compute, precision: Precision::High, ..self.clone() };
             Ok(format!("Some({})", options.module(&module, sized)?))
         };

@@ -1,12 +1,12 @@
 //! A WGSL file, and the options that make a module of it.
 
 use crate::Outcome;
-use crate::output::{Failure, file_problem, show};
+use crate::output::{Failure, file_problem, show, wrong_call};
 use std::io::Read;
 use std::path::Path;
 use typeshade::import::{Source, Text, decode};
 use typeshade::ir::Stage;
-use typeshade::{Diagnostic, Error, GlslEs300, Module};
+use typeshade::{Code, Diagnostic, Error, GlslEs300, Module};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Target {
@@ -39,6 +39,14 @@ fn assignment(text: &str) -> Result<(String, f64), &'static str> {
 impl Selection {
     pub fn glsl(&self) -> GlslEs300 {
         GlslEs300 { overrides: self.overrides.clone(), ..GlslEs300::default() }
+    }
+
+    pub fn fits(&self, targets: &[Target]) -> Outcome {
+        if self.overrides.is_empty() || targets.contains(&Target::GlslEs300) {
+            return Ok(());
+        }
+        let problem = Diagnostic::new(Code::BadOverride, "`--set` is for GLSL");
+        Err(wrong_call(problem.help("in WGSL, the host sets overrides as it makes a pipeline")))
     }
 
     /// Whether it takes no entry at all of a file, as of one that has only functions.

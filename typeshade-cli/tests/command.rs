@@ -293,3 +293,15 @@ fn a_closed_pipe_is_no_panic() {
         );
     }
 }
+
+#[test]
+fn check_sets_an_override_in_each_file_that_has_it() {
+    let folder = Folder::with(&[
+        ("a.wgsl", b"override k: f32; @fragment fn fs() -> @location(0) f32 { return k; }"),
+        ("b.wgsl", b"@fragment fn fs() {}"),
+    ]);
+    let check = |options: &str| folder.run(&format!("check a.wgsl b.wgsl {options}"));
+    assert!(check("").2.contains("`--set`"));
+    let options = ["--set k=1", "--set k=1 --set typo=1", "--set k=1 --target wgsl"];
+    assert_eq!(options.map(|options| check(options).0), [0, 2, 2]);
+}

@@ -36,6 +36,8 @@ pub const INITIALIZER_TERMS: u32 = 200;
 pub const SPECIALIZATIONS: u32 = 10_000;
 /// Bytes in a WGSL file.
 pub const SOURCE_BYTES: u32 = 16 << 20;
+/// Parts of the constants and structs of a WGSL file, each written out in full at each use.
+pub const EXPANDED: u32 = 1 << 23;
 /// Operators in one expression of a WGSL file, with those in the brackets around it.
 pub const OPERATORS: u32 = 4096;
 /// Levels of braces in a WGSL file, where each `else` is one more.

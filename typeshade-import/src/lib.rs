@@ -5,9 +5,11 @@
 #![forbid(unsafe_code)]
 
 mod convert;
+mod expansion;
 mod parse;
 mod scan;
 mod text;
+mod validate;
 
 use convert::Converter;
 use parse::Parsed;
@@ -74,7 +76,7 @@ impl Source {
         keeps_dead_code: bool,
     ) -> Result<Module, Error> {
         let (all, mut b) = (&self.parsed.module.entry_points, Builder::new());
-        b.at(&self.parsed.text.name, 1, 1);
+        b.at_own_file(&self.parsed.text.name, 1, 1);
         let mut find = |name: &str| {
             all.iter().find(|entry| entry.name == name).or_else(|| {
                 let names: Vec<_> = all.iter().map(|entry| format!("`{}`", entry.name)).collect();

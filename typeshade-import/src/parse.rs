@@ -2,10 +2,6 @@
 
 use crate::Text;
 use crate::scan::{Scan, scan};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::valid::{
-    EntryPointError, ExpressionError, FunctionError, SubgroupError, ValidationError,
-};
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
 use typeshade_core::{Diagnostic, Error, limits, problem};
@@ -93,69 +89,58 @@ fn isolated<T>(work: impl FnOnce() -> T) -> Result<T, String> {
 }
 
 fn read(text: &Text, source: &str) -> Result<naga::Module, Diagnostic> {
-    let offset = |span: naga::Span| span.to_range().map(|range| range.start);
-    let module = naga::front::wgsl::parse_str(source).map_err(|error| {
-        let place = error.labels().find_map(|(span, _)| offset(span)).unwrap_or(0);
-        let labels = error
-            .labels()
-            .map(|(_, label)| label)
-            .filter(|label| !label.is_empty() && !error.message().contains(label));
-        let problem = problem!(InvalidWgsl, "{}", error.message()).at(Some(text.locate(place)));
-        labels.chain(error.notes()).fold(problem, Diagnostic::note)
-    })?;
-
-    // Uniformity and the layout of uniforms are ours to see to. Every capability is allowed here,
-    // so that what WebGPU lacks gets a refusal of its own, and only if an entry reaches it.
-    let flags = ValidationFlags::all()
-        - ValidationFlags::CONTROL_FLOW_UNIFORMITY
-        - ValidationFlags::STRUCT_LAYOUTS;
-    let verdict = Validator::new(flags, Capabilities::all()).validate(&module).err();
-    verdict.filter(|error| !is_too_strict(error.as_inner())).map_or(Ok(()), Err).map_err(
-        |error| {
-            let causes =
-                std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |error| {
-                    error.source()
-                });
-            let causes: Vec<String> =
-                causes.map(|cause| without_handles(&cause.to_string())).collect();
-            // The innermost is last, of the causes and of the places.
-            let place = error.spans().filter_map(|(span, _)| offset(*span)).last().unwrap_or(0);
-            let problem =
-                problem!(InvalidWgsl, "{}", causes[causes.len() - 1]).at(Some(text.locate(place)));
-            causes.iter().rev().skip(1).fold(problem, Diagnostic::note)
-        },
-    )?;
-    Ok(module)
+    crate::expansion::check(text)?;
+    let mut module = naga::front::wgsl::parse_str(source).map_err(|error| explain(text, &error))?;
+    concretize(&mut module);
+    crate::validate::validate(text, &module).map(|()| module)
 }
 
-/// Whether naga may be refusing what WGSL allows. The builder then judges, as it checks all it makes.
-fn is_too_strict(error: &ValidationError) -> bool {
-    let (ValidationError::Function { source, .. }
-    | ValidationError::EntryPoint { source: EntryPointError::Function(source), .. }) = error
-    else {
-        return false;
-    };
-    matches!(
-        source,
-        // After a loop that only a `return` leaves.
-        FunctionError::InvalidReturnType { expression: None, .. }
-            | FunctionError::InvalidArgumentPointerSpace { .. }
-            // A signed id.
-            | FunctionError::InvalidSubgroup(SubgroupError::InvalidOperand(_))
-            // It takes a `let` for a constant.
-            | FunctionError::Expression {
-                source: ExpressionError::DivideByZero | ExpressionError::ShiftAmountTooLarge { .. } | ExpressionError::NegativeIndex(_) | ExpressionError::IndexOutOfBounds(..),
-                ..
+fn explain(text: &Text, error: &naga::front::wgsl::ParseError) -> Diagnostic {
+    let place = error.labels().find_map(|(span, _)| span.to_range()).unwrap_or_default().start;
+    let message = error.message();
+    let here = |problem: Diagnostic| problem.at(Some(text.locate(place)));
+    // What follows the end is not the author's.
+    if let Some((wanted, _)) =
+        message.split_once(", found").filter(|_| place >= text.contents.len())
+    {
+        return here(problem!(InvalidWgsl, "{wanted}, found the end of the file"));
+    }
+    if message.starts_with("Not implemented as constant expression") {
+        let help = "naga cannot compute this as it parses: use a `let`, or write the value out";
+        return here(problem!(InvalidWgsl, "{message}").help(help));
+    }
+    if error.notes().any(|note| note.ends_with("are not constant")) {
+        let help = "naga cannot compute this as it parses: give a literal in it a type, as in `1f`";
+        return here(problem!(InvalidWgsl, "{message}").help(help));
+    }
+    let labels = error.labels().map(|(_, label)| label);
+    let labels = labels.filter(|label| !label.is_empty() && !message.contains(label));
+    labels.chain(error.notes()).fold(here(problem!(InvalidWgsl, "{message}")), Diagnostic::note)
+}
+
+/// naga leaves the literals abstract in a call that it cannot compute, such as `mix(0.1, 1.0, 0.5)`,
+/// and then refuses them.
+fn concretize(module: &mut naga::Module) {
+    use naga::{Expression, Literal, Scalar, TypeInner};
+    let entries = module.entry_points.iter_mut().map(|entry| &mut entry.function);
+    for function in module.functions.iter_mut().map(|(_, function)| function).chain(entries) {
+        for (_, expression) in function.expressions.iter_mut() {
+            if let Expression::Literal(Literal::AbstractFloat(value)) = *expression {
+                *expression = Expression::Literal(Literal::F32(value as f32));
             }
-    )
-}
-
-/// naga names things by their place in its arenas, as ` [12]`, which tells an author nothing.
-fn without_handles(message: &str) -> String {
-    let mut pieces = message.split(" [");
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |text, piece| match piece.split_once(']') {
-        Some((number, rest)) if number.parse::<u32>().is_ok() => text + rest,
-        _ => text + " [" + piece,
-    })
+        }
+    }
+    for (handle, mut ty) in
+        Vec::from_iter(module.types.iter().map(|(handle, ty)| (handle, ty.clone())))
+    {
+        if let TypeInner::Scalar(scalar)
+        | TypeInner::Vector { scalar, .. }
+        | TypeInner::Matrix { scalar, .. } = &mut ty.inner
+            && *scalar == Scalar::ABSTRACT_FLOAT
+        {
+            // The arena holds no two types alike, so this one needs a name.
+            (*scalar, ty.name) = (Scalar::F32, Some(format!("concrete {}", handle.index())));
+            module.types.replace(handle, ty);
+        }
+    }
 }

@@ -58,7 +58,7 @@ fn is_blank(c: char) -> bool {
 }
 
 /// Each token with its offset. Comments are left out.
-fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let (mut rest, mut comments) = (text, 0_usize);
     std::iter::from_fn(move || {
         loop {

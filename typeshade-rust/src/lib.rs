@@ -27,7 +27,7 @@ pub use bridge::{call_from_builder, witness};
 pub use definition::{AnyCall, Call, Callee, Def, Hole, Link, Returning};
 pub use entry::{BindGroup, Entry, EntryPoint, Input, Resource, Size, interface_needs};
 pub use gate::{Needs, declarable, gate};
-pub use kernel::Kernel;
+pub use kernel::{Kernel, KernelName};
 pub use lower::{call, module};
 pub use operators::{Builtin, ConvertsInto, Equals, Operator, Orders, equality, op};
 pub use typeshade_core::capability::Mask;

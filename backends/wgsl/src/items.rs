@@ -12,7 +12,7 @@ pub(crate) fn write(module: &Module, program: &Program, options: &Wgsl) -> (Stri
     let reach = Reach::of(program, &program.entries);
     let mut names = Names::new(program, &reach, &WGSL);
     if options.minify {
-        names.shorten(program, &reach, &program.entries);
+        names.shorten(program, &reach, &program.entries, &[]);
     }
     let mut w = Writer::new(program, &names, Spelling { naga: options.naga });
 

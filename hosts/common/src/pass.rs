@@ -6,12 +6,13 @@
 
 use crate::Shader;
 use std::sync::Arc;
+use typeshade_core::analysis::Reach;
 use typeshade_core::build::Builder;
 use typeshade_core::ir::BinaryOp::*;
 use typeshade_core::ir::*;
 use typeshade_core::passes::{self, kernel::Invocation, pixels};
-use typeshade_core::{Error, Module};
-use typeshade_rust::Kernel;
+use typeshade_core::{Code, Diagnostic, Error, Module, Report};
+use typeshade_rust::{Kernel, KernelName};
 
 pub const ENTRY: &str = "run";
 /// The uniform with the size and the origin of a launch, and then a `#[kernel]`'s own uniforms.
@@ -68,10 +69,8 @@ pub trait Passes {
     /// Tells one kernel's code from another's. Instances of a generic function can have the same.
     fn identity(&self) -> usize;
 
-    /// Fails unless these are of the function at this path.
-    fn fits(&self, _path: &str) -> Result<(), Error> {
-        Ok(())
-    }
+    /// Fails unless these are of this function.
+    fn fits(&self, function: KernelName) -> Result<(), Error>;
 
     fn pass(&self, form: Form) -> Result<Pass, Error>;
 }
@@ -79,6 +78,10 @@ pub trait Passes {
 impl Passes for Kernel {
     fn identity(&self) -> usize {
         self.callee.identity()
+    }
+
+    fn fits(&self, function: KernelName) -> Result<(), Error> {
+        if self.name == function { Ok(()) } else { Err(function.launched_from(self.name)) }
     }
 
     fn pass(&self, form: Form) -> Result<Pass, Error> {
@@ -127,9 +130,34 @@ fn loaded(b: &mut Builder, uniform: Handle<Global>, name: &str) -> Id {
     b.load(place)
 }
 
+/// An element cannot depend on the stage that a route computes it in, nor on its neighbours there.
+fn check_is_independent(program: &Program) -> Result<(), Error> {
+    let reach = Reach::of(program, &program.entries);
+    let problems = reach.insts(program).filter_map(|(_, _, inst)| {
+        let (what, stages) = match inst.op {
+            Op::Discard => ("discard", &[Stage::Fragment][..]),
+            Op::Intrinsic(call) if call.row().effects.collective => {
+                (call.name(), call.row().stages)
+            }
+            _ => return None,
+        };
+        let code = if stages == [Stage::Fragment] { Code::FragmentOnly } else { Code::WrongStage };
+        let problem = Diagnostic::new(code, format!("a kernel cannot use `{what}`"));
+        let problem =
+            problem.at(program.locate(inst.span)).note("each element is computed on its own");
+        Some(if what.starts_with("textureSample") {
+            problem.help("use `sample_level`")
+        } else {
+            problem
+        })
+    });
+    Report::from(Vec::from_iter(problems)).into_result()
+}
+
 impl<'a> Draft<'a> {
     fn of_kernel(kernel: &'a Kernel) -> Self {
         let (mut b, mut members) = (Builder::new(), Vec::new());
+        b.at(kernel.place.0, kernel.place.1, kernel.place.2);
         let resources = (2..).zip(kernel.parameters).map(|(at, &(name, ty, _))| {
             let (name, ty) = (binding(name), b.type_with(ty));
             let space = match ty {
@@ -186,6 +214,7 @@ impl<'a> Draft<'a> {
             Form::Compute => self.compute(),
             Form::Fragment(row) => self.fragment(row),
         }
+        check_is_independent(self.b.program())?;
         let mut b = Builder::from(self.b.finish()?.program().clone());
         // On every route, as no device can bind an empty buffer.
         let sized = passes::host_sizes::run(&mut b).map_or(Vec::new(), |sizes| sizes.resources);

@@ -78,11 +78,10 @@ impl Interface {
         })
     }
 
-    /// The overrides that are not at their defaults, as a WebGPU pipeline's constants.
+    /// A WebGPU pipeline's constants. It has every override, as a default can depend on another.
     pub fn constants(&self) -> impl Iterator<Item = (&str, f64)> {
         let all = self.reflection.overrides.iter().zip(self.values.iter().copied());
-        all.filter(|(item, value)| item.default != Some(*value))
-            .map(|(item, value)| (&*item.emitted_name, value))
+        all.map(|(item, value)| (&*item.emitted_name, value))
     }
 
     /// The workgroup size of the compute entry, with these overrides.

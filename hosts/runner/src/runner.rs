@@ -176,12 +176,12 @@ impl Runner {
     #[doc(hidden)]
     pub fn launch<I: Index, R: Element, F: Fn(I) -> R + Sync>(
         &self,
-        (passes, path): (&dyn Passes, &str),
+        (passes, name): (&dyn Passes, typeshade_rust::KernelName),
         size: I::Size,
         arguments: impl FnOnce() -> Result<Vec<Argument>, Error>,
         native: impl FnOnce() -> Result<F, Error>,
     ) -> Result<Buffer<R>, Error> {
-        passes.fits(path)?;
+        passes.fits(name)?;
         let count = count_of(I::extent(size))? as usize;
         let contents = match &self.gpu {
             Some(gpu) => {

@@ -115,3 +115,19 @@ fn a_discard_may_end_a_function_as_in_wgpu() {
 fn a_loop_whose_condition_is_always_true_has_an_exit_in_wgsl() {
     valid(&import("@fragment fn fs() { var n = 0; while true { n++; } }"));
 }
+
+#[test]
+fn a_call_of_literals_that_naga_cannot_compute() {
+    let code = "fn element(i: u32) -> u32 {
+        let tint = mix(vec3(1.0), vec3(3.0), 0.5) * f32(i);
+        return u32(tint.y + 8 * smoothstep(0, 1, 0.5) - determinant(mat2x2(1, 2, 3, 4)));
+    }";
+    computes(code, Inputs::new(), &[6, 8]);
+}
+
+#[test]
+fn an_override_that_is_set_to_its_usual_default_does_not_follow_another() {
+    let code = "override a: u32 = 1; override b: u32 = a * 2; override c: u32 = b + 1;
+        fn element(i: u32) -> u32 { return array(a, b, c)[i]; }";
+    computes(code, Inputs::new().override_("a", 5).override_("b", 2), &[5, 2, 3]);
+}

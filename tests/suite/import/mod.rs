@@ -147,3 +147,25 @@ fn each_compute_entry_keeps_its_own_names_for_a_slot() {
     assert!(module.reflect().bindings().map(|binding| &*binding.name).eq(["even", "odd"]));
     assert_eq!(module.reflect().entries[0].workgroup_size, Some([8, 4, 1]));
 }
+
+#[test]
+fn a_selected_entry_needs_only_the_extensions_that_it_uses() {
+    let text = "enable f16, subgroups;
+        @fragment fn fs() -> @location(0) vec4f { return vec4f(1); }
+        @fragment fn half(@location(0) x: f32) -> @location(0) f32 { return f32(f16(x)); }";
+    let source = Source::parse("test.wgsl", text).unwrap();
+    assert!(!valid(&source.select(&["fs"]).unwrap()).0.contains("enable"));
+    assert_eq!(source.select(&["half"]).unwrap().required_features().to_string(), "f16");
+}
+
+#[test]
+fn two_files_of_one_name_keep_their_own_variables() {
+    let files = [1, 2].map(|start| {
+        let text = format!("var<private> n = {start}u; fn next() -> u32 {{ n += 10; return n; }}");
+        Source::parse("inline.wgsl", text).unwrap()
+    });
+    let mut m = kernel_builder();
+    let [a, b, again] = [0, 1, 0].map(|at| files[at].function::<(), Expr<u32>>(&mut m, "next"));
+    let module = kernel(m, |_| a.call() * 10_000 + b.call() * 100 + again.call());
+    assert_everywhere(&module, &Inputs::new(), &[111_221]);
+}

@@ -85,3 +85,62 @@ fn nothing_overflows_the_stack() {
         body("x = p;".into())
     )));
 }
+
+#[test]
+fn what_naga_wrongly_refuses_hides_no_mistake() {
+    let uniforms =
+        "@group(0) @binding(0) var<uniform> a: u32; @group(0) @binding(0) var<uniform> b: u32;";
+    for allowed in [
+        "fn m() -> u32 { loop { return 1u; } }",
+        "fn m(p: ptr<workgroup, u32>) -> u32 { return *p; }",
+        "fn m(x: u32) -> u32 { let zero = 0u; return x / zero; }",
+        "fn m(x: u32) -> u32 { return subgroupShuffle(x, 1i); }",
+    ] {
+        let file = |rest| {
+            format!(
+                "{allowed} {uniforms} fn g(n: u32) -> u32 {{ return n; }} @fragment fn f() -> {rest}"
+            )
+        };
+        import(&file("@location(0) u32 { return g(a); }"));
+        refused(file("@location(0) u32 { return g(1u, 2u); }"), Code::InvalidWgsl, "1 arguments");
+        refused(
+            file("@location(0) u32 { return a + b; }"),
+            Code::InvalidWgsl,
+            "the binding of another",
+        );
+        refused(file("u32 { return a; }"), Code::InvalidWgsl, "binding");
+    }
+}
+
+#[test]
+fn common_mistakes_are_told_in_the_words_of_wgsl() {
+    for (text, words) in [
+        ("fn f(a: vec2f, b: vec3f) { _ = a + b; }", "a `vec2<f32>` and a `vec3<f32>`"),
+        ("@group(0) @binding(0) var<uniform> on: bool;", "for a `bool`, use a `u32`"),
+        ("fn f() {", "found the end of the file"),
+        ("struct S { @align(16) a: f32 } const x = ", "found the end of the file"),
+        ("const x = mix(1f, 2f, 0.5f);", "use a `let`"),
+    ] {
+        refused(text, Code::InvalidWgsl, words);
+    }
+}
+
+#[test]
+fn what_doubles_at_each_line_is_refused_before_naga_writes_it_out() {
+    let lines = |line: fn(usize, usize) -> String| {
+        (1..40).rev().map(|n| line(n, n - 1)).collect::<String>()
+    };
+    for text in [
+        lines(|n, m| format!("const a{n} = array(a{m}, a{m});")) + "const a0 = 1;",
+        lines(|n, m| format!("struct S{n} {{ a: S{m}, b: S{m} }}")) + "alias S0 = f32;",
+        format!(
+            "const a = 1; fn f() {{ {} {} }}",
+            "{ const a = array(a, a); ".repeat(40),
+            "}".repeat(40)
+        ),
+    ] {
+        refused(text, Code::TooLarge, "written out at each use");
+    }
+    let sums = lines(|n, m| format!("const a{n} = a{m} + a{m};"));
+    import(&(sums + "const a0 = 1.0; @fragment fn fs() -> @location(0) f32 { return a39; }"));
+}

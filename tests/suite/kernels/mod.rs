@@ -262,3 +262,44 @@ fn every_route_runs_in_a_browser() {
         assert!(routes.into_iter().enumerate().all(is_right), "{found:#}");
     }
 }
+
+#[test]
+fn a_kernel_cannot_use_what_one_stage_has() {
+    #[kernel]
+    fn dropped(i: u32) -> u32 {
+        if i == 5 {
+            discard();
+        }
+        i
+    }
+    #[kernel]
+    fn slope(i: u32) -> f32 {
+        dpdx(i as f32)
+    }
+    RUNNERS.with(|runners| {
+        for runner in &runners[..3] {
+            for error in
+                [dropped::launch(runner, 12).unwrap_err(), slope::launch(runner, 12).unwrap_err()]
+            {
+                assert!(error.codes().eq([Code::FragmentOnly]), "{error}");
+                assert!(error.to_string().contains("kernels/mod.rs"), "{error}");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_parameter_may_be_named_as_its_kernel_and_a_struct_as_a_texture() {
+    #[derive(Clone, Copy, GpuType)]
+    struct Texture {
+        grain: f32,
+    }
+    #[kernel]
+    fn scale(i: u32, texture: &Texture, scale: f32) -> f32 {
+        texture.grain + i as f32 * scale
+    }
+    assert_eq!(
+        agree(0.0, |runner| scale::launch(runner, 2, &Texture { grain: 0.5 }, 3.0)),
+        [0.5, 3.5]
+    );
+}

@@ -1,6 +1,6 @@
 use crate::Outcome;
 use crate::input::{Input, Selection, Target};
-use crate::output::{Failure, Format, print_json, say, show};
+use crate::output::{Failure, Format, print_json, say, show, wrong_call};
 use serde_json::json;
 use std::path::PathBuf;
 use typeshade::{Code, Diagnostic, Error, Wgsl};
@@ -28,13 +28,14 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Outcome {
-        let (mut files, mut failures) = (Vec::new(), Vec::new());
+        self.selection.fits(&self.targets)?;
+        let (mut files, mut failures, mut declared) = (Vec::new(), Vec::new(), Vec::new());
         for path in &self.files {
             let input = Input::read(path);
             let problems = match &input {
-                Ok(input) => {
-                    self.problems(input).unwrap_or_else(|error| error.diagnostics().to_vec())
-                }
+                Ok(input) => self
+                    .problems(input, &mut declared)
+                    .unwrap_or_else(|error| error.diagnostics().to_vec()),
                 Err(problem) => vec![problem.clone()],
             };
             failures.extend(problems.first().map(|first| {
@@ -45,6 +46,15 @@ impl Check {
                 (_, Ok(input)) => input.show(&problems),
                 (_, Err(_)) => show(&problems, None),
             }
+        }
+
+        // A file that failed may be the one that declares it.
+        let unknown = self.selection.overrides.iter().find(|set| !declared.contains(&set.0));
+        if let Some((name, _)) = unknown.filter(|_| failures.is_empty()) {
+            return Err(wrong_call(Diagnostic::new(
+                Code::BadOverride,
+                format!("no file has an override `{name}`"),
+            )));
         }
 
         let checked = if self.files.len() == 1 {
@@ -60,16 +70,24 @@ impl Check {
         failures.into_iter().max().map_or(Ok(()), Err)
     }
 
-    fn problems(&self, input: &Input) -> Result<Vec<Diagnostic>, Error> {
+    /// Adds to `declared` each override that is set and that this file has.
+    fn problems(
+        &self,
+        input: &Input,
+        declared: &mut Vec<String>,
+    ) -> Result<Vec<Diagnostic>, Error> {
         let (source, mut problems) = (input.parse()?, Vec::new());
         if self.selection.is_empty(&source) {
             return Ok(problems);
         }
-        let module = self.selection.module(source)?;
+        let (module, mut glsl) = (self.selection.module(source)?, self.selection.glsl());
+        let own = module.program().overrides.items();
+        glsl.overrides.retain(|set| own.iter().any(|item| *item.name == set.0));
+        declared.extend(glsl.overrides.iter().map(|set| set.0.clone()));
         for target in &self.targets {
             let report = match target {
                 Target::Wgsl => module.diagnose(&Wgsl::default()),
-                Target::GlslEs300 => module.diagnose(&self.selection.glsl()),
+                Target::GlslEs300 => module.diagnose(&glsl),
             };
             let new: Vec<_> = report
                 .diagnostics()

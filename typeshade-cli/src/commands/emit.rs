@@ -31,12 +31,7 @@ pub struct Emit {
 
 impl Emit {
     pub fn run(self) -> Outcome {
-        if self.target == Target::Wgsl && !self.selection.overrides.is_empty() {
-            let problem = Diagnostic::new(Code::BadOverride, "`--set` is for GLSL");
-            return Err(wrong_call(
-                problem.help("in WGSL, the host sets overrides as it makes a pipeline"),
-            ));
-        }
+        self.selection.fits(&[self.target])?;
         let files = Input::read(&self.file)
             .map_err(wrong_call)?
             .with_module(&self.selection, |module| self.files(&module))?;

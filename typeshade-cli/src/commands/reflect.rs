@@ -32,6 +32,7 @@ struct Report {
 
 impl Reflect {
     pub fn run(self) -> Outcome {
+        self.selection.fits(&[self.target])?;
         print_json(&Input::read(&self.file).map_err(wrong_call)?.with_module(
             &self.selection,
             |module| {

@@ -215,7 +215,8 @@ impl Builder {
                 .map(|block| 1 + u32::from(matches!(block, Op::Case(_) | Op::Continuing)))
                 .sum();
             let within = limits::check::<u32>("levels of nested blocks", depth, limits::NESTING);
-            self.attempt(|_| Ok(within?));
+            let help = "each `else if` is one more; use a `switch`, or move some into a function";
+            self.attempt(|_| Ok(within.map_err(|problem| problem.help(help))?));
         }
     }
 

@@ -174,7 +174,11 @@ pub fn override_values(
         if item.default.is_some() {
             problem = problem.note("its default cannot be computed from the other overrides");
         }
-        problems.push(problem.at(program.locate(item.span)).help("set it in `overrides`"));
+        problems.push(
+            problem
+                .at(program.locate(item.span))
+                .help("set it in `overrides`, or with the command's `--set`"),
+        );
     }
     Report::from(problems).into_result().map(|()| values)
 }

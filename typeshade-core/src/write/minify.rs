@@ -51,8 +51,8 @@ impl NameMap {
 /// Hands out short names. One name has the same short one everywhere, so that there is a way back.
 #[derive(Default)]
 pub(super) struct Shortener {
-    /// The words of raw statements, which must go on meaning what they do.
-    pub raw_words: FxHashSet<Name>,
+    /// The words that must go on meaning what they do, such as those of raw statements.
+    pub kept: FxHashSet<Name>,
     shorts: FxHashMap<Name, Name>,
     in_order: Vec<Name>,
     tried: usize,
@@ -60,13 +60,13 @@ pub(super) struct Shortener {
 
 impl Shortener {
     pub fn shorten(&mut self, name: Name, is_free: impl Fn(&str) -> bool) -> Name {
-        if self.raw_words.contains(&name) {
+        if self.kept.contains(&name) {
             return name;
         }
         let mut candidates = (self.tried..).inspect(|number| self.tried = number + 1).map(letters);
         let new = || {
             candidates
-                .find(|short| is_free(short) && !self.raw_words.contains(&**short))
+                .find(|short| is_free(short) && !self.kept.contains(&**short))
                 .unwrap_or_default()
                 .into()
         };

@@ -188,15 +188,27 @@ impl Names {
     }
 
     /// Shortens all but the names that a host sees: those of `entries`, of overrides and resources, and
-    /// those that a writer has claimed in the module scope.
-    pub fn shorten(&mut self, program: &Program, reach: &Reach, entries: &[Entry]) {
+    /// those that a writer has claimed in the module scope. The structs in `shared` keep theirs too.
+    pub fn shorten(
+        &mut self,
+        program: &Program,
+        reach: &Reach,
+        entries: &[Entry],
+        shared: &[Type],
+    ) {
         let raws = reach
             .insts(program)
             .filter_map(|(.., inst)| if let Op::Raw(raw) = &inst.op { Some(raw) } else { None });
         let mut shortener = Shortener::default();
-        shortener.raw_words.extend(
+        shortener.kept.extend(
             raws.flat_map(|raw| &raw.spellings).flat_map(|(_, text)| pieces(text)).map(Name::from),
         );
+
+        for ty in shared {
+            let Type::Struct(handle) = ty else { continue };
+            let (name, members) = (&self.structs[handle.index()], &self.members[handle.index()]);
+            shortener.kept.extend(name.iter().chain(members).cloned());
+        }
 
         let is_entry = |at| entries.iter().any(|entry| entry.function.index() == at);
         let functions = self

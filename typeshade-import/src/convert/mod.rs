@@ -80,6 +80,13 @@ impl<'a> Converter<'a> {
                 uniforms.map(|(handle, _)| handle).min_by_key(|&handle| self.start_of(handle)),
             );
         }
+        // Part of a file needs only the capabilities that its code uses.
+        if entries.len() == self.module.entry_points.len() {
+            for &(capability, offset) in &self.parsed.scan.enables {
+                self.at_offset(offset);
+                self.b.enable(capability);
+            }
+        }
         self.declare(&reached, &drawn);
 
         for entry in entries {
@@ -150,10 +157,6 @@ impl<'a> Converter<'a> {
     }
 
     fn declare(&mut self, reached: &Reached, drawn: &Reached) {
-        for &(capability, offset) in &self.parsed.scan.enables {
-            self.at_offset(offset);
-            self.b.enable(capability);
-        }
         // All of them, so that a host may set one that these entries do not use.
         self.module.overrides.iter().for_each(|(handle, _)| self.declare_override(handle));
         let mut globals = Vec::from_iter(reached.globals.iter().copied());
@@ -192,7 +195,7 @@ impl<'a> Converter<'a> {
 
     fn at_offset(&mut self, offset: usize) {
         let (line, column) = self.parsed.text.position(offset);
-        self.b.at(&self.parsed.text.name, line, column);
+        self.b.at_own_file(&self.parsed.text.name, line, column);
     }
 
     /// Reports something that naga has and WebGPU lacks.

@@ -55,7 +55,7 @@ fn companion(arguments: TokenStream, function: &ItemFn, is_kernel: bool) -> Resu
     let (items, Definition { signature, call, .. }) =
         (definition.items(&function.block, None, mentions)?, &definition);
     let launch =
-        is_kernel.then(|| super::kernel::of_function(&function.sig, &definition)).transpose()?;
+        is_kernel.then(|| super::kernel::of_function(function, &definition)).transpose()?;
     Ok(quote! {
         #items
         #entry

@@ -6,13 +6,19 @@ use super::entry::{is_from, parameters};
 use crate::resource::pointee;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Error, Generics, Ident, Pat, PatType, Result, ReturnType, Signature, Type, parse_quote};
+use syn::{
+    Error, Generics, Ident, ItemFn, Pat, PatType, Result, ReturnType, Signature, Type, parse_quote,
+};
 
 /// A parameter that the caller of `launch` gives.
 struct Parameter<'a> {
+    /// Its name in `launch`.
     name: Ident,
+    /// Its name as its author wrote it.
+    text: String,
     ty: &'a Type,
     kind: Kind<'a>,
 }
@@ -38,17 +44,21 @@ const TEXTURES: [&str; 7] = [
 
 impl<'a> Parameter<'a> {
     /// Its attribute says what it is, or else its type does.
-    fn new((at, input): (usize, &'a PatType)) -> Self {
+    fn new(function: &Ident, (at, input): (usize, &'a PatType)) -> Self {
         let name = if let Pat::Ident(name) = &*input.pat {
             name.ident.clone()
         } else {
             format_ident!("argument_{at}")
         };
-        let target = pointee(&input.ty).0;
+        let (text, target) = (name.unraw().to_string(), pointee(&input.ty).0);
+        // It must not hide the function, which `launch` calls.
+        let name = if name == *function { format_ident!("{name}_") } else { name };
         let last = if let Type::Path(path) = target { path.path.segments.last() } else { None };
         let is_named = |names: &[&str]| {
             input.attrs.is_empty()
                 && last.is_some_and(|last| names.iter().any(|name| last.ident == name))
+                // Ours has arguments, so this is the author's struct.
+                && last.is_some_and(|last| last.ident != "Texture" || !last.arguments.is_none())
         };
         let kind = match target {
             Type::Slice(slice) => Kind::Slice(&slice.elem),
@@ -57,11 +67,7 @@ impl<'a> Parameter<'a> {
             _ if is_from(input, "overridable") => Kind::Override,
             _ => Kind::Value(target),
         };
-        Self { name, ty: &input.ty, kind }
-    }
-
-    fn text(&self) -> String {
-        self.name.unraw().to_string()
+        Self { name, text, ty: &input.ty, kind }
     }
 
     fn reference(&self) -> TokenStream {
@@ -90,7 +96,7 @@ impl Launch {
     fn new(signature: &Signature, given: &[Parameter], binder: TokenStream) -> Self {
         let (runner, generics) = (quote!(::typeshade::runner), with_parallels(&signature.generics));
         let mut launch = Self { generics, declared: Vec::new(), slices: Vec::new() };
-        for parameter @ Parameter { name, ty, kind } in given {
+        for parameter @ Parameter { name, ty, kind, .. } in given {
             if let Kind::Slice(element) | Kind::Value(element) = kind {
                 launch
                     .generics
@@ -99,7 +105,7 @@ impl Launch {
                     .push(parse_quote!(#binder #element: #runner::Element));
             }
             launch.declared.push(if let Kind::Slice(element) = kind {
-                let text = parameter.text();
+                let text = &parameter.text;
                 launch.slices.push(
                     quote!(let #name = #runner::Input::<#element>::on_the_cpu(#name, #text)?;),
                 );
@@ -136,7 +142,8 @@ impl Launch {
 const LAUNCH: &str =
     "Runs the kernel for each index below `size`. The elements stay on the runner's device.";
 
-pub fn of_function(signature: &Signature, definition: &Definition) -> Result<TokenStream> {
+pub fn of_function(function: &ItemFn, definition: &Definition) -> Result<TokenStream> {
+    let signature = &function.sig;
     let (runner, mut inputs) = (quote!(::typeshade::runner), parameters(signature));
     let (Some(PatType { ty: index, .. }), ReturnType::Type(_, result)) =
         (inputs.next(), &signature.output)
@@ -146,9 +153,10 @@ pub fn of_function(signature: &Signature, definition: &Definition) -> Result<Tok
             "a kernel takes an index first, and returns the element there",
         ));
     };
-    let given: Vec<_> = inputs.enumerate().map(Parameter::new).collect();
-    let arguments = given.iter().map(|parameter @ Parameter { name, ty, kind }| {
-        let (text, reference) = (parameter.text(), parameter.reference());
+    let given: Vec<_> =
+        inputs.enumerate().map(|input| Parameter::new(&signature.ident, input)).collect();
+    let arguments = given.iter().map(|parameter @ Parameter { name, ty, kind, .. }| {
+        let (text, reference) = (&parameter.text, parameter.reference());
         Ok(match (kind, pointee(ty)) {
             (_, (_, true)) => {
                 return Err(Error::new_spanned(ty, "a kernel writes only its result; take `&`"));
@@ -174,10 +182,12 @@ pub fn of_function(signature: &Signature, definition: &Definition) -> Result<Tok
     launch.generics.make_where_clause().predicates.push(parse_quote!(#result: #runner::Element));
     let (name, generics, instance) =
         (&signature.ident, turbofish(&signature.generics), &definition.instance);
-    let (names, path) = (
-        Vec::from_iter(given.iter().map(|parameter| &parameter.name)),
-        quote!(::core::any::type_name_of_val(&#name #generics)),
-    );
+    let names = Vec::from_iter(given.iter().map(|parameter| &parameter.name));
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(quote!(#function).to_string());
+    let which = quote!(::typeshade::rust::KernelName {
+        path: ::core::any::type_name_of_val(&#name #generics),
+        fingerprint: #hash ^ ::core::line!() as u64,
+    });
     let [live, baked] = [quote!(), quote!(__baked: &impl #runner::Passes,)]
         .map(|first| launch.signature(first, quote!(<#index as #runner::Index>::Size), result));
     let native = launch.on_the_cpu(quote!(move |__index| #name #generics (__index, #(#names),*)));
@@ -190,7 +200,7 @@ pub fn of_function(signature: &Signature, definition: &Definition) -> Result<Tok
     let [index_type, result_type] = [index, result].map(|ty| describe(ty));
     let described = given.iter().map(|parameter| {
         let (text, ty, by_reference) =
-            (parameter.text(), describe(pointee(parameter.ty).0), is_reference(parameter.ty));
+            (&parameter.text, describe(pointee(parameter.ty).0), is_reference(parameter.ty));
         quote!((#text, #ty, #by_reference))
     });
     let (described, (parameters, _, where_clause)) =
@@ -200,7 +210,8 @@ pub fn of_function(signature: &Signature, definition: &Definition) -> Result<Tok
             /// The kernel, for a build script to bake.
             pub fn definition #parameters () -> ::typeshade::rust::Kernel #where_clause {
                 ::typeshade::rust::Kernel {
-                    path: #path,
+                    name: #which,
+                    place: (::core::file!(), ::core::line!(), ::core::column!()),
                     callee: const { ::typeshade::rust::Hole::call::<#instance>() },
                     index: #index_type,
                     result: #result_type,
@@ -220,7 +231,7 @@ pub fn of_function(signature: &Signature, definition: &Definition) -> Result<Tok
                 #[allow(clippy::too_many_arguments)]
                 pub fn launch_from #baked {
                     let __arguments = || ::core::result::Result::Ok(::std::vec![#(#arguments?),*]);
-                    __runner.launch::<#index, #result, _>((__baked, #path), __size, __arguments, #native)
+                    __runner.launch::<#index, #result, _>((__baked, #which), __size, __arguments, #native)
                 }
             }
         }
@@ -259,8 +270,8 @@ pub fn of_entry(signature: &Signature) -> Option<TokenStream> {
                 .iter()
                 .any(|kind| is_from(input, kind)) =>
             {
-                let parameter =
-                    matches!(*input.pat, Pat::Ident(_)).then(|| Parameter::new((at, input)))?;
+                let parameter = matches!(*input.pat, Pat::Ident(_))
+                    .then(|| Parameter::new(&signature.ident, (at, input)))?;
                 let name = parameter.name.clone();
                 given.push(parameter);
                 quote!(#name)
@@ -269,7 +280,7 @@ pub fn of_entry(signature: &Signature) -> Option<TokenStream> {
         });
     }
     let give = given.iter().map(|parameter @ Parameter { name, kind, .. }| {
-        let (text, reference) = (parameter.text(), parameter.reference());
+        let (text, reference) = (&parameter.text, parameter.reference());
         match kind {
             Kind::Slice(element) => quote!(.slice::<#element>(#text, #name)),
             Kind::Value(_) => quote!(.value(#text, #reference)),

@@ -29,6 +29,15 @@ pub(crate) struct Source<'a> {
 /// The name of each uniform buffer's block.
 type Blocks = BTreeMap<Handle<Global>, Name>;
 
+/// Whether a stage of this pipeline is likely to be linked with one that is written apart from it.
+fn may_meet_another_stage(module: &Module, pipeline: Pipeline) -> bool {
+    let Pipeline::Render { vertex, .. } = pipeline else { return false };
+    let with_that_vertex =
+        module.pipelines().iter().filter(|other| other.entries().next() == vertex);
+    with_that_vertex.count() != 1
+        || module.program().entries.iter().all(|entry| entry.stage != Stage::Fragment)
+}
+
 impl Source<'_> {
     pub fn write(&self, module: &Module, pipeline: Pipeline) -> GlslProgram {
         let authored = &module.program().entries;
@@ -54,7 +63,13 @@ impl Source<'_> {
             .collect();
         let interface = Interface::new(program, vertex, fragment, &mut names.scope);
         if self.options.minify {
-            names.shorten(program, &reach, &[]);
+            // Two stages link only if they spell a uniform alike.
+            let is_open = may_meet_another_stage(module, pipeline);
+            let (mut shared, mut seen) = Default::default();
+            for &global in blocks.keys().filter(|_| is_open) {
+                program.types.collect(program.globals[global].ty, &mut seen, &mut shared);
+            }
+            names.shorten(program, &reach, &[], &shared);
         }
 
         let shader = |entry: Option<&Entry>| {
