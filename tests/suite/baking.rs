@@ -107,6 +107,12 @@ fn a_baked_kernel_runs_on_all_four_routes() {
     }
 }
 
+mod namesake {
+    use typeshade::prelude::*;
+
+    combine!(pub Last: u32 = u32::max);
+}
+
 #[test]
 fn a_baked_reduction_runs_on_all_four_routes() {
     let marks = Vec::from_iter((0..2000).map(|i| if i % 70 == 0 { i } else { 0 }));
@@ -117,6 +123,7 @@ fn a_baked_reduction_runs_on_all_four_routes() {
         assert_eq!(block_on(halves.reduce_from::<Sum>(&TOTAL).unwrap().read()).unwrap(), [1000.0]);
         let filled = block_on(marks.scan_from::<Last>(&LAST).unwrap().read()).unwrap();
         assert!(filled.into_iter().eq((0..2000).map(|i| i / 70 * 70)));
+        assert_eq!(codes(marks.reduce_from::<namesake::Last>(&LAST)), [Code::Diverges]);
         assert_eq!(codes(halves.reduce_from::<Max>(&TOTAL)), [Code::Diverges]);
         assert_eq!(codes(halves.reduce_from::<Max>(&reduction::<f32, Sum>())), [Code::Diverges]);
     }

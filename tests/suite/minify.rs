@@ -139,17 +139,38 @@ fn medium_precision_is_for_fragment_entries_only() {
 
 #[test]
 fn a_stage_links_with_that_of_another_program() {
-    let text = "struct View { turn: mat2x2f, tint: vec4f } struct Ramp { stops: array<vec4f, 4> }
+    let text = "struct View { turn: mat2x2f, tint: vec4f } struct Ramp { stops: array<array<vec4f, 2>, 2> }
         @group(0) @binding(0) var<uniform> ramp: Ramp;
         @group(0) @binding(1) var<uniform> view: View;
-        @vertex fn vs(@location(0) p: vec2f) -> @builtin(position) vec4f { return vec4(view.turn * p, 0, 1); }
-        @fragment fn plain() -> @location(0) vec4f { return vec4f(1); }
-        @fragment fn tinted() -> @location(0) vec4f { return ramp.stops[1] * view.tint; }";
+        @group(0) @binding(2) var<uniform> grid: array<array<vec4f, 3>, 2>;
+        @group(0) @binding(3) var<storage> a: array<f32>;
+        @group(0) @binding(4) var<storage> b: array<f32>;
+        @group(0) @binding(5) var shadows: texture_depth_2d;
+        @group(0) @binding(6) var nearer: sampler_comparison;
+        struct One { @builtin(position) clip: vec4f, @location(0) x: f32 }
+        struct Two { @builtin(position) clip: vec4f, @location(0) y: f32 }
+        @vertex fn one() -> One { return One(view.tint, 1); }
+        @vertex fn two() -> Two {
+            return Two(ramp.stops[1][1] * view.tint + grid[1][2], f32(arrayLength(&a) + textureDimensions(shadows).x));
+        }
+        @fragment fn plain() -> @location(0) vec4f { return view.tint; }
+        @fragment fn shaded(@location(0) z: f32) -> @location(0) vec4f {
+            return grid[1][0] * view.tint * f32(arrayLength(&b)) * textureSampleCompare(shadows, nearer, vec2(z), z);
+        }";
     let source = typeshade::import::Source::parse("map.wgsl", text).unwrap();
-    let mut whole = glsl().emit(&source.module().unwrap()).unwrap();
-    let [vertex, fragment] =
-        ["vs", "tinted"].map(|entry| glsl().emit(&source.select(&[entry]).unwrap()).unwrap());
-    whole.programs[1].vertex = whole.vertex.clone();
-    (whole.programs[0].vertex, whole.programs[0].fragment) = (vertex.vertex, fragment.fragment);
-    links(&whole);
+    for writer in [glsl(), GlslEs300::default()] {
+        let write = |entries: &[&str]| writer.emit(&source.select(entries).unwrap()).unwrap();
+        for entries in [["one", "two", "shaded"], ["two", "plain", "shaded"]] {
+            let mut both = write(&entries);
+            let [first, second] = &mut both.programs[..] else { panic!("{both:?}") };
+            match entries[0] {
+                "one" => std::mem::swap(&mut first.fragment, &mut second.fragment),
+                _ => std::mem::swap(&mut first.vertex, &mut second.vertex),
+            }
+            links(&both);
+        }
+        let mut apart = write(&["two"]);
+        apart.programs[0].fragment = write(&["shaded"]).fragment;
+        links(&apart);
+    }
 }

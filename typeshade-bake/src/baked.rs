@@ -1,6 +1,6 @@
 //! A baked module, as a program has it.
 
-use crate::facts::{Facts, Override, short_path};
+use crate::facts::{Facts, Override};
 use std::sync::Arc;
 use typeshade_core::reflect::{Limits, Reflection, override_value};
 use typeshade_core::{Diagnostic, Error, NameMap, Report, problem};
@@ -167,6 +167,22 @@ impl Shader for Baked {
     }
 }
 
+/// Whether a build script's path, with its generic arguments, names what the program's does.
+fn is_same_path(baked: &str, own: &str) -> bool {
+    let [baked, own] =
+        [baked, own].map(|path| path.split(['<', '>', ',', ';', ' ', '&', '(', ')', '[', ']']));
+    let is_same = |(baked, own): (&str, &str)| match baked.split_once("::") {
+        // Its modules differ by platform.
+        Some(("glam", _)) => {
+            own.starts_with("glam::") && own.rsplit(':').next() == baked.rsplit(':').next()
+        }
+        // A file that both include is in another crate for each.
+        Some((root, _)) if root.starts_with("build_script_") => own.ends_with(&baked[root.len()..]),
+        _ => baked == own,
+    };
+    baked.clone().count() == own.clone().count() && baked.zip(own).all(is_same)
+}
+
 impl Passes for BakedKernel {
     fn identity(&self) -> usize {
         self.passes.as_ptr().addr()
@@ -174,7 +190,7 @@ impl Passes for BakedKernel {
 
     fn fits(&self, function: KernelName) -> Result<(), Error> {
         let Self { path, fingerprint, .. } = *self;
-        let is_it = fingerprint == function.fingerprint && path == short_path(function.path);
+        let is_it = fingerprint == function.fingerprint && is_same_path(path, function.path);
         if is_it { Ok(()) } else { Err(function.launched_from(KernelName { path, fingerprint })) }
     }
 

@@ -1,6 +1,6 @@
 //! Baking, as a build script does it.
 
-use crate::facts::{Facts, Override, short_path};
+use crate::facts::{Facts, Override};
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 use typeshade_core::ir::{Op, Program};
@@ -8,7 +8,7 @@ use typeshade_core::{Backend, Code, Diagnostic, Error, Module, Report, problem};
 use typeshade_glsl::{GlslEs300, Precision};
 use typeshade_host::Shader;
 use typeshade_host::pass::{self, Form, Unbaked};
-use typeshade_rust::Kernel;
+use typeshade_rust::{Kernel, KernelName};
 use typeshade_wgsl::Wgsl;
 
 /// How a [`Bakery`] writes.
@@ -214,7 +214,7 @@ impl Options {
     }
 
     fn kernel(&self, kernel: &Kernel) -> Result<String, Error> {
-        let (path, fingerprint) = (short_path(kernel.name.path), kernel.name.fingerprint);
+        let KernelName { path, fingerprint } = kernel.name;
         let passes = self.passes(|form| pass::of_kernel(kernel, form))?;
         Ok(format!(
             "{CRATE}::BakedKernel {{ path: {path:?}, fingerprint: {fingerprint}, passes: {passes} }}"

@@ -62,10 +62,3 @@ pub(crate) struct Override {
     /// The overrides that this value was computed from.
     pub follows: Vec<String>,
 }
-
-/// A path with its generic arguments, with every module left out. A build script that includes a
-/// shader's file gives it other modules than the program does.
-pub(crate) fn short_path(path: &str) -> String {
-    let pieces = path.split_inclusive(|c: char| !(c.is_alphanumeric() || c == '_' || c == ':'));
-    pieces.filter_map(|piece| piece.rsplit("::").next()).collect()
-}

@@ -8,28 +8,42 @@ use typeshade_core::{Diagnostic, limits};
 
 type Tokens<'a> = &'a [(usize, &'a str)];
 
-/// About how many parts each constant and each type has in full.
+/// About how many parts a constant or a type has in full, and how many an element of it has.
+type Size = [u32; 2];
+
 #[derive(Default)]
 struct Sizes<'a> {
     /// The declarations of module scope that are yet to be measured. They come in any order.
     pending: FxHashMap<&'a str, Tokens<'a>>,
-    known: FxHashMap<&'a str, u32>,
+    known: FxHashMap<&'a str, Size>,
 }
 
 impl<'a> Sizes<'a> {
-    fn of(&mut self, name: &'a str) -> u32 {
+    fn of(&mut self, name: &'a str) -> Size {
         if let Some(body) = self.pending.remove(name) {
             self.measure(name, body);
         }
-        self.known.get(name).copied().unwrap_or(0)
+        self.known.get(name).copied().unwrap_or_default()
+    }
+
+    /// Of what a token names, unless it is a member.
+    fn at(&mut self, tokens: Tokens<'a>, index: usize) -> Size {
+        let is_member = matches!(tokens[..index], [.., (_, ".")]);
+        if is_member { Size::default() } else { self.of(tokens[index].1) }
     }
 
     fn measure(&mut self, name: &'a str, body: Tokens<'a>) {
+        let (mut sum, mut most, mut elements, mut depth) = (0_u32, 0, 1, 0);
+        for (index, &(_, token)) in body.iter().enumerate() {
+            let is_indexed = matches!(body[index + 1..], [(_, "["), ..]);
+            let size = self.at(body, index)[usize::from(is_indexed)];
+            depth += i32::from(token == "(") - i32::from(token == ")");
+            elements += u32::from(token == "," && depth == 1);
+            (sum, most) =
+                (sum.saturating_add(size).saturating_add((token == ",").into()), most.max(size));
+        }
         let holds_its_parts = body.iter().any(|token| matches!(token.1, "array" | "{"));
-        let size = body.iter().fold(0, |size: u32, &(_, token)| match holds_its_parts {
-            true => size.saturating_add(self.of(token)).saturating_add((token == ",").into()),
-            false => size.max(self.of(token)),
-        });
+        let size = if holds_its_parts { [sum, sum / elements] } else { [most; 2] };
         // A name can be declared in several scopes.
         let size = size.max(self.of(name));
         self.known.insert(name, size);
@@ -54,11 +68,11 @@ pub(crate) fn check(text: &Text) -> Result<(), Diagnostic> {
     let outermost = depths.clone().enumerate().filter(|&(_, depth)| depth == 0);
     sizes.pending.extend(outermost.filter_map(|(index, _)| declaration(&all[index..])));
 
-    for (index, (depth, &(at, token))) in depths.zip(&all).enumerate() {
+    for (index, (depth, &(at, _))) in depths.zip(&all).enumerate() {
         if let Some((name, body)) = declaration(&all[index..]).filter(|_| depth > 0) {
             sizes.measure(name, body);
         }
-        total = total.saturating_add(sizes.of(token));
+        total = total.saturating_add(sizes.at(&all, index)[0]);
         let what = "parts of constants and structs, written out at each use";
         limits::check(what, total, limits::EXPANDED).map_err(|problem| {
             problem.at(Some(text.locate(at))).help("read a large table from a buffer")

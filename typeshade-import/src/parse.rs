@@ -119,13 +119,15 @@ fn explain(text: &Text, error: &naga::front::wgsl::ParseError) -> Diagnostic {
 }
 
 /// naga leaves the literals abstract in a call that it cannot compute, such as `mix(0.1, 1.0, 0.5)`,
-/// and then refuses them.
+/// and then refuses them. WGSL computes it in 64 bits, so those stay refused that may need more than 32.
 fn concretize(module: &mut naga::Module) {
     use naga::{Expression, Literal, Scalar, TypeInner};
     let entries = module.entry_points.iter_mut().map(|entry| &mut entry.function);
     for function in module.functions.iter_mut().map(|(_, function)| function).chain(entries) {
         for (_, expression) in function.expressions.iter_mut() {
-            if let Expression::Literal(Literal::AbstractFloat(value)) = *expression {
+            if let Expression::Literal(Literal::AbstractFloat(value @ -4096.0..=4096.0)) =
+                *expression
+            {
                 *expression = Expression::Literal(Literal::F32(value as f32));
             }
         }

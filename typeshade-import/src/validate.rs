@@ -5,8 +5,8 @@ use naga::valid::*;
 use naga::{AddressSpace, Block, Expression, Function, Literal, Module, Span, Statement, WithSpan};
 use typeshade_core::{Diagnostic, problem};
 
-/// Each [`pardon`] costs a validation of the whole file.
-const ROUNDS: u32 = 64;
+/// Each [`pardon`] costs a validation of the whole file. They stop after so many bytes in all.
+const BUDGET: usize = 1 << 25;
 
 pub(crate) fn validate(text: &Text, module: &Module) -> Result<(), Diagnostic> {
     // Uniformity and the layout of uniforms are ours to see to. Every capability is allowed here,
@@ -19,7 +19,8 @@ pub(crate) fn validate(text: &Text, module: &Module) -> Result<(), Diagnostic> {
         return Ok(());
     }
     // naga stops at its first error, so one that is let through would hide all the rest.
-    let (mut plain, mut rounds) = (without_what_naga_refuses(module.clone()), 0..ROUNDS);
+    let (mut plain, mut rounds) =
+        (without_what_naga_refuses(module.clone()), 0..BUDGET / text.contents.len().max(1));
     while let Some(error) = run(&plain) {
         if rounds.next().and_then(|_| pardon(&mut plain, error.as_inner())).is_none() {
             return Err(explain(text, &plain, &error));
@@ -169,6 +170,13 @@ fn in_our_words(module: &Module, error: &ValidationError) -> Option<String> {
         ) => {
             format!("this operator cannot take a `{}` and a `{}`", name(lhs_type), name(rhs_type))
         }
+        (
+            _,
+            Some(FunctionError::Expression {
+                source: ExpressionError::Literal(LiteralError::Width(WidthError::Abstract)),
+                ..
+            }),
+        ) => "naga cannot compute this call of bare literals; give one a type, as in `1f`".into(),
         (
             ValidationError::GlobalVariable {
                 source: GlobalVariableError::MissingTypeFlags { required, seen },

@@ -127,6 +127,7 @@ impl Backend for GlslEs300 {
     fn write(&self, module: Admitted<'_>) -> Result<Glsl, Error> {
         let source = writer::Source {
             options: self,
+            sharing: writer::Sharing::of(&module),
             raised: passes::run(module.program(), self)?,
             extensions: module.required_features().directives(self.profile()),
             overrides: override_values(&module, &self.overrides)?,

@@ -34,13 +34,19 @@ impl GlProgram {
             ))
             .into());
         }
-        self.object.device.with(|gl| unsafe {
+        let device = &self.object.device;
+        given.binds.iter().try_for_each(|bind| match bind {
+            Bind::Buffer(buffer) => buffer.object.on(device).map(drop),
+            Bind::Texture(texture) => texture.object.on(device).map(drop),
+            Bind::Sampler(sampler) => sampler.object.on(device).map(drop),
+        })?;
+        device.with(|gl| unsafe {
             for block in &self.plan.blocks {
                 let (buffer, offset) = given.block(block, offsets)?;
                 gl.bind_buffer_range(
                     glow::UNIFORM_BUFFER,
                     block.binding,
-                    Some(buffer.raw()?),
+                    Some(buffer.object.raw),
                     offset as i32,
                     block.size as i32,
                 );

@@ -4,7 +4,6 @@ use crate::textures::gl_format;
 use crate::{GlDevice, GlTarget, Owned};
 use glow::{HasContext, PixelPackData, PixelUnpackData};
 use std::cell::{Cell, OnceCell};
-use std::rc::Rc;
 use typeshade_core::Error;
 use typeshade_host::{Allocate, Format, Host, Store, Usage, misfit};
 
@@ -14,7 +13,7 @@ pub struct GlBuffer {
     /// The object is longer, by less than a texel of four words.
     pub(crate) size: usize,
     label: String,
-    object: Owned<glow::Buffer>,
+    pub(crate) object: Owned<glow::Buffer>,
     /// A program decides how many words a texel has, so each is made when it is first bound.
     textures: [OnceCell<Owned<glow::Texture>>; 3],
     /// Which of those have the bytes that the buffer has now.
@@ -69,16 +68,13 @@ fn rectangles(texels: usize, width: usize) -> impl Iterator<Item = [i32; 3]> {
 impl GlBuffer {
     /// The glow object.
     pub fn raw(&self) -> Result<glow::Buffer, Error> {
-        self.object.device.record().alive()?;
-        Ok(self.object.raw)
+        self.object.on(&self.object.device)
     }
 
     /// Fills it with the first bytes of an `Rgba32Uint` target. They never leave the device.
     pub fn fill_from(&self, target: &GlTarget) -> Result<(), Error> {
         let (device, texels, size) = (&self.object.device, self.size.div_ceil(16), target.size());
-        if !Rc::ptr_eq(&device.0, &target.framebuffer.device.0) {
-            return Err(misfit(format!("`{}` is of another device", self.label)).into());
-        }
+        let framebuffer = target.framebuffer.on(device)?;
         if target.texture.format != Some(Format::Rgba32Uint)
             || texels > size.x as usize * size.y as usize
         {
@@ -86,7 +82,7 @@ impl GlBuffer {
         }
         self.is_current.take();
         device.with(|gl| unsafe {
-            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(target.framebuffer.raw));
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(framebuffer));
             gl.bind_buffer(glow::PIXEL_PACK_BUFFER, Some(self.object.raw));
             for [y, width, height] in rectangles(texels, size.x as usize) {
                 let to = PixelPackData::BufferOffset(y as u32 * size.x * 16);

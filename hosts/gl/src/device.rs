@@ -4,7 +4,7 @@ use crate::{offer, platform};
 use glow::HasContext;
 use std::{rc::Rc, sync::Arc};
 use typeshade_core::Error;
-use typeshade_host::{End, Host, Record, Refusal, Request, Shader};
+use typeshade_host::{End, Host, Record, Refusal, Request, Shader, misfit};
 
 /// `CONTEXT_LOST_WEBGL`.
 const WEB_CONTEXT_LOST: u32 = 0x9242;
@@ -150,6 +150,17 @@ pub struct Owned<T: Copy> {
     pub raw: T,
     pub(crate) device: GlDevice,
     delete: unsafe fn(&glow::Context, T),
+}
+
+impl<T: Copy> Owned<T> {
+    /// The object, for a call on `device`. In another context its number would mean another object.
+    pub(crate) fn on(&self, device: &GlDevice) -> Result<T, Error> {
+        self.device.record().alive()?;
+        match Arc::ptr_eq(self.device.glow(), device.glow()) {
+            true => Ok(self.raw),
+            false => Err(misfit("this is given an object of another device").into()),
+        }
+    }
 }
 
 impl<T: Copy> Drop for Owned<T> {

@@ -33,7 +33,7 @@ impl GlProgram {
         device.with(|gl| unsafe {
             gl.bind_vertex_array(Some(object.raw));
             for &(layout, buffer) in buffers {
-                gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.raw()?));
+                gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.object.on(device)?));
                 let room = &mut room[usize::from(layout.per_instance)];
                 *room = (buffer.size / layout.stride.max(1) as usize).min(*room);
                 for (attribute, offset) in &layout.attributes {
@@ -96,7 +96,7 @@ impl GlProgram {
         let planes = (0..self.reflection.entries.iter().map(|entry| entry.clip_distances).sum())
             .map(|at| glow::CLIP_DISTANCE0 + at);
         device.with(|gl| unsafe {
-            gl.bind_vertex_array(Some(array.object.raw));
+            gl.bind_vertex_array(Some(array.object.on(device)?));
             let mut in_order = array.in_order.borrow_mut();
             if self.plan.flat_from_first_vertex
                 && in_order.as_ref().is_none_or(|(held, _)| *held < count)

@@ -76,8 +76,12 @@ pub struct Argument {
 pub(crate) enum Value {
     Slice(Block),
     Uniform(Vec<u8>),
-    /// Its number on the device, and how many mip levels it has.
-    Texture(u64, usize),
+    /// Its number on the device, how many mip levels it has, and what keeps it there.
+    Texture {
+        id: u64,
+        levels: usize,
+        _lease: Option<std::sync::Arc<()>>,
+    },
     /// Its number on the device, and whether it filters.
     Sampler(u64, bool),
 }
@@ -129,7 +133,10 @@ impl Argument {
             Ok(TextureData { format, size, levels })
         };
         let id = runner.resident()?.0.texture(name, texture.identity(), D::DIMENSION, &data)?;
-        Ok(Self::new::<Texture<D, C>>(name, Value::Texture(id, levels.len())))
+        Ok(Self::new::<Texture<D, C>>(
+            name,
+            Value::Texture { id, levels: levels.len(), _lease: texture.identity().upgrade() },
+        ))
     }
 
     pub fn sampler<S: Describe + Copy + Into<SamplerSettings> + 'static>(
@@ -148,7 +155,7 @@ impl Argument {
     pub(crate) fn object(&self) -> Option<u64> {
         match self.value {
             Value::Slice(ref block) => Some(block.id()),
-            Value::Texture(id, _) | Value::Sampler(id, _) => Some(id),
+            Value::Texture { id, .. } | Value::Sampler(id, _) => Some(id),
             Value::Uniform(..) => None,
         }
     }

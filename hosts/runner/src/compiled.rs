@@ -70,7 +70,7 @@ impl<E: Engine> Compiled<E> {
         };
         let size = |name: &String| match value(name) {
             Some(Value::Slice(block)) => block.count as u32,
-            Some(Value::Texture(_, levels)) => *levels as u32,
+            Some(Value::Texture { levels, .. }) => *levels as u32,
             _ => call.size[0],
         };
         for Uniform { name, store, layout, held } in &mut self.uniforms {

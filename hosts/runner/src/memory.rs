@@ -77,9 +77,12 @@ impl Gpu {
         })
     }
 
-    /// Room for so many elements. No device can bind an empty buffer, so there is room for one.
+    /// Room for so many elements. No device can bind an empty buffer, so that has one zero.
     pub fn elements<T: Element>(&self, count: usize, codec: &Codec<T>) -> Result<Block, Error> {
-        self.block(count, (count.max(1) as u64).saturating_mul(codec.stride() as u64))
+        match count {
+            0 => self.upload_bytes(&vec![0; codec.stride()], 0),
+            _ => self.block(count, (count as u64).saturating_mul(codec.stride() as u64)),
+        }
     }
 
     pub fn upload<T: Element>(&self, values: &[T]) -> Result<Block, Error> {

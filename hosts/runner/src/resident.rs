@@ -159,6 +159,7 @@ impl<E: Engine + 'static> Resident for Cache<E> {
     }
 
     fn copy(&self, id: u64, bytes: u64, to: &dyn Any) -> Result<(), Error> {
+        self.record().alive()?;
         let to = to.downcast_ref().ok_or_else(|| misfit("this buffer is of another device"))?;
         self.engine.copy(self.object(id).memory(), bytes, to)
     }

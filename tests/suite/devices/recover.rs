@@ -94,3 +94,23 @@ fn a_browser_boots_draws_profiles_and_recovers() {
         );
     }
 }
+
+#[test]
+fn gl_refuses_an_object_of_a_lost_or_another_context() {
+    #[shader(vertex)]
+    fn vs(#[uniform(group = 0, binding = 0)] at: Vec4) -> Vec4 {
+        at
+    }
+    let [gpu, other] =
+        [(); 2].map(|()| block_on(GlDevice::boot(&Request::new().on_error(|_| {}))).unwrap());
+    let program =
+        gpu.program(&module! { entries: [vs] }.unwrap(), "vs", Options::default()).unwrap();
+    let [own, foreign] =
+        [&gpu, &other].map(|gpu| gpu.buffer("at", Usage::Uniform, &[Vec4::ONE]).unwrap());
+    let bind = |buffer| {
+        program.bind(&Binds::new().buffer("at", buffer), &[]).map_err(|error| error.to_string())
+    };
+    assert!(bind(&own).is_ok() && bind(&foreign).unwrap_err().contains("another device"));
+    other.simulate_loss();
+    assert!(bind(&foreign).unwrap_err().contains("SD0204"));
+}

@@ -117,6 +117,7 @@ fn common_mistakes_are_told_in_the_words_of_wgsl() {
     for (text, words) in [
         ("fn f(a: vec2f, b: vec3f) { _ = a + b; }", "a `vec2<f32>` and a `vec3<f32>`"),
         ("@group(0) @binding(0) var<uniform> on: bool;", "for a `bool`, use a `u32`"),
+        ("fn f(x: f32) -> f32 { return x * mix(100000001.0, 3.0, 0.5); }", "give one a type"),
         ("fn f() {", "found the end of the file"),
         ("struct S { @align(16) a: f32 } const x = ", "found the end of the file"),
         ("const x = mix(1f, 2f, 0.5f);", "use a `let`"),
@@ -141,6 +142,11 @@ fn what_doubles_at_each_line_is_refused_before_naga_writes_it_out() {
     ] {
         refused(text, Code::TooLarge, "written out at each use");
     }
+    let picks = lines(|n, m| format!("const a{n} = array(a{m}[0] + a{m}[1], a{m}[0]);"));
+    import(
+        &(picks
+            + "const a0 = array(1.0, 2.0); @fragment fn fs() -> @location(0) f32 { return a39[0]; }"),
+    );
     let sums = lines(|n, m| format!("const a{n} = a{m} + a{m};"));
     import(&(sums + "const a0 = 1.0; @fragment fn fs() -> @location(0) f32 { return a39; }"));
 }

@@ -123,3 +123,27 @@ fn what_does_not_fit_an_entry_is_named() {
         [Code::OutsidePortableTier, Code::BadEntry, Code::BadEntry]
     );
 }
+
+#[test]
+fn a_launch_keeps_a_texture_that_was_dropped() {
+    let text = "@group(0) @binding(0) var<uniform> dispatch: vec4u;
+        @group(0) @binding(1) var<storage, read_write> out: array<u32>;
+        @group(0) @binding(2) var a: texture_2d<u32>; @group(0) @binding(3) var b: texture_2d<u32>;
+        @compute @workgroup_size(1) fn sum(@builtin(global_invocation_id) id: vec3u) {
+            out[id.x] = textureLoad(a, vec2(0), 0).x + textureLoad(b, vec2(0), 0).x;
+        }";
+    let module = typeshade::import::Source::parse("sum.wgsl", text)
+        .unwrap()
+        .portable("sum")
+        .module()
+        .unwrap();
+    let entry = typeshade::runner::Portable::new(&module, "sum").unwrap();
+    let texture = |value| Texture2d::<u32>::new(UVec3::ONE, vec![vec![UVec4::splat(value)]]);
+    RUNNERS.with(|runners| {
+        for runner in &runners[..3] {
+            let launch = entry.on(runner).texture("a", &texture(1));
+            let launch = launch.texture("b", &texture(20));
+            assert_eq!(block_on(launch.launch(1).unwrap().read()).unwrap(), [21]);
+        }
+    });
+}

@@ -303,3 +303,21 @@ fn a_parameter_may_be_named_as_its_kernel_and_a_struct_as_a_texture() {
         [0.5, 3.5]
     );
 }
+
+#[test]
+fn an_empty_slice_holds_nothing_of_an_earlier_buffer() {
+    #[kernel]
+    fn first(_: u32, values: &[u32]) -> u32 {
+        values[0]
+    }
+    RUNNERS.with(|runners| {
+        for runner in &runners[..3] {
+            drop(runner.upload(&[7_u32]).unwrap());
+            let none = first::launch(runner, 0, &[7_u32, 7]).unwrap();
+            drop(runner.upload(&[7_u32]).unwrap());
+            for read in [first::launch(runner, 2, &[0_u32; 0]), first::launch(runner, 2, &none)] {
+                assert_eq!(block_on(read.unwrap().read()).unwrap(), [0, 0]);
+            }
+        }
+    });
+}

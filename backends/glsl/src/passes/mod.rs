@@ -16,7 +16,7 @@ pub(crate) use textures::Unit;
 use crate::GlslEs300;
 use typeshade_core::Error;
 use typeshade_core::build::Builder;
-use typeshade_core::ir::{Global, Handle, Program};
+use typeshade_core::ir::{Global, Handle, Program, Stage};
 use typeshade_core::passes::{self, Lowered, bools, uniform_layout, unname};
 
 /// WebGL2 lets structs nest four deep, and counts the block as one.
@@ -30,6 +30,10 @@ pub(crate) struct Raised {
     pub units: Vec<Unit>,
     /// The flag that says to discard once the entry has returned.
     pub discarded: Option<Handle<Global>>,
+}
+
+pub(crate) fn is_lone_vertex(program: &Program) -> bool {
+    program.entries.iter().all(|entry| entry.stage == Stage::Vertex)
 }
 
 pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Error> {
@@ -55,5 +59,13 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
         unname::run(b);
     }
     let units = textures::run(b);
+    if is_lone_vertex(program) {
+        // Linking makes one uniform of two with a name, and the fragment stage has its own of these.
+        let sizes = lowered.sizes.iter().map(|sizes| sizes.uniform);
+        for global in units.iter().map(|unit| unit.global).chain(sizes) {
+            let identifier = &mut b.program_mut().globals[global].identifier;
+            *identifier = format!("{identifier}_vertex").into();
+        }
+    }
     Ok(Raised { program: Program::try_from(std::mem::take(b))?, lowered, units, discarded })
 }

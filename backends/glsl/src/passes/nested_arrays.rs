@@ -28,7 +28,10 @@ pub(super) fn run(b: &mut Builder) {
             && is_nested(&b.program().types.arrays[array])
         {
             let inner = b.program().types.arrays[array].element;
-            let row = b.structure("Row", vec![Member::new("items", inner)]);
+            // Named by its type, as a stage that is written apart must name it alike.
+            let name =
+                b.program().types.name(inner).replace(['<', ','], "_").replace(['>', ' '], "");
+            let row = b.structure(&name, vec![Member::new("items", inner)]);
             b.program_mut().types.set_element(array, row);
         }
     }

@@ -38,6 +38,7 @@ impl<'a> Interface<'a> {
         program: &'a Program,
         vertex: Option<&Entry>,
         fragment: Option<&Entry>,
+        shares_fragments: bool,
         scope: &mut Namer,
     ) -> Self {
         let mut variables = BTreeMap::new();
@@ -49,8 +50,9 @@ impl<'a> Interface<'a> {
                 for (key, port) in
                     ports.into_iter().filter_map(|port| Some((side.key(&port)?, port)))
                 {
-                    // A lone stage knows only the location of what it will be linked with.
-                    let is_open = side == Side::Varying && vertex.and(fragment).is_none();
+                    // Such a stage knows only the location of what it will be linked with.
+                    let is_open = side == Side::Varying
+                        && (shares_fragments || vertex.and(fragment).is_none());
                     let name = || {
                         if is_open {
                             format!("v_location{}", key.1)

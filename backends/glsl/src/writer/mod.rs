@@ -5,7 +5,7 @@ mod interface;
 mod keywords;
 mod syntax;
 
-use crate::passes::Raised;
+use crate::passes::{Raised, is_lone_vertex};
 use crate::plan::*;
 use crate::{GlslEs300, GlslProgram, Precision};
 use interface::Interface;
@@ -24,18 +24,33 @@ pub(crate) struct Source<'a> {
     pub extensions: Vec<&'static str>,
     /// The value of each override.
     pub overrides: Vec<Option<u32>>,
+    pub sharing: Sharing,
 }
 
 /// The name of each uniform buffer's block.
 type Blocks = BTreeMap<Handle<Global>, Name>;
 
-/// Whether a stage of this pipeline is likely to be linked with one that is written apart from it.
-fn may_meet_another_stage(module: &Module, pipeline: Pipeline) -> bool {
-    let Pipeline::Render { vertex, .. } = pipeline else { return false };
-    let with_that_vertex =
-        module.pipelines().iter().filter(|other| other.entries().next() == vertex);
-    with_that_vertex.count() != 1
-        || module.program().entries.iter().all(|entry| entry.stage != Stage::Fragment)
+/// Which stages may be linked with one that was written apart from them, and so must agree with it.
+#[derive(Clone, Copy)]
+pub(crate) struct Sharing {
+    vertex: bool,
+    fragment: bool,
+}
+
+impl Sharing {
+    pub fn of(module: &Module) -> Self {
+        let entries = &module.program().entries;
+        let is_in_several = |stage| {
+            let mut is_taken = vec![false; entries.len()];
+            let all = module.pipelines().iter().flat_map(|pipeline| pipeline.entries());
+            all.filter(|&at| entries[at].stage == stage)
+                .any(|at| std::mem::replace(&mut is_taken[at], true))
+        };
+        Self {
+            vertex: is_in_several(Stage::Vertex) || is_lone_vertex(module.program()),
+            fragment: is_in_several(Stage::Fragment),
+        }
+    }
 }
 
 impl Source<'_> {
@@ -61,10 +76,11 @@ impl Source<'_> {
         let blocks: Blocks = uniforms
             .map(|&global| (global, names.scope.claim(&[&names[global], "_block"].concat().into())))
             .collect();
-        let interface = Interface::new(program, vertex, fragment, &mut names.scope);
+        let interface =
+            Interface::new(program, vertex, fragment, self.sharing.fragment, &mut names.scope);
         if self.options.minify {
             // Two stages link only if they spell a uniform alike.
-            let is_open = may_meet_another_stage(module, pipeline);
+            let is_open = self.sharing.vertex || self.sharing.fragment || vertex.is_none();
             let (mut shared, mut seen) = Default::default();
             for &global in blocks.keys().filter(|_| is_open) {
                 program.types.collect(program.globals[global].ty, &mut seen, &mut shared);
