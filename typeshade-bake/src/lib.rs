@@ -8,9 +8,11 @@
 mod baked;
 mod bakery;
 mod facts;
+mod options;
 
 pub use baked::{Baked, BakedKernel};
-pub use bakery::{Bakery, Options};
+pub use bakery::Bakery;
+pub use options::Options;
 
 /// Declares a `static` for each module and kernel that the build script baked.
 #[macro_export]
