@@ -160,3 +160,9 @@ fn float_elevation_is_read_on_a_device_that_cannot_filter_it() {
     ];
     assert_eq!(found, [None, Some("nearest".into()), Some("elevation".into())]);
 }
+
+#[test]
+fn a_job_is_refused_in_an_apps_own_webgl2_context() {
+    let said = SWIFTSHADER.live(serde_json::json!({ "jobs": true }));
+    assert_eq!(said, serde_json::json!(["drawn", "SD0202"]));
+}

@@ -72,6 +72,30 @@ pub async fn shared(canvas: Canvas) -> String {
     format!("{:?}", found.await)
 }
 
+/// What a job says on a canvas's context: once booted, and once adopted.
+#[wasm_bindgen]
+pub async fn jobs(canvas: Canvas) -> Result<String, JsError> {
+    let own = GlDevice::boot(&Request::new(), &canvas).await?;
+    let raw = canvas.get_context("webgl2").ok().flatten().unwrap_throw();
+    let adopted = GlDevice::adopt(raw.unchecked_into(), own.glow().clone(), &Request::new())?;
+    let module = module! { entries: [corner, white] }?;
+    let draw = |gpu: &GlDevice| {
+        let drawn = gpu.draw(&module, "corner", &Draw::new(UVec2::ONE, 0), &Inputs::new());
+        drawn.map_or_else(|error| error.diagnostics()[0].code.to_string(), |_| "drawn".into())
+    };
+    Ok(json!([&own, &adopted].map(draw)).to_string())
+}
+
+#[shader(vertex)]
+fn corner() -> Vec4 {
+    Vec4::W
+}
+
+#[shader(fragment)]
+fn white() -> Vec4 {
+    Vec4::ONE
+}
+
 async fn run(canvas: &Canvas, request: &Request) -> Result<Value, Error> {
     let mut gpu = boot(request, canvas).await?;
     let (record, first) = (gpu.record().clone(), frame(&gpu).await?);

@@ -18,6 +18,8 @@ type Listener = Closure<dyn Fn(Event)>;
 
 pub(crate) struct Context {
     raw: WebGl2RenderingContext,
+    /// Whether it was booted here, and not adopted.
+    is_ours: bool,
     listener: RefCell<Option<(EventTarget, Listener)>>,
     /// A lost context gives no extensions, so a simulated loss keeps the one that ends it.
     restorer: RefCell<Option<WebglLoseContext>>,
@@ -38,9 +40,8 @@ impl Context {
         }
     }
 
-    /// Only a context that was booted here listens for its loss.
     pub fn is_ours(&self) -> bool {
-        self.listener.borrow().is_some()
+        self.is_ours
     }
 
     pub fn activate(&self, extension: &str) {
@@ -161,6 +162,7 @@ impl GlDevice {
         Self::wrap(
             raw.ok_or_else(|| no_device("the canvas gave no WebGL2 context"))?.unchecked_into(),
             None,
+            true,
             request,
             refusals,
         )
@@ -172,7 +174,7 @@ impl GlDevice {
         gl: Arc<glow::Context>,
         request: &Request,
     ) -> Result<Self, Error> {
-        Self::wrap(raw, Some(gl), request, Vec::new())
+        Self::wrap(raw, Some(gl), false, request, Vec::new())
     }
 
     // `Arc`, though there are no threads here, as that is how apps hold a glow context.
@@ -180,6 +182,7 @@ impl GlDevice {
     fn wrap(
         raw: WebGl2RenderingContext,
         gl: Option<Arc<glow::Context>>,
+        is_ours: bool,
         request: &Request,
         refusals: Vec<Refusal>,
     ) -> Result<Self, Error> {
@@ -192,7 +195,7 @@ impl GlDevice {
         );
         let device = Self::new(
             gl,
-            Context { raw, listener: RefCell::default(), restorer: RefCell::default() },
+            Context { raw, is_ours, listener: RefCell::default(), restorer: RefCell::default() },
             request,
             refusals,
         )?;
@@ -225,7 +228,8 @@ impl GlDevice {
             .iter()
             .filter(|_| context.raw.is_context_lost())
             .for_each(WebglLoseContext::restore_context);
-        *self = Self::wrap(context.raw.clone(), None, &self.0.request, Vec::new())?;
+        *self =
+            Self::wrap(context.raw.clone(), None, context.is_ours, &self.0.request, Vec::new())?;
         Ok(true)
     }
 
