@@ -204,7 +204,7 @@ impl Writer {
 #[test]
 fn we_agree_with_tint_both_ways() {
     let verdicts = [Cell::new(0), Cell::new(0)];
-    check(600, choices(20..400), |choices| {
+    check(1500, choices(20..400), |choices| {
         let mut choices = Choices::new(choices);
         let text = Writer {
             is_compute: choices.one_in(2),
