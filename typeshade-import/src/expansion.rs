@@ -2,11 +2,9 @@
 //! mention, so a few lines that each double the one before would exhaust it.
 
 use crate::Text;
-use crate::scan::tokens;
+use crate::scan::Tokens;
 use rustc_hash::FxHashMap;
 use typeshade_core::{Diagnostic, limits};
-
-type Tokens<'a> = &'a [(usize, &'a str)];
 
 /// About how many parts a constant or a type has in full, and how many an element of it has.
 type Size = [u32; 2];
@@ -58,8 +56,7 @@ fn declaration<'a>(tokens: Tokens<'a>) -> Option<(&'a str, Tokens<'a>)> {
     declares(keyword).then(|| (*name, rest.split(ends).next().unwrap_or_default()))
 }
 
-pub(crate) fn check(text: &Text) -> Result<(), Diagnostic> {
-    let all: Vec<_> = tokens(&text.contents).collect();
+pub(crate) fn check(text: &Text, all: Tokens) -> Result<(), Diagnostic> {
     let depths = all.iter().scan(0, |depth, token| {
         *depth += i32::from(token.1 == "{") - i32::from(token.1 == "}");
         Some(*depth)
@@ -68,11 +65,11 @@ pub(crate) fn check(text: &Text) -> Result<(), Diagnostic> {
     let outermost = depths.clone().enumerate().filter(|&(_, depth)| depth == 0);
     sizes.pending.extend(outermost.filter_map(|(index, _)| declaration(&all[index..])));
 
-    for (index, (depth, &(at, _))) in depths.zip(&all).enumerate() {
+    for (index, (depth, &(at, _))) in depths.zip(all).enumerate() {
         if let Some((name, body)) = declaration(&all[index..]).filter(|_| depth > 0) {
             sizes.measure(name, body);
         }
-        total = total.saturating_add(sizes.at(&all, index)[0]);
+        total = total.saturating_add(sizes.at(all, index)[0]);
         let what = "parts of constants and structs, written out at each use";
         limits::check(what, total, limits::EXPANDED).map_err(|problem| {
             problem.at(Some(text.locate(at))).help("read a large table from a buffer")

@@ -1,7 +1,7 @@
 //! From text to naga's module, with naga's errors as ours.
 
 use crate::Text;
-use crate::scan::{Scan, scan};
+use crate::scan::{Scan, scan, tokens};
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
 use typeshade_core::{Diagnostic, Error, limits, problem};
@@ -24,8 +24,15 @@ pub(crate) struct Parsed {
 pub(crate) fn parse(text: Text) -> Result<Parsed, Error> {
     let within = limits::check("bytes of WGSL", text.contents.len(), limits::SOURCE_BYTES);
     within.map_err(|problem| problem.at(Some(text.locate(0))))?;
-    let scan = scan(&text)?;
-    let module = isolated(|| read(&text, &for_naga(&text, &scan))).unwrap_or_else(|why| {
+    let tokens = Vec::from_iter(tokens(&text.contents));
+    let scan = scan(&text, &tokens)?;
+    let work = || {
+        crate::expansion::check(&text, &tokens)?;
+        // Before naga, whose memory is the peak.
+        drop(tokens);
+        read(&text, &for_naga(&text, &scan))
+    };
+    let module = isolated(work).unwrap_or_else(|why| {
         Err(problem!(InvalidWgsl, "naga failed on this file").at(Some(text.locate(0))).note(why))
     })?;
 
@@ -89,7 +96,6 @@ fn isolated<T>(work: impl FnOnce() -> T) -> Result<T, String> {
 }
 
 fn read(text: &Text, source: &str) -> Result<naga::Module, Diagnostic> {
-    crate::expansion::check(text)?;
     let mut module = naga::front::wgsl::parse_str(source).map_err(|error| explain(text, &error))?;
     concretize(&mut module);
     crate::validate::validate(text, &module).map(|()| module)
@@ -132,13 +138,12 @@ fn concretize(module: &mut naga::Module) {
             }
         }
     }
-    for (handle, mut ty) in
-        Vec::from_iter(module.types.iter().map(|(handle, ty)| (handle, ty.clone())))
-    {
+    let is_abstract = |ty: &naga::Type| ty.inner.scalar() == Some(Scalar::ABSTRACT_FLOAT);
+    let found = module.types.iter().filter(|(_, ty)| is_abstract(ty));
+    for (handle, mut ty) in Vec::from_iter(found.map(|(handle, ty)| (handle, ty.clone()))) {
         if let TypeInner::Scalar(scalar)
         | TypeInner::Vector { scalar, .. }
         | TypeInner::Matrix { scalar, .. } = &mut ty.inner
-            && *scalar == Scalar::ABSTRACT_FLOAT
         {
             // The arena holds no two types alike, so this one needs a name.
             (*scalar, ty.name) = (Scalar::F32, Some(format!("concrete {}", handle.index())));

@@ -57,6 +57,8 @@ fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}')
 }
 
+pub(crate) type Tokens<'a> = &'a [(usize, &'a str)];
+
 /// Each token with its offset. Comments are left out.
 pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let (mut rest, mut comments) = (text, 0_usize);
@@ -113,8 +115,7 @@ impl Depth {
     }
 }
 
-pub(crate) fn scan(text: &Text) -> Result<Scan, Diagnostic> {
-    let all: Vec<_> = tokens(&text.contents).collect();
+pub(crate) fn scan(text: &Text, all: Tokens) -> Result<Scan, Diagnostic> {
     let (mut scan, mut depth) = (Scan::default(), Depth::default());
     for (index, &(at, token)) in all.iter().enumerate() {
         let (rest, previous) =

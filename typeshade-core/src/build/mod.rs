@@ -97,24 +97,24 @@ impl Builder {
 
     /// Sets the source location of what is built next.
     pub fn at(&mut self, file: &str, line: u32, column: u32) -> &mut Self {
-        self.at_file_where(|known| known == file, file, line, column)
+        self.at_file_where(|known| known == file, || file.into(), line, column)
     }
 
     /// As [`at`](Self::at), in a file that is not the same as another which only has its name.
     pub fn at_own_file(&mut self, file: &Name, line: u32, column: u32) -> &mut Self {
-        self.at_file_where(|known| std::ptr::eq(known, &**file), file.clone(), line, column)
+        self.at_file_where(|known| std::ptr::eq(known, &**file), || file.clone(), line, column)
     }
 
     fn at_file_where(
         &mut self,
         is_it: impl Fn(&str) -> bool,
-        file: impl Into<Name>,
+        name: impl FnOnce() -> Name,
         line: u32,
         column: u32,
     ) -> &mut Self {
         let files = &mut self.program.files;
         let index = files.iter().rposition(|known| is_it(known)).unwrap_or_else(|| {
-            files.push(file.into());
+            files.push(name());
             files.len() - 1
         });
         self.span = Span { file: index as u32, line, column };
