@@ -1,22 +1,12 @@
 //! What the random programs have found, each as the least program that shows it.
 
-use crate::rig::{assert_everywhere, everywhere, natively};
+use crate::rig::{assert_everywhere, everywhere, natively, wgsl_kernel};
 use typeshade::host::Inputs;
-use typeshade::import::Source;
 use typeshade::prelude::*;
 
 /// The portable kernel whose element `i` is what `body` returns.
 fn kernel(declarations: &str, body: &str) -> Module {
-    let text = format!(
-        "@group(0) @binding(0) var<uniform> dispatch: vec4u;
-        @group(0) @binding(1) var<storage, read_write> out: array<u32>;
-        {declarations}
-        fn element(i: u32) -> u32 {{ {body} }}
-        @compute @workgroup_size(4) fn kernel(@builtin(global_invocation_id) id: vec3u) {{
-            out[id.x] = element(id.x);
-        }}"
-    );
-    Source::parse("found.wgsl", text).unwrap().portable("kernel").module().unwrap()
+    wgsl_kernel(&format!("{declarations} fn element(i: u32) -> u32 {{ {body} }}"))
 }
 
 #[track_caller]

@@ -5,17 +5,7 @@ use super::*;
 /// Runs `fn element(i: u32) -> u32` for each expected value.
 #[track_caller]
 fn computes(code: &str, inputs: Inputs, expected: &[u32]) {
-    let text = format!(
-        "@group(1) @binding(0) var<uniform> dispatch: vec4u;
-        @group(1) @binding(1) var<storage, read_write> out: array<u32>;
-        @compute @workgroup_size(8) fn main(@builtin(global_invocation_id) id: vec3u) {{ out[id.x] = element(id.x); }}
-        {code}"
-    );
-    assert_everywhere(
-        &Source::parse("test.wgsl", text).unwrap().portable("main").module().unwrap(),
-        &inputs,
-        expected,
-    );
+    assert_everywhere(&wgsl_kernel(code), &inputs, expected);
 }
 
 #[test]

@@ -52,6 +52,22 @@ pub fn assert_everywhere(module: &Module, inputs: &Inputs, expected: &[u32]) {
     }
 }
 
+/// The portable kernel `kernel` around WGSL that has `fn element(i: u32) -> u32`.
+#[track_caller]
+pub fn wgsl_kernel(code: &str) -> Module {
+    let text = format!(
+        "@group(1) @binding(0) var<uniform> dispatch: vec4u;
+        @group(1) @binding(1) var<storage, read_write> out: array<u32>;
+        @compute @workgroup_size(8) fn kernel(@builtin(global_invocation_id) id: vec3u) {{ out[id.x] = element(id.x); }}
+        {code}"
+    );
+    typeshade::import::Source::parse("test.wgsl", text)
+        .unwrap()
+        .portable("kernel")
+        .module()
+        .unwrap()
+}
+
 /// Adds the portable kernel `kernel`, whose bindings are in group 1, and finishes the module.
 pub fn kernel(mut m: ModuleBuilder, element: impl FnOnce(Expr<u32>) -> Expr<u32>) -> Module {
     let out = m.storage_mut::<[u32]>("out", (1, 1));
