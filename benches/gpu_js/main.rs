@@ -1,5 +1,5 @@
 //! The `Gles` route beside GPU.js, on WebGL2 in one page of Chromium: `cargo bench --bench gpu_js`.
-//! It needs npm, and the wasm tools that `scripts/test` installs.
+//! It needs npm.
 
 #[allow(dead_code)]
 #[path = "../../tests/suite/rig/browser.rs"]
@@ -8,8 +8,7 @@ mod browser;
 use std::process::Command;
 
 const BUILD: &str = "
-    cargo build --release --package web-test --target wasm32-unknown-unknown
-    target/tools/bin/wasm-bindgen --target web --out-dir target/gpu_js target/wasm32-unknown-unknown/release/web_test.wasm
+    scripts/wasm web-test target/gpu_js release --config profile.release.opt-level=3
     cp benches/gpu_js/page.js target/gpu_js
     cd target/gpu_js
     tar -xf $(npm pack --silent gpu.js@2.16.0) package/dist/gpu-browser.js";
