@@ -49,6 +49,8 @@ impl Pipeline {
 
 impl Module {
     pub(crate) fn link(mut builder: Builder) -> Result<Self, Error> {
+        // First, since nothing after it knows of `u64`.
+        passes::narrow::run(&mut builder);
         passes::specialize::run(&mut builder);
         let tier_faults = validate::portable::check(&mut builder);
         passes::kernel::guard(&mut builder);
@@ -136,7 +138,8 @@ impl Module {
     /// How the entries pair up: draws first, then dispatches.
     ///
     /// A fragment entry goes with the nearest vertex entry before it that fits, or else the first
-    /// that fits. [`select`](Self::select) makes any other pair.
+    /// that fits. Where one returns the Rust struct that it takes, no other type fits.
+    /// [`select`](Self::select) makes any other pair.
     pub fn pipelines(&self) -> &[Pipeline] {
         &self.0.pipelines
     }

@@ -40,6 +40,7 @@ pub fn derive(input: DeriveInput) -> Result<TokenStream> {
             const DECLARATION: &'static ::typeshade::data::Declaration = &::typeshade::data::Declaration {
                 name: stringify!(#ident),
                 variants: &[::typeshade::data::Variant { name: "", fields: &[#(::typeshade::data::Field::new(#names)),*] }],
+                origin: ::core::option::Option::Some(::typeshade::rust::origin!()),
             };
         }
     })

@@ -5,7 +5,8 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{
-    Data, DeriveInput, Error, Expr, Field, Fields, Ident, Member, Result, Type, parse_quote,
+    Data, DeriveInput, Error, Expr, Field, Fields, Ident, Member, Result, Type, Visibility,
+    parse_quote,
 };
 
 pub fn derive(input: DeriveInput) -> Result<TokenStream> {
@@ -42,11 +43,12 @@ pub fn derive(input: DeriveInput) -> Result<TokenStream> {
     });
     let mut items = quote! {
         #declared {
-            const DECLARATION: &'static __data::Declaration = &__data::Declaration { name: #name, variants: &[#(#described),*] };
+            const DECLARATION: &'static __data::Declaration = &__data::Declaration { name: #name, variants: &[#(#described),*], origin: Some(__rust::origin!()) };
             #of_enum
         }
     };
 
+    items.extend(equality(&input, &variants, is_enum && types.is_empty()));
     let has_lifetime = input.generics.lifetimes().next().is_some();
     if !has_lifetime && !types.iter().any(|ty| matches!(ty, Type::Reference(_))) {
         let (describe, body) =
@@ -54,16 +56,12 @@ pub fn derive(input: DeriveInput) -> Result<TokenStream> {
         items.extend(quote!(#describe { #body }));
         if !types.iter().any(|ty| matches!(ty, Type::Slice(_))) {
             let gpu_type = header(&bounded, quote!(__data::GpuType));
-            // `for` puts off the bound, which would otherwise be an error where it does not hold.
-            bounded.make_where_clause().predicates.push(parse_quote!(for<'any> Self: PartialEq));
-            let equals = header(&bounded, quote!(__rust::Equals));
             let body = match (is_enum, types.is_empty()) {
                 (false, _) => struct_words(variants[0].1),
                 (true, true) => discriminant_words(&variants),
                 (true, false) => enum_words(&variants),
             };
-            // A `#[shader] impl PartialEq` gives the type a constant that hides the trait's.
-            items.extend(quote!(#gpu_type { #body } #equals { const HOLE: __rust::Hole = __rust::equality::<Self>(Self::EQ_IN_A_SHADER); }));
+            items.extend(quote!(#gpu_type { #body }));
         }
     }
     Ok(quote! {
@@ -73,6 +71,49 @@ pub fn derive(input: DeriveInput) -> Result<TokenStream> {
             #items
         };
     })
+}
+
+/// `==` is what `#[shader]` has seen of it. An enum with no fields has so few values that its own
+/// can be tried on them all instead.
+fn equality(
+    input: &DeriveInput,
+    variants: &[(Option<&Ident>, &Fields)],
+    is_fieldless: bool,
+) -> TokenStream {
+    let (ident, mut generics) = (&input.ident, input.generics.clone());
+    let arguments = input.generics.split_for_impl().1;
+    if is_fieldless {
+        // `for` puts off the bound, which would otherwise be an error where it does not hold.
+        generics.make_where_clause().predicates.push(parse_quote!(for<'any> Self: PartialEq));
+        let (parameters, _, where_clause) = generics.split_for_impl();
+        let all = every_value(variants);
+        return quote! {
+            #[automatically_derived]
+            impl #parameters __rust::Equals for #ident #arguments #where_clause {
+                const HOLE: __rust::Hole = match __rust::implicit::Probe::<Self, __rust::op::PartialEq>::HOLE {
+                    Some(own) => own,
+                    None => __rust::Hole::equal_variants(|| __rust::implicit::is_identity(#all)),
+                };
+            }
+        };
+    }
+    let own = quote!(__rust::Operator<__rust::op::PartialEq, __Other>);
+    generics.params.push(parse_quote!(__Other: ?Sized));
+    generics.make_where_clause().predicates.push(parse_quote!(Self: #own));
+    let (parameters, _, where_clause) = generics.split_for_impl();
+    quote! {
+        #[automatically_derived]
+        #[diagnostic::do_not_recommend]
+        impl #parameters __rust::Equals<__Other> for #ident #arguments #where_clause {
+            const HOLE: __rust::Hole = <Self as #own>::HOLE;
+        }
+    }
+}
+
+/// A slice of the variants of an enum with no fields.
+fn every_value(variants: &[(Option<&Ident>, &Fields)]) -> TokenStream {
+    let names = variants.iter().map(|(name, _)| name);
+    quote!(&[#(Self::#names {}),*])
 }
 
 fn variant((name, fields): &(Option<&Ident>, &Fields)) -> Result<TokenStream> {
@@ -105,7 +146,15 @@ fn declare(field: &Field, name: &Member) -> Result<TokenStream> {
         })?;
     }
     let (name, io) = (member_name(name), crate::io::role(&field.attrs)?);
-    Ok(quote!(__data::Field { name: #name, io: #io, align: #align, size: #size }))
+    let visibility = match &field.vis {
+        Visibility::Public(_) => quote!(Public),
+        Visibility::Restricted(scope) if scope.path.is_ident("crate") => quote!(Crate),
+        Visibility::Restricted(_) => quote!(Restricted),
+        Visibility::Inherited => quote!(Private),
+    };
+    Ok(
+        quote!(__data::Field { name: #name, visibility: __data::Visibility::#visibility, io: #io, align: #align, size: #size }),
+    )
 }
 
 fn describe(variants: &[(Option<&Ident>, &Fields)], types: &[&Type]) -> Result<TokenStream> {
@@ -116,8 +165,18 @@ fn describe(variants: &[(Option<&Ident>, &Fields)], types: &[&Type]) -> Result<T
         .iter()
         .map(|field| crate::io::role(&field.attrs))
         .collect::<Result<Vec<_>>>()?;
-    let ty = match variants[0].0.is_some() && types.is_empty() {
-        true => quote!(::core::result::Result::Ok(__ir::Type::U32)),
+    let is_fieldless = variants[0].0.is_some() && types.is_empty();
+    let names = variants.iter().map(|(name, _)| name);
+    let discriminants = quote!([#(Self::#names {} as i128),*]);
+    let sign = is_fieldless.then(|| {
+        quote!(const HAS_NEGATIVE_DISCRIMINANT: bool = __rust::implicit::has_negative(&#discriminants);)
+    });
+    let all = every_value(variants);
+    let ty = match is_fieldless {
+        true => quote! {
+
+            __rust::implicit::fieldless(#all, &#discriminants, __rust::implicit::Probe::<Self>::CLONE, __rust::implicit::Probe::<Self>::HAS_DEREF)
+        },
         false => quote! {
             let fields = [#(#each::describe(_types)?),*];
             <Self as __data::Declared>::DECLARATION.ty(_types, &fields)
@@ -127,7 +186,10 @@ fn describe(variants: &[(Option<&Ident>, &Fields)], types: &[&Type]) -> Result<T
         const NEEDS: __rust::Mask = __rust::Mask::NONE #(.or(#each::NEEDS))*;
         const INTERFACE_NEEDS: __rust::Mask = __rust::Mask::NONE #(.or(__rust::Mask::of_role(#roles)))*;
 
+        #sign
+
         fn describe(_types: &mut __ir::Types) -> __rust::Described {
+            __rust::implicit::storable::<Self>(__rust::implicit::Probe::<Self, __rust::op::Drop>::HOLE)?;
             #ty
         }
     })

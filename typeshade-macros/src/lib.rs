@@ -23,7 +23,8 @@ fn expand<T: Parse>(
     )
 }
 
-/// Lets a function, an `impl` block or a trait run on the GPU as well as on the CPU.
+/// Lets a function, an `impl` block or a trait run on the GPU as well as on the CPU. Above a type's
+/// `derive`, it does the same for the derived `Clone` and `PartialEq`.
 ///
 /// On a function, these arguments make it an entry point:
 ///
@@ -117,4 +118,32 @@ pub fn derive_bind_group(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn library(input: TokenStream) -> TokenStream {
     expand(input, library::expand)
+}
+
+/// Declares the traits with which a twin tries the most common names of methods.
+#[doc(hidden)]
+#[proc_macro]
+pub fn common_probes(_: TokenStream) -> TokenStream {
+    body::common_probes().into()
+}
+
+/// What `#[shader]` adds beside a derived `Clone`.
+#[doc(hidden)]
+#[proc_macro_derive(DerivedClone)]
+pub fn derived_clone(input: TokenStream) -> TokenStream {
+    expand(input, |input| shader::derived_clone(input, false))
+}
+
+/// What `#[shader]` adds beside a derived `Clone` and `Copy`.
+#[doc(hidden)]
+#[proc_macro_derive(DerivedCopy)]
+pub fn derived_copy(input: TokenStream) -> TokenStream {
+    expand(input, |input| shader::derived_clone(input, true))
+}
+
+/// What `#[shader]` adds beside a derived `PartialEq`.
+#[doc(hidden)]
+#[proc_macro_derive(DerivedEq)]
+pub fn derived_equality(input: TokenStream) -> TokenStream {
+    expand(input, shader::derived_equality)
 }

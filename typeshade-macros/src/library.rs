@@ -3,13 +3,14 @@
 //! rustc types each call by the real method, so these have no types of their own. One body serves
 //! every width of vector, and tests hold it to the real method.
 
-use crate::body::{Recorder, companion_name};
+use crate::body::{Recorder, companion_name, receiver_type};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{
-    Attribute, Block, Generics, Ident, Receiver, Result, ReturnType, Token, braced, parenthesized,
+    Attribute, Block, Generics, Ident, Receiver, Result, ReturnType, Token, Type, braced,
+    parenthesized,
 };
 
 /// `trait Name: Describe { fn method(self, other) { … } … }`, any number of times.
@@ -24,21 +25,35 @@ struct Table {
 }
 
 struct Method {
+    /// Marked `priv`: only the library calls it, so it has no companion.
+    is_private: bool,
     name: Ident,
     /// Only for a method that takes a turbofish, with `result` to infer it from.
     generics: Generics,
     receiver: Option<Receiver>,
-    params: Punctuated<Ident, Token![,]>,
+    params: Punctuated<Param, Token![,]>,
     result: ReturnType,
+    /// After `as`: what the lowering gets as the type of the result.
+    described: Option<Type>,
     /// With none, the lowering knows the method by its name.
     body: Option<Block>,
+}
+
+/// A parameter, with a type only where the real method takes more than a shader can.
+struct Param(Ident, Option<Type>);
+
+impl Parse for Param {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let name = input.parse()?;
+        Ok(Self(name, input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?))
+    }
 }
 
 impl Parse for Library {
     fn parse(input: ParseStream) -> Result<Self> {
         let mut tables = Vec::new();
         while !input.is_empty() {
-            let (docs, _, name) =
+            let (docs, _, name): (_, _, Ident) =
                 (Attribute::parse_outer(input)?, input.parse::<Token![trait]>()?, input.parse()?);
             let has_type = input
                 .parse::<Option<Token![:]>>()?
@@ -47,7 +62,8 @@ impl Parse for Library {
                 .is_some();
             let content;
             braced!(content in input);
-            let mut methods = if name == "Swizzles" { swizzles()? } else { Vec::new() };
+            let width = name.to_string().strip_prefix("Swizzles").and_then(|n| n.parse().ok());
+            let mut methods = width.map_or(Ok(Vec::new()), swizzles)?;
             while !content.is_empty() {
                 methods.push(content.parse()?);
             }
@@ -59,7 +75,10 @@ impl Parse for Library {
 
 impl Parse for Method {
     fn parse(input: ParseStream) -> Result<Self> {
-        let (_, name, generics) = (input.parse::<Token![fn]>()?, input.parse()?, input.parse()?);
+        let is_private = input.parse::<Option<Token![priv]>>()?.is_some();
+        input.parse::<Token![fn]>()?;
+        let name = input.parse()?;
+        let mut generics: Generics = input.parse()?;
         let inside;
         parenthesized!(inside in input);
         let receiver = (inside.peek(Token![self]) || inside.peek(Token![&]))
@@ -67,22 +86,26 @@ impl Parse for Method {
             .transpose()?;
         inside.parse::<Option<Token![,]>>()?;
         let (params, result) = (Punctuated::parse_terminated(&inside)?, input.parse()?);
+        let described = input.parse::<Option<Token![as]>>()?.map(|_| input.parse()).transpose()?;
+        generics.where_clause = input.parse()?;
         let body =
             input.parse::<Option<Token![;]>>()?.is_none().then(|| input.parse()).transpose()?;
-        Ok(Self { name, generics, receiver, params, result, body })
+        Ok(Self { is_private, name, generics, receiver, params, result, described, body })
     }
 }
 
-/// `xy`, `zyx` and so on, and `with_xy` and so on, which are too many to list.
-fn swizzles() -> Result<Vec<Method>> {
+/// `xy`, `zyx` and so on, and `with_xy` and so on, for a vector of so many lanes.
+fn swizzles(width: usize) -> Result<Vec<Method>> {
     let patterns =
-        (2..=4).flat_map(|length| (0..4_usize.pow(length)).map(move |number| (length, number)));
+        (2..=4).flat_map(|length| (0..width.pow(length)).map(move |number| (length, number)));
     let patterns = patterns.map(|(length, number)| {
-        (0..length).map(|at| ['x', 'y', 'z', 'w'][number >> (2 * at) & 3]).collect::<String>()
+        (0..length)
+            .map(|at| ['x', 'y', 'z', 'w'][number / width.pow(at) % width])
+            .collect::<String>()
     });
     let methods = patterns.flat_map(|lanes| {
         let is_settable =
-            lanes.len() < 4 && lanes.chars().all(|lane| lanes.matches(lane).count() == 1);
+            lanes.len() < width && lanes.chars().all(|lane| lanes.matches(lane).count() == 1);
         is_settable
             .then(|| format!("fn with_{lanes}(self, lanes);"))
             .into_iter()
@@ -96,36 +119,18 @@ pub fn expand(Library(tables): Library) -> Result<TokenStream> {
 }
 
 fn table(Table { docs, name, has_type, methods }: &Table) -> Result<TokenStream> {
-    let (marker, constant) = (quote::format_ident!("{name}Table"), name.to_string());
-    let (supertrait, self_type) =
-        if *has_type { (quote!(: Describe), quote!(Self)) } else { (quote!(), quote!(())) };
-    let (mut companions, mut definitions) = (Vec::new(), Vec::new());
-    for (index, Method { name, generics, receiver, params, result, body }) in
-        methods.iter().enumerate()
-    {
-        let companion = companion_name(name);
-        let result = match result {
-            // The lowering gets the type of the result in place of `Self`.
-            ReturnType::Type(_, ty) => quote!(Call<#ty, Method<#marker, #ty, #index>>),
-            ReturnType::Default => quote!(AnyCall<Method<#marker, #self_type, #index>>),
-        };
-        let sized = receiver
-            .as_ref()
-            .is_none_or(|receiver| receiver.reference.is_none())
-            .then(|| quote!(where Self: Sized));
-        let inputs = receiver
-            .iter()
-            .map(|receiver| quote!(#receiver))
-            .chain(params.iter().map(|_| quote!(_: impl Sized)));
-        companions
-            .push(quote!(fn #companion #generics (#(#inputs),*) -> #result #sized { never() }));
-
-        let (syntax, holes) = body.as_ref().map_or(Ok(Default::default()), |body| {
-            Recorder::library(receiver.as_ref(), params, body)
-        })?;
-        let name = name.to_string();
-        definitions.push(quote!(Def { name: #name, file: "", syntax: #syntax, holes: &[#(#holes),*], constants: &[] }));
-    }
+    let marker = format_ident!("{name}Table");
+    let check = format_ident!("check_{name}");
+    let constant = name.to_string();
+    let supertrait = has_type.then(|| quote!(: Describe));
+    let self_type = if *has_type { quote!(Self) } else { quote!(()) };
+    let public =
+        (0_usize..).zip(methods).filter(|(_, method)| !method.is_private && name != "Helpers");
+    let companions = public.clone().map(|(index, method)| {
+        method.companion(|ty| quote!(Method<#marker, #ty, #index>), &self_type, name == "Slices")
+    });
+    let real = public.map(|(_, method)| method.real());
+    let definitions = methods.iter().map(Method::definition).collect::<Result<Vec<_>>>()?;
     Ok(quote! {
         #(#docs)*
         #[allow(missing_docs)]
@@ -140,5 +145,76 @@ fn table(Table { docs, name, has_type, methods }: &Table) -> Result<TokenStream>
             const NAME: &str = #constant;
             const METHODS: &[Def] = &[#(#definitions),*];
         }
+
+        #[cfg(test)]
+        #[allow(unused_macros)]
+        macro_rules! #check {
+            ($type:ty) => { #(#real)* };
+        }
+        #[cfg(test)]
+        #[allow(unused_imports)]
+        use #check as #name;
     })
+}
+
+impl Method {
+    fn companion(
+        &self,
+        callee: impl Fn(&TokenStream) -> TokenStream,
+        self_type: &TokenStream,
+        is_of_slices: bool,
+    ) -> TokenStream {
+        let Self { generics, receiver, params, result, .. } = self;
+        let mut taken = receiver_type(receiver.as_ref(), quote!(resolution));
+        if is_of_slices {
+            taken = quote!(resolution::OfSlice<#taken>);
+        }
+        let result = match result {
+            // The lowering gets the type of the result in place of `Self`.
+            ReturnType::Type(_, ty) => {
+                let described = self.described.as_ref().unwrap_or(ty);
+                let callee = callee(&quote!(#described));
+                quote!(Call<#ty, #callee, #taken>)
+            }
+            ReturnType::Default => {
+                let callee = callee(self_type);
+                quote!(AnyCall<#callee, #taken>)
+            }
+        };
+        let is_borrowed = receiver.as_ref().is_some_and(|receiver| receiver.reference.is_some());
+        let sized = (!is_borrowed).then(|| quote!(Self: Sized,));
+        let bounds = generics.where_clause.as_ref().map(|clause| &clause.predicates);
+        let params = params.iter().map(|Param(_, ty)| match ty {
+            Some(ty) => quote!(_: #ty),
+            None => quote!(_: impl Sized),
+        });
+        let inputs = receiver.iter().map(|receiver| quote!(#receiver)).chain(params);
+        let name = companion_name(&self.name);
+        quote!(fn #name #generics (#(#inputs),*) -> #result where #sized #bounds { never() })
+    }
+
+    /// A statement that compiles only if `$type` has the real method, and it takes `self` alike.
+    /// A companion with no real method would stand in for any plain method of its name.
+    fn real(&self) -> TokenStream {
+        let name = &self.name;
+        let receiver = self.receiver.iter().map(|Receiver { reference, mutability, .. }| {
+            let reference = reference.as_ref().map(|_| quote!(&'static));
+            quote!(#reference #mutability $type)
+        });
+        let inputs =
+            receiver.chain(self.params.iter().map(|Param(name, _)| match name == "change" {
+                true => quote!(fn(_) -> _),
+                false => quote!(_),
+            }));
+        quote!(let _: fn(#(#inputs),*) -> _ = <$type>::#name;)
+    }
+
+    fn definition(&self) -> Result<TokenStream> {
+        let names = Vec::from_iter(self.params.iter().map(|Param(name, _)| name));
+        let (syntax, holes) = self.body.as_ref().map_or(Ok(Default::default()), |body| {
+            Recorder::library(self.receiver.as_ref(), &names, body)
+        })?;
+        let name = self.name.to_string();
+        Ok(quote!(Def { name: #name, syntax: #syntax, holes: &[#(#holes),*], ..Def::NONE }))
+    }
 }

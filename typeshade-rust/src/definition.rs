@@ -3,6 +3,7 @@
 use crate::TypeOf;
 use crate::gate::Needs;
 use crate::operators::{Builtin, Kind};
+use std::any::type_name;
 use std::marker::PhantomData;
 use typeshade_core::Diagnostic;
 use typeshade_core::capability::Mask;
@@ -15,12 +16,20 @@ pub struct Def {
     pub name: &'static str,
     /// The file that it is in. Empty for the library, whose errors belong to its caller.
     pub file: &'static str,
+    /// The path of the module that it is in, which decides the fields that it can see.
+    pub module: &'static str,
     /// Its parameters and body, as the macros write them.
     pub syntax: &'static str,
     /// What the syntax cannot tell, by number.
     pub holes: &'static [Hole],
     /// How to compute each constant. In a hole, a closure would not live long enough.
     pub constants: &'static [Constant],
+}
+
+impl Def {
+    /// No function.
+    pub const NONE: Self =
+        Self { name: "", file: "", module: "", syntax: "", holes: &[], constants: &[] };
 }
 
 /// Whatever can be called: one instance of a function, a method of the library, or an intrinsic.
@@ -43,10 +52,11 @@ pub enum Link {
     Known(Hole),
 }
 
-/// What a companion returns: the callee `C`, for a call that yields an `R`.
-pub struct Call<R, C>(PhantomData<fn() -> (R, C)>);
+/// What a companion returns: the callee `C`, for a call that yields an `R`. `S` is how it takes
+/// `self`, as a [`Receiver`](crate::resolution::Receiver).
+pub struct Call<R, C, S = ()>(PhantomData<(R, C, S)>);
 
-impl<R, C> Call<R, C> {
+impl<R, C, S> Call<R, C, S> {
     /// The call of an instance.
     pub fn new(_instance: C) -> Self {
         Self(PhantomData)
@@ -54,21 +64,28 @@ impl<R, C> Call<R, C> {
 }
 
 /// As [`Call`], for a callee that is the same whatever the call yields.
-pub struct AnyCall<C>(PhantomData<C>);
+pub struct AnyCall<C, S = ()>(PhantomData<(C, S)>);
 
 /// A [`Call`] or an [`AnyCall`] that can yield an `R`.
 pub trait Returning<R> {
     /// What is called.
     type Callee;
+    /// How that takes `self`.
+    type Receiver;
 }
 
-impl<R, C> Returning<R> for Call<R, C> {
+impl<R, C, S> Returning<R> for Call<R, C, S> {
     type Callee = C;
+    type Receiver = S;
 }
 
-impl<R, C> Returning<R> for AnyCall<C> {
+impl<R, C, S> Returning<R> for AnyCall<C, S> {
     type Callee = C;
+    type Receiver = S;
 }
+
+/// Gives the name of a Rust type.
+pub(crate) type TypeName = fn() -> &'static str;
 
 /// Computes a constant.
 pub type Constant = &'static dyn Fn(&mut Types) -> Result<(Type, Words), Diagnostic>;
@@ -83,16 +100,22 @@ pub struct Hole {
     pub(crate) deep: Option<&'static Needs>,
     /// False where a constant turns its code off.
     pub(crate) live: bool,
-    /// For a free function, the paths of the function and of the companion that its name led to.
-    pub(crate) paths: Option<fn() -> [&'static str; 2]>,
+    /// For a call by a path: the function, the type of its name if it is free, and its companion.
+    pub(crate) paths: Option<fn() -> [&'static str; 3]>,
+    /// The type of the first operand, as rustc sees it.
+    pub(crate) operand: Option<TypeName>,
+    /// The type that a method is of.
+    pub(crate) owner: Option<TypeName>,
+    /// For an `Index`, what gives the hole of its `IndexMut`.
+    pub(crate) mutably: Option<fn() -> Option<Hole>>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Target {
     Nothing,
     Type(TypeOf),
-    /// The source and the target of `as`.
-    Cast(TypeOf, TypeOf),
+    /// The source and the target of `as`, and whether the source is an enum that may be negative.
+    Cast(TypeOf, TypeOf, bool),
     Length(usize),
     /// The number of one of the function's constants.
     Constant(usize),
@@ -107,14 +130,27 @@ pub(crate) enum Target {
     Waive(typeshade_core::ir::Uniformity),
     /// An operator or `From` on types that shaders have: the kind of each, and the first's type.
     Builtin([Kind; 2], TypeOf),
-    /// `==`, and whether the CPU's is the one that compares every part.
-    Equality(fn() -> bool),
+    /// `==` of each field of each variant in order, or of an array's elements.
+    EqualParts(&'static [Hole]),
+    /// `==` of an enum with no fields, and whether that tells each variant from every other.
+    EqualVariants(fn() -> bool),
+    /// A derived `Clone`, and whether `Copy` is derived with it.
+    DerivedClone(bool),
     Raw(&'static [(&'static str, &'static str)]),
 }
 
 impl Hole {
     pub(crate) const fn new(target: Target, needs: Mask) -> Self {
-        Self { target, needs, deep: None, live: true, paths: None }
+        Self {
+            target,
+            needs,
+            deep: None,
+            live: true,
+            paths: None,
+            operand: None,
+            owner: None,
+            mutably: None,
+        }
     }
 
     /// A call.
@@ -150,6 +186,33 @@ impl Hole {
     /// A constant whose type needs no inference.
     pub const fn constant(number: usize) -> Self {
         Self::new(Target::Constant(number), Mask::NONE)
+    }
+
+    /// The type of a parameter's referent.
+    pub const fn of_type<T: ?Sized>() -> Self {
+        Self { operand: Some(type_name::<T>), ..Self::needing(Mask::NONE) }
+    }
+
+    /// The `==` of a `T` that compares its parts, each by its own hole.
+    pub const fn equal_parts<T: ?Sized>(parts: &'static [Self]) -> Self {
+        let needs = Needs::of("", parts).mask;
+        Self { target: Target::EqualParts(parts), needs, ..Self::of_type::<T>() }
+    }
+
+    /// The `==` of an enum with no fields, which `#[shader]` has not seen.
+    pub const fn equal_variants(is_identity: fn() -> bool) -> Self {
+        Self::new(Target::EqualVariants(is_identity), Mask::NONE)
+    }
+
+    /// A derived `Clone`.
+    pub const fn derived_clone(is_copy: bool) -> Self {
+        Self::new(Target::DerivedClone(is_copy), Mask::NONE)
+    }
+
+    /// The hole of an `Index`, with the way to its `IndexMut`. That may call this one, so a constant
+    /// would be a cycle.
+    pub const fn or_mutably(self, index_mut: fn() -> Option<Self>) -> Self {
+        Self { mutably: Some(index_mut), ..self }
     }
 
     /// A raw statement.

@@ -1,6 +1,8 @@
 //! A `#[kernel]` as `const` data.
 
 use crate::{Hole, TypeOf};
+use typeshade_core::build::Builder;
+use typeshade_core::ir::{Id, Type};
 use typeshade_core::{Error, problem};
 
 /// One instance of a `#[kernel]`, from `NAME::definition()`.
@@ -18,6 +20,22 @@ pub struct Kernel {
     pub result: TypeOf,
     /// Its other parameters: the name, the type, and whether it is taken by reference.
     pub parameters: &'static [(&'static str, TypeOf, bool)],
+}
+
+impl Kernel {
+    /// The most elements of a launch on a GPU. So `i + 1` and the like need only 32 bits.
+    pub const MOST_ELEMENTS: u32 = 1 << 31;
+
+    /// Builds a call of the function. Its index, the first argument, is a `u32` or a pair of them.
+    pub fn call(&self, b: &mut Builder, arguments: &[Id]) -> Id {
+        let mut arguments = arguments.to_vec();
+        if b.type_with(self.index) == Type::U64 {
+            let index = b.to_u64(arguments[0]);
+            let last = b.u64((Self::MOST_ELEMENTS - 1).into());
+            arguments[0] = b.at_most(index, last);
+        }
+        crate::call(b, &self.callee, &arguments)
+    }
 }
 
 /// Tells one instance of a `#[kernel]` from every other.

@@ -9,15 +9,18 @@
 #![forbid(unsafe_code)]
 
 mod bridge;
-mod cloning;
+
 mod definition;
 mod entry;
+mod equality;
 mod gate;
+pub mod implicit;
 pub mod intrinsics;
 mod kernel;
 pub mod library;
 mod lower;
 mod operators;
+pub mod resolution;
 pub mod shadowing;
 mod slot;
 mod syntax;
@@ -26,12 +29,14 @@ pub mod twin;
 pub use bridge::{call_from_builder, witness};
 pub use definition::{AnyCall, Call, Callee, Def, Hole, Link, Returning};
 pub use entry::{BindGroup, Entry, EntryPoint, Input, Resource, Size, interface_needs};
+pub use equality::{Equals, Orders};
 pub use gate::{Needs, declarable, gate};
 pub use kernel::{Kernel, KernelName};
 pub use lower::{call, module};
-pub use operators::{Builtin, ConvertsInto, Equals, Operator, Orders, equality, op};
+pub use operators::{Builtin, ConvertsInto, Operator, op};
 pub use typeshade_core::capability::Mask;
 pub use typeshade_core::data::TypeOf;
+pub use typeshade_macros::{DerivedClone, DerivedCopy, DerivedEq};
 
 /// What describing a type yields.
 pub type Described = Result<typeshade_core::ir::Type, typeshade_core::Diagnostic>;
@@ -39,7 +44,7 @@ pub type Described = Result<typeshade_core::ir::Type, typeshade_core::Diagnostic
 /// The names that `#[derive(GpuType)]` uses, spelled so that they hide none of the author's.
 pub mod derived {
     pub use crate as __rust;
-    pub use crate::operators::DerivedEq as _;
+    pub use crate::implicit::Lacks as _;
     pub use typeshade_core::{data as __data, ir as __ir};
 }
 

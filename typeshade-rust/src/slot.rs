@@ -7,8 +7,9 @@
 #![allow(missing_docs)]
 
 use crate::definition::Target;
-use crate::operators::{ConvertsInto, Equals, Operator, Orders, op};
-use crate::{Callee, Hole, Returning};
+use crate::operators::{ConvertsInto, Operator, op};
+use crate::resolution::{Converted, Receiver};
+use crate::{Callee, Equals, Hole, Orders, Returning};
 use std::any::type_name;
 use std::marker::PhantomData;
 
@@ -22,8 +23,9 @@ pub struct Slot<Shape>(PhantomData<fn() -> Shape>);
 
 pub struct One<T>(T);
 pub struct Two<L: ?Sized, R>(R, PhantomData<L>);
-pub struct Item<F, C, Owner>(F, C, Owner);
-pub struct Method<C>(C);
+pub struct Place<T: ?Sized>(PhantomData<T>);
+pub struct Item<F, G, C, Owner, S>(F, G, C, Owner, S);
+pub struct Method<C, R: ?Sized, S>(C, S, PhantomData<R>);
 
 impl<Shape> Clone for Slot<Shape> {
     fn clone(&self) -> Self {
@@ -57,6 +59,13 @@ impl<T> Slot<One<T>> {
         Hole::new(Target::Type(T::describe), T::NEEDS)
     }
 
+    pub const fn none(self) -> Hole
+    where
+        T: IsOption + Describe,
+    {
+        self.ty()
+    }
+
     pub const fn constant(self, number: usize) -> Hole
     where
         T: ConstantValue,
@@ -86,6 +95,23 @@ impl<T> Slot<One<T>> {
     }
 }
 
+impl<T: ?Sized> Slot<Place<T>> {
+    pub fn place(self, value: &T) -> &T {
+        value
+    }
+
+    pub fn writer<'a, F: FnOnce(&'a mut T, A) -> R, A, R>(self, function: F) -> F
+    where
+        T: 'a,
+    {
+        function
+    }
+
+    pub const fn type_name(self) -> Hole {
+        Hole::of_type::<T>()
+    }
+}
+
 impl<T, const N: usize> Slot<One<[T; N]>> {
     pub const fn length(self) -> Hole {
         Hole::new(Target::Length(N), Mask::NONE)
@@ -109,6 +135,13 @@ impl<L: ?Sized, R> Slot<Two<L, R>> {
         value
     }
 
+    pub const fn indexing(self) -> Hole
+    where
+        L: Operator<op::Index, R>,
+    {
+        Hole { operand: Some(type_name::<L>), ..L::HOLE }
+    }
+
     pub const fn operator<O>(self) -> Hole
     where
         L: Operator<O, R>,
@@ -122,6 +155,12 @@ impl<L, R> Slot<Two<L, R>> {
         value
     }
 
+    pub fn source(self) -> L {
+        any()
+    }
+
+    pub fn converted_by_the_trait(self, _: Converted<L>) {}
+
     pub fn converter<F: FnOnce(L) -> R>(self, function: F) -> F {
         function
     }
@@ -132,14 +171,14 @@ impl<L, R> Slot<Two<L, R>> {
 
     pub const fn equality(self) -> Hole
     where
-        L: Equals,
+        L: Equals<R>,
     {
         L::HOLE
     }
 
     pub const fn order(self) -> Hole
     where
-        L: Orders,
+        L: Orders<R>,
     {
         L::HOLE
     }
@@ -149,7 +188,7 @@ impl<L, R> Slot<Two<L, R>> {
         L: Describe,
         R: Describe,
     {
-        Hole::new(Target::Cast(L::describe, R::describe), Mask::NONE)
+        Hole::new(Target::Cast(L::describe, R::describe, L::HAS_NEGATIVE_DISCRIMINANT), Mask::NONE)
     }
 
     pub const fn failure(self) -> Hole
@@ -175,17 +214,13 @@ impl<L, R> Slot<Two<L, R>> {
     }
 }
 
-impl<F, C, Owner> Slot<Item<F, C, Owner>> {
+impl<F, G, C, Owner, S> Slot<Item<F, G, C, Owner, S>> {
     /// Gives a function and its companion the same arguments, and so the same generics.
-    pub fn item<A, R, X>(
-        self,
-        function: F,
-        _companion: impl Signature<A, X>,
-        _: PhantomData<Owner>,
-    ) -> F
+    pub fn item<A, R, X>(self, function: F, _companion: G, _: PhantomData<Owner>) -> F
     where
         F: Signature<A, R>,
-        X: Returning<R, Callee = C>,
+        G: Signature<A, X>,
+        X: Returning<R, Callee = C, Receiver = S>,
     {
         function
     }
@@ -193,21 +228,32 @@ impl<F, C, Owner> Slot<Item<F, C, Owner>> {
     pub const fn function(self) -> Hole
     where
         C: Callee,
+        S: Receiver,
     {
-        Hole { paths: Some(|| [type_name::<F>(), type_name::<Owner>()]), ..Hole::call::<C>() }
+        let paths = || [type_name::<F>(), type_name::<Owner>(), type_name::<G>()];
+        Hole { paths: Some(paths), owner: S::OWNER, ..Hole::call::<C>() }
     }
 }
 
-impl<C> Slot<Method<C>> {
-    pub fn call<R>(self, _result: &R, _companion: impl Returning<R, Callee = C>) {}
+impl<C, R: ?Sized, S> Slot<Method<C, R, S>> {
+    pub fn call<T>(self, _result: &T, _: &R, _: impl Returning<T, Callee = C, Receiver = S>) {}
 
     pub const fn method(self) -> Hole
     where
         C: Callee,
+        S: Receiver,
     {
-        Hole::call::<C>()
+        Hole { operand: Some(type_name::<R>), owner: S::OWNER, ..Hole::call::<C>() }
     }
 }
+
+#[diagnostic::on_unimplemented(
+    message = "a shader takes a bare `None` for an `Option`, and this is a `{Self}`",
+    note = "write the enum's name before it"
+)]
+pub trait IsOption {}
+
+impl<T> IsOption for Option<T> {}
 
 #[diagnostic::on_unimplemented(
     message = "a shader can only call a function that has `#[shader]`",
@@ -271,6 +317,11 @@ pub fn any<T>() -> T {
 }
 
 pub fn itself<T>(value: T) -> T {
+    value
+}
+
+/// Proves that a bare `Some` is `Option`'s.
+pub fn option<T>(value: Option<T>) -> Option<T> {
     value
 }
 

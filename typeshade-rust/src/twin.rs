@@ -1,12 +1,20 @@
 //! What the twin of a body imports. The names are spelled so that they hide none of the author's.
 
-pub use crate::cloning::{Tried as _, Untried as _};
 pub use crate::entry::{NoResources as _, field_needs as __field_needs};
 pub use crate::library::companions::*;
 pub use crate::operators::op as __op;
+pub use crate::resolution::{
+    Earlier as _, Unhidden as __Unhidden, common as __common, unhidden as __unhidden,
+};
 pub use crate::slot::{
     IsConstant as _, IsDeclared as _, PlainFunction as __PlainFunction, Slot as __Slot,
 };
 pub use crate::slot::{
-    any as __any, itself as __itself, owner as __owner, read as __read, same as __same,
+    any as __any, itself as __itself, option as __option, owner as __owner, read as __read,
+    same as __same,
+};
+// The library has their methods whether or not the author imports them. With them in scope, a plain
+// trait's method of the same name is ambiguous, rather than replaced.
+pub use typeshade_core::glam::{
+    FloatExt as _, Vec2Swizzles as _, Vec3Swizzles as _, Vec4Swizzles as _,
 };

@@ -181,7 +181,7 @@ impl<'a> Draft<'a> {
                 },
             );
             let ids: Vec<Id> = [index].into_iter().chain(given).collect();
-            typeshade_rust::call(b, &kernel.callee, &ids)
+            kernel.call(b, &ids)
         });
         Self { is_grid: b.type_with(kernel.index) == PAIR, b, uniform, result, element }
     }

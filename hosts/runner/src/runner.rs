@@ -206,16 +206,15 @@ impl Runner {
     }
 }
 
-/// How many elements a width and a height come to. An index has 32 bits.
+/// How many elements a width and a height come to.
 pub(crate) fn count_of([width, height]: [u64; 2]) -> Result<u32, Error> {
     let count = u128::from(width) * u128::from(height);
-    let too_many = |_| {
-        Diagnostic::new(
-            Code::DeviceLacks,
-            format!("a kernel has at most {} elements, not {count}", u32::MAX),
-        )
-    };
-    Ok(count.try_into().map_err(too_many)?)
+    let most = typeshade_rust::Kernel::MOST_ELEMENTS;
+    if count > most.into() {
+        let message = format!("a kernel has at most {most} elements, not {count}");
+        return Err(Diagnostic::new(Code::DeviceLacks, message).into());
+    }
+    Ok(count as u32)
 }
 
 /// An empty `Vec` with room for so many, or an error where a plain allocation would abort.

@@ -1,7 +1,9 @@
 //! What the random functions use.
 
+use std::ops::{Deref, DerefMut, Index, IndexMut};
 use typeshade::prelude::*;
 
+#[shader]
 #[derive(Clone, Copy, PartialEq, GpuType)]
 pub enum Shape {
     Dot,
@@ -9,6 +11,7 @@ pub enum Shape {
     Box { size: IVec2, is_open: bool },
 }
 
+#[shader]
 #[derive(Clone, Copy, PartialEq, GpuType)]
 pub struct State {
     pub count: i32,
@@ -64,6 +67,135 @@ pub fn either<T>(is_first: bool, first: T, second: T) -> T {
     if is_first { first } else { second }
 }
 
+/// Has all that Rust calls unasked. Its own `count` hides that of the state.
+#[derive(Copy, GpuType)]
+pub struct Wrapper {
+    pub count: i32,
+    pub state: State,
+}
+
+#[shader]
+impl Deref for Wrapper {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+#[shader]
+impl DerefMut for Wrapper {
+    fn deref_mut(&mut self) -> &mut State {
+        &mut self.state
+    }
+}
+
+#[shader]
+#[allow(clippy::non_canonical_clone_impl)]
+impl Clone for Wrapper {
+    fn clone(&self) -> Self {
+        Self { count: self.count + 1, state: self.state }
+    }
+}
+
+#[shader]
+impl PartialEq for Wrapper {
+    fn eq(&self, other: &Self) -> bool {
+        self.count & 1 == other.count & 1
+    }
+}
+
+#[shader]
+#[derive(Clone, PartialEq, GpuType)]
+pub struct Parcel(pub Wrapper, pub bool);
+
+#[derive(Clone, Copy, GpuType)]
+pub struct Pockets(pub [Option<i32>; 2]);
+
+#[shader]
+impl Index<bool> for Pockets {
+    type Output = Option<i32>;
+
+    fn index(&self, is_first: bool) -> &Option<i32> {
+        &self.0[usize::from(!is_first)]
+    }
+}
+
+#[shader]
+impl IndexMut<bool> for Pockets {
+    fn index_mut(&mut self, is_first: bool) -> &mut Option<i32> {
+        &mut self.0[usize::from(!is_first)]
+    }
+}
+
+#[derive(GpuType)]
+pub struct Guard<'a> {
+    pub total: &'a mut i32,
+    pub by: i32,
+}
+
+#[shader]
+impl Drop for Guard<'_> {
+    fn drop(&mut self) {
+        *self.total = *self.total * 3 + self.by;
+    }
+}
+
+#[shader]
+pub fn duplicate<T: Clone>(value: &T) -> T {
+    value.clone()
+}
+
+#[shader]
+pub fn same<T: PartialEq>(first: T, second: T) -> bool {
+    first == second
+}
+
+#[shader]
+pub fn count_of(state: &State) -> i32 {
+    state.count
+}
+
+#[shader]
+pub fn header(items: &mut impl Iterator<Item = i32>) -> i32 {
+    items.take(2).sum()
+}
+
+/// rustc finds its methods at a type, at a reference to it, or behind a `Deref`.
+#[shader]
+pub trait Weigh {
+    fn weight(&self) -> i32;
+
+    fn heavier(&self, by: i32) -> i32 {
+        self.weight() * 2 + by
+    }
+}
+
+#[shader]
+impl Weigh for State {
+    fn weight(&self) -> i32 {
+        self.count ^ self.at.y
+    }
+}
+
+#[shader]
+impl Weigh for i32 {
+    fn weight(&self) -> i32 {
+        *self >> 1
+    }
+
+    fn heavier(&self, by: i32) -> i32 {
+        *self - by
+    }
+}
+
+#[shader]
+impl<T: Weigh, const N: usize> Weigh for [T; N] {
+    fn weight(&self) -> i32 {
+        self.iter().map(|each| each.heavier(1)).sum()
+    }
+}
+
 /// A word that depends on all of a value.
 #[shader]
 pub trait Digest: Copy {
@@ -85,6 +217,8 @@ macro_rules! digests {
 digests! {
     u32: |word| word * 0x9e37_79b1 + 1;
     i32: |number| (number as u32).digest();
+    usize: |number| (number as u32).digest() ^ (number >> 32) as u32;
+    Wrapper: |wrapper| wrapper.count.digest() ^ wrapper.state.digest() << 1;
     bool: |is| u32::from(is);
     IVec2: |at| [at.x, at.y, 0].digest();
     [i32; 3]: |[a, b, c]| ((a.digest() + b as u32).digest() + c as u32).digest();

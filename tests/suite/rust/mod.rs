@@ -2,14 +2,20 @@
 
 #[macro_use]
 mod probe;
+#[macro_use]
+mod refusal;
 
 mod bodies;
 mod entries;
 mod everyday;
 mod examples;
 mod hazards;
+mod implicit;
 mod items;
+mod iterators;
 mod library;
+mod pairs;
 mod public_names;
 pub mod resources;
 mod types;
+mod wide;

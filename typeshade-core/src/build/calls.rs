@@ -17,6 +17,9 @@ impl Builder {
                 }
             });
             let types = types.collect::<Checked<SmallVec<[Type; 8]>>>()?;
+            if types.first() == Some(&Type::U64) && signature.first_kind() == Kind::Value {
+                return b.wide_intrinsic(intrinsic, args);
+            }
             if let (Intrinsic::Select, &[otherwise, then, condition]) = (intrinsic, args)
                 && types[0].lanes().is_none()
             {

@@ -100,8 +100,9 @@ impl Builder {
         space: Space,
         slot: Slot,
     ) -> Handle<Global> {
-        let same =
-            |global: &Global| (global.slot, global.ty, global.space) == (Some(slot), ty, space);
+        let same = |global: &Global| {
+            (&*global.name, global.slot, global.ty, global.space) == (name, Some(slot), ty, space)
+        };
         match self.program.globals.items().iter().position(same) {
             Some(known) => Handle::new(known),
             None => self.add_global(name, ty, space, Some(slot), None),

@@ -11,6 +11,7 @@ mod items;
 mod operators;
 mod rewrite;
 mod values;
+mod wide;
 
 use crate::analysis::evaluate::{self, Outcome};
 use crate::diagnostic::problem;

@@ -7,6 +7,10 @@ impl Builder {
     pub fn unary(&mut self, op: UnaryOp, operand: Id) -> Id {
         self.checked(|b| {
             let ty = b.value(operand)?;
+            if (op, ty) == (UnaryOp::Complement, Type::U64) {
+                let ones = b.u64(u64::MAX);
+                return b.wide_binary(BinaryOp::Subtract, ones, operand);
+            }
             let fits = ty.lanes().is_some_and(|(scalar, _)| match op {
                 UnaryOp::Negate => scalar.is_float() || scalar == Scalar::I32,
                 UnaryOp::Not => scalar == Scalar::Bool,
@@ -21,6 +25,9 @@ impl Builder {
     pub fn binary(&mut self, op: BinaryOp, mut left: Id, mut right: Id) -> Id {
         self.checked(|b| {
             let (l, r) = (b.value(left)?, b.value(right)?);
+            if l == Type::U64 {
+                return b.wide_binary(op, left, right);
+            }
             let Some(ty) = result_type(op, l, r) else {
                 let (l, r) = (b.type_name(l), b.type_name(r));
                 return Err(problem!(TypeMismatch, "`{op}` cannot take `{l}` and `{r}`").into());
@@ -42,8 +49,12 @@ impl Builder {
 
     /// Applies an operator to a value and a constant of the same scalar type.
     pub fn binary_with(&mut self, op: BinaryOp, left: Id, number: impl Into<f64>) -> Id {
-        let scalar = self.ty(left).scalar().filter(|_| !op.is_shift()).unwrap_or(Scalar::U32);
-        let right = self.number(Type::Scalar(scalar), number);
+        let ty = match self.ty(left) {
+            _ if op.is_shift() => Type::U32,
+            Type::U64 => Type::U64,
+            other => Type::Scalar(other.scalar().unwrap_or(Scalar::U32)),
+        };
+        let right = self.number(ty, number);
         self.binary(op, left, right)
     }
 

@@ -16,7 +16,7 @@ impl Builder {
     }
 
     pub(super) fn push_literal(&mut self, ty: Type, words: Words) -> Checked<Id> {
-        if ty.lanes().is_none() && words.iter().all(|&word| word == 0) {
+        if ty.lanes().is_none() && ty != Type::U64 && words.iter().all(|&word| word == 0) {
             return Ok(self.zero(ty));
         }
         self.listable(ty)?;
@@ -25,6 +25,9 @@ impl Builder {
 
     /// A scalar or vector constant with `number` in every lane.
     pub fn number(&mut self, ty: Type, number: impl Into<f64>) -> Id {
+        if ty == Type::U64 {
+            return self.u64(number.into() as u64);
+        }
         let (scalar, count) = ty.lanes().unwrap_or((Scalar::U32, 0));
         self.literal(ty, Words::from_elem(scalar.word(number.into()), count.into()))
     }
@@ -33,7 +36,7 @@ impl Builder {
     pub fn zero(&mut self, ty: Type) -> Id {
         self.checked(|b| {
             let count = b.constructible(ty)?.words as usize;
-            let op = if ty.lanes().is_some() { Op::Literal } else { Op::Zero };
+            let op = if ty.lanes().is_some() || ty == Type::U64 { Op::Literal } else { Op::Zero };
             let known = (count <= FOLDED_WORDS).then(|| Words::from_elem(0, count));
             Ok(b.push(Inst { known, ..b.inst(op, &[], ty) }))
         })
@@ -203,6 +206,7 @@ impl Builder {
     /// An element, column or lane, of a value or a place.
     pub fn index(&mut self, base: Id, index: Id) -> Id {
         self.checked(|b| {
+            let index = if b.value(index)? == Type::U64 { b.wide_index(index) } else { index };
             let (ty, index_ty) = (b.operand(base)?.ty, b.value(index)?);
             let indexable = matches!(ty, Type::Array(_) | Type::Matrix { .. } | Type::Vector(..));
             ensure!(
@@ -302,6 +306,9 @@ impl Builder {
     pub fn convert(&mut self, value: Id, scalar: Scalar) -> Id {
         self.checked(|b| {
             let from = b.value(value)?;
+            if from == Type::U64 {
+                return b.wide_convert(value, scalar);
+            }
             let to = from.with_scalar(scalar);
             let exists = from.scalar().is_some() && b.program.types.facts(to).align > 0;
             ensure!(exists, TypeMismatch, "`{}` cannot become `{scalar}`", b.type_name(from));

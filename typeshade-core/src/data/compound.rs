@@ -125,6 +125,7 @@ impl<T: GpuType, E: GpuType> Declared for Result<T, E> {
             Variant { name: "Ok", fields: &[Field::new("_0")] },
             Variant { name: "Err", fields: &[Field::new("_0")] },
         ],
+        origin: None,
     };
     const TYPE: Option<TypeOf> = Some(Self::describe);
 }

@@ -4,6 +4,7 @@ use super::{Describe, HVec2, HVec3, HVec4};
 use crate::Diagnostic;
 use crate::ir::{Io, Member, Type, Types};
 use glam::*;
+use std::any::Any;
 
 /// Makes an IR type, as [`Describe::describe`](super::Describe::describe) does.
 pub type TypeOf = fn(&mut Types) -> Result<Type, Diagnostic>;
@@ -19,6 +20,32 @@ pub struct Declaration {
     pub name: &'static str,
     /// An enum's variants, or the one of a struct, which has no name.
     pub variants: &'static [Variant],
+    /// Present for a type with `#[derive(GpuType)]`.
+    pub origin: Option<Origin>,
+}
+
+/// Which Rust type a [`Declaration`] is of.
+#[derive(Debug)]
+pub struct Origin {
+    /// Gives its path, with its generic arguments.
+    pub type_name: fn() -> &'static str,
+    /// The path of the module that declares it.
+    pub module: &'static str,
+    /// Gives the code that Rust runs for it unasked, in the Rust front end's own terms.
+    pub implicit: fn() -> Box<dyn Any>,
+}
+
+/// Where a field can be named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Visibility {
+    /// `pub`.
+    Public,
+    /// `pub(crate)`.
+    Crate,
+    /// `pub(super)` or `pub(in path)`.
+    Restricted,
+    /// In its own module, and those inside that.
+    Private,
 }
 
 /// One variant of an enum, or the fields of a struct.
@@ -35,6 +62,8 @@ pub struct Variant {
 pub struct Field {
     /// Its name.
     pub name: &'static str,
+    /// Where it can be named.
+    pub visibility: Visibility,
     /// See [`Member::io`].
     pub io: Option<Io>,
     /// See [`Member::align`].
@@ -46,7 +75,7 @@ pub struct Field {
 impl Field {
     /// A field with no attributes.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, io: None, align: None, size: None }
+        Self { name, visibility: Visibility::Public, io: None, align: None, size: None }
     }
 }
 
@@ -65,6 +94,11 @@ pub trait Declared {
 }
 
 impl Declaration {
+    /// The path of its Rust type, with that type's arguments.
+    pub fn rust_name(&self) -> Option<&'static str> {
+        Some((self.origin.as_ref()?.type_name)())
+    }
+
     /// Whether it is an enum.
     pub fn is_enum(&self) -> bool {
         !self.variants[0].name.is_empty()
@@ -77,11 +111,11 @@ impl Declaration {
     }
 
     /// The IR struct, given the type of each field of each variant in order.
-    pub fn ty(&self, types: &mut Types, fields: &[Type]) -> Result<Type, Diagnostic> {
+    pub fn ty(&'static self, types: &mut Types, fields: &[Type]) -> Result<Type, Diagnostic> {
         let declared =
             self.variants.iter().flat_map(|v| v.fields.iter().map(move |field| (v.name, field)));
         let members =
-            declared.zip(fields).map(|((variant, &Field { name, io, align, size }), &ty)| {
+            declared.zip(fields).map(|((variant, &Field { name, io, align, size, .. }), &ty)| {
                 let name = match variant {
                     "" => name.into(),
                     _ => format!("{variant}_{}", name.trim_start_matches('_')).into(),
@@ -92,7 +126,7 @@ impl Declaration {
         let first =
             if self.is_enum() { Some("variant") } else { fields.is_empty().then_some("unused") };
         let first = first.map(|name| Member::new(name, Type::U32));
-        types.structure(self.name, first.into_iter().chain(members).collect())
+        types.declared_structure(self.name, first.into_iter().chain(members).collect(), Some(self))
     }
 }
 
@@ -103,7 +137,7 @@ macro_rules! with_lanes {
     (@each [$($type:ty)*] $fields:expr) => {$(
         impl Declared for $type {
             const DECLARATION: &Declaration =
-                &Declaration { name: stringify!($type), variants: &[Variant { name: "", fields: $fields }] };
+                &Declaration { name: stringify!($type), variants: &[Variant { name: "", fields: $fields }], origin: None };
             const TYPE: Option<TypeOf> = Some(Self::describe);
         }
     )*};

@@ -10,7 +10,7 @@ mod sampling;
 
 pub use bytes::{Codec, decode_slice, encode, encode_slice};
 pub use compound::{ConstantValue, option_type, tuple_type, write_payload};
-pub use declaration::{Declaration, Declared, Field, TypeOf, Variant};
+pub use declaration::{Declaration, Declared, Field, Origin, TypeOf, Variant, Visibility};
 pub use halves::*;
 pub use numeric::*;
 pub use resources::*;
@@ -32,6 +32,10 @@ pub trait Describe {
     const NEEDS: Mask = Mask::NONE;
     /// What it needs besides, as an entry's input or output.
     const INTERFACE_NEEDS: Mask = Mask::NONE;
+
+    /// Whether it is an enum with a negative discriminant, which a cast to `usize` extends.
+    #[doc(hidden)]
+    const HAS_NEGATIVE_DISCRIMINANT: bool = false;
 
     /// Its type in the IR.
     fn describe(types: &mut Types) -> Result<Type, Diagnostic>;

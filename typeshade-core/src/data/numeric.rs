@@ -94,12 +94,21 @@ by_parts!(i32, Type::I32, u32, i32::cast_unsigned, u32::cast_signed);
 by_parts!(f32, Type::F32, u32, f32::to_bits, f32::from_bits);
 by_parts!(f16, Type::Scalar(Scalar::F16), f32, f16::to_f32, f16::from_f32);
 
-// A `usize` has 32 bits in a shader, so `usize::MAX` is `u32::MAX`.
-by_parts!(usize, Type::U32, u32, |n| u32::try_from(n).unwrap_or(u32::MAX), |word| word as usize);
+by_parts!(usize, Type::U64, [u32; 2], usize_halves, usize_of_halves);
 by_parts!(Quat, Type::Vector(Scalar::F32, 4), Vec4, Vec4::from, Self::from_vec4);
 by_parts!(Vec3A, Type::Vector(Scalar::F32, 3), Vec3, Vec3::from, Self::from);
 by_parts!(BVec3A, Type::Vector(Scalar::Bool, 3), [bool; 3], Into::into, Self::from);
 by_parts!(BVec4A, Type::Vector(Scalar::Bool, 4), [bool; 4], Into::into, Self::from);
+
+/// A `usize` has 64 bits in a shader. On a host where it has fewer, its `MAX` stands for the shader's.
+fn usize_halves(number: usize) -> [u32; 2] {
+    let wide = if number == usize::MAX { u64::MAX } else { number as u64 };
+    [wide as u32, (wide >> 32) as u32]
+}
+
+fn usize_of_halves([low, high]: [u32; 2]) -> usize {
+    usize::try_from(u64::from(high) << 32 | u64::from(low)).unwrap_or(usize::MAX)
+}
 
 macro_rules! lanes {
     ($($scalar:ident $variant:ident: $x2:ident $x3:ident $x4:ident;)*) => {$(

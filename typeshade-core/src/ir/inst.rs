@@ -181,6 +181,8 @@ pub enum Op {
     Construct,
     /// (value) The nearest value with another scalar type.
     Convert,
+    /// (value, bound) The same `u64`, which its front end knows to be no greater than the bound.
+    AtMost,
     /// (value) The same bits as another type.
     Bitcast,
     /// (operand)
@@ -248,10 +250,16 @@ impl Inst {
     #[inline]
     pub fn floats(&self) -> bool {
         match self.op {
-            Op::Literal => self.ty.lanes().is_some(),
+            Op::Literal => self.ty.lanes().is_some() || self.ty == Type::U64,
             Op::Constant(_) | Op::Override(_) | Op::Global(_) | Op::Param(_) => true,
             _ => false,
         }
+    }
+
+    /// The number in a `u64` whose value is known now.
+    pub fn known_u64(&self) -> Option<u64> {
+        let halves = self.known.as_ref().filter(|_| self.ty == Type::U64)?;
+        Some(u64::from(halves[1]) << 32 | u64::from(halves[0]))
     }
 
     /// The numbers in a scalar, vector or matrix whose value is known now.

@@ -78,6 +78,9 @@ pub enum Type {
         /// The lanes in each column.
         rows: u8,
     },
+    /// An unsigned integer of 64 bits. No target has one, so a finished module holds it as a `u32`, or
+    /// as a `vec2<u32>` with the low half first.
+    U64,
     /// An atomic `i32` or `u32`.
     Atomic(Scalar),
     /// The result of a compare-exchange: the old value, then whether it was replaced.
@@ -106,6 +109,9 @@ impl Type {
     pub const U32: Self = Self::Scalar(Scalar::U32);
     /// `f32`.
     pub const F32: Self = Self::Scalar(Scalar::F32);
+
+    /// The two halves of a [`U64`](Self::U64).
+    pub const HALVES: Self = Self::Vector(Scalar::U32, 2);
 
     /// A vector, or the scalar itself if `count` is 1.
     pub const fn of_lanes(scalar: Scalar, count: u8) -> Self {

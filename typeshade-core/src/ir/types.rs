@@ -4,6 +4,7 @@
 //! too: where a target's rules differ, a pass reads the same bytes another way.
 
 use super::{Arena, Handle, Io, Name, Override, Scalar, Type};
+use crate::data::Declaration;
 use crate::{Diagnostic, diagnostic::problem, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -57,7 +58,16 @@ pub struct Struct {
     pub members: Vec<Member>,
     /// The byte offset of each member.
     pub offsets: Vec<u32>,
+    /// The Rust struct or enum that it stands for, if any.
+    pub declaration: Option<&'static Declaration>,
     facts: Facts,
+}
+
+impl Struct {
+    /// The name of its Rust type, with that type's path and arguments.
+    pub fn rust_name(&self) -> Option<&'static str> {
+        self.declaration?.rust_name()
+    }
 }
 
 /// A member of a struct.
@@ -141,6 +151,7 @@ impl Types {
         };
         match ty {
             Type::Scalar(scalar) => lanes(scalar, 1),
+            Type::U64 => lanes(Scalar::U32, 2),
             Type::Vector(scalar, count @ 2..=4) => lanes(scalar, count),
             Type::Matrix { scalar, columns: columns @ 2..=4, rows: rows @ 2..=4 }
                 if scalar.is_float() =>
@@ -191,8 +202,20 @@ impl Types {
 
     /// The struct with this name and these members, made if it is new.
     pub fn structure(&mut self, name: &str, members: Vec<Member>) -> Result<Type, Diagnostic> {
+        self.declared_structure(name, members, None)
+    }
+
+    /// As [`structure`](Self::structure). Two Rust types are two structs, however alike they are.
+    pub(crate) fn declared_structure(
+        &mut self,
+        name: &str,
+        members: Vec<Member>,
+        declaration: Option<&'static Declaration>,
+    ) -> Result<Type, Diagnostic> {
+        let rust_name = declaration.and_then(Declaration::rust_name);
+        let is_same = |known: &Struct| known.members == members && known.rust_name() == rust_name;
         let mut namesakes = self.structs_by_name.get(name).into_iter().flatten();
-        if let Some(&known) = namesakes.find(|&&known| self.structs[known].members == members) {
+        if let Some(&known) = namesakes.find(|&&known| is_same(&self.structs[known])) {
             return Ok(Type::Struct(known));
         }
         if members.is_empty() {
@@ -239,7 +262,8 @@ impl Types {
         }
         let facts = within_limits(end.next_multiple_of(facts.align.into()), facts)?;
         let name = Name::from(name);
-        let handle = self.structs.add(Struct { name: name.clone(), members, offsets, facts });
+        let handle =
+            self.structs.add(Struct { name: name.clone(), members, offsets, declaration, facts });
         self.structs_by_name.entry(name).or_default().push(handle);
         Ok(Type::Struct(handle))
     }
@@ -249,6 +273,25 @@ impl Types {
         let array = &mut self.arrays[array];
         self.known_arrays.remove(&(array.element, array.length));
         array.element = element;
+    }
+
+    /// Holds each `u64` in an array or a struct as its two halves, which have the same bytes.
+    pub(crate) fn halve_u64s(&mut self) {
+        for array in self.arrays.handles() {
+            if self.arrays[array].element == Type::U64 {
+                self.set_element(array, Type::HALVES);
+            }
+        }
+        let members = self.structs.items_mut().iter_mut().flat_map(|known| &mut known.members);
+        for member in members.filter(|member| member.ty == Type::U64) {
+            member.ty = Type::HALVES;
+        }
+    }
+
+    /// The Rust struct or enum that a type stands for, if any.
+    pub fn declaration(&self, ty: Type) -> Option<&'static Declaration> {
+        let Type::Struct(handle) = ty else { return None };
+        self.structs.get(handle)?.declaration
     }
 
     /// How many lanes, columns, elements or members a type has, if that is fixed.
@@ -305,6 +348,7 @@ impl Types {
     pub fn each_scalar(&self, ty: Type, offset: u32, visit: &mut impl FnMut(Scalar, u32)) {
         match ty {
             Type::Scalar(scalar) | Type::Atomic(scalar) => visit(scalar, offset),
+            Type::U64 => self.each_scalar(Type::HALVES, offset, visit),
             _ => (0..).zip(self.parts(ty)).for_each(|(index, part)| {
                 self.each_scalar(part, offset + self.offset(ty, index), visit);
             }),
@@ -328,6 +372,7 @@ impl Types {
         match ty {
             Type::Void => "()".into(),
             Type::Scalar(scalar) => scalar.to_string(),
+            Type::U64 => "u64".into(),
             Type::Vector(scalar, count) => format!("vec{count}<{scalar}>"),
             Type::Matrix { scalar, columns, rows } => format!("mat{columns}x{rows}<{scalar}>"),
             Type::Atomic(scalar) => format!("atomic<{scalar}>"),

@@ -153,6 +153,14 @@ fn words_of(b: &mut Builder, element: Id, count: u32) -> Vec<Id> {
         match ty {
             Type::F32 => words[offset as usize / 4] = b.bitcast(part, Type::U32),
             Type::Scalar(_) => words[offset as usize / 4] = b.convert(part, Scalar::U32),
+            Type::U64 => {
+                let halves = [part, b.binary_with(ShiftRight, part, 32)];
+                parts.extend(
+                    (0..)
+                        .zip(halves)
+                        .map(|(at, half)| (b.convert(half, Scalar::U32), offset + 4 * at)),
+                );
+            }
             _ => {}
         }
     }

@@ -100,6 +100,8 @@ impl Layout {
     pub fn of_type<T: GpuType>() -> Result<Arc<Self>, Error> {
         let mut types = Types::default();
         let ty = T::describe(&mut types)?;
+        let ty = if ty == Type::U64 { Type::HALVES } else { ty };
+        types.halve_u64s();
         Ok(Self::of(&types, ty, &mut FxHashMap::default()))
     }
 

@@ -25,7 +25,14 @@ pub(super) fn pair(
         let candidates = || before.iter().rev().chain(after).copied();
         let vertex = candidates().find(|&vertex| misfit(vertex, fragment).is_none());
         if vertex.is_none() && !program.entries[fragment].promises.may_stand_alone {
-            let problem = candidates().next().and_then(|nearest| misfit(nearest, fragment));
+            // The one that returns the fragment entry's struct has the more telling fault.
+            let params = &program.functions[program.entries[fragment].function].params;
+            let is_meant = |&vertex: &usize| {
+                let result = program.functions[program.entries[vertex].function].result;
+                matches!(result, Type::Struct(_)) && params.iter().any(|param| param.ty == result)
+            };
+            let meant = candidates().find(is_meant).or_else(|| candidates().next());
+            let problem = meant.and_then(|vertex| misfit(vertex, fragment));
             problems.extend(problem.filter(|problem| !problems.contains(problem)));
         }
         pairs.push((vertex, Some(fragment)));
@@ -50,7 +57,7 @@ fn misfit(
     let globals = reaches[vertex].globals.union(&reaches[fragment].globals);
     let (vertex, fragment) = (&program.entries[vertex], &program.entries[fragment]);
     let Some(input) = program.unsupplied(vertex, fragment) else {
-        return clashes(program, globals).next();
+        return type_clash(program, vertex, fragment).or_else(|| clashes(program, globals).next());
     };
     let describe = |port: &Port| {
         let how = port.interpolation().map_or("", Interpolation::name);
@@ -67,6 +74,45 @@ fn misfit(
     Some(problem.help("give both stages the same type and interpolation at each location"))
 }
 
+/// Why a fragment entry's Rust struct is not what a vertex entry returns, though the locations fit.
+///
+/// If some vertex entry returns that very type, no other will do. Otherwise it may be a struct of its
+/// own for the fragment stage, whose fields then have the names of the vertex entry's.
+fn type_clash(program: &Program, vertex: &Entry, fragment: &Entry) -> Option<Diagnostic> {
+    let rust_name = |ty| program.types.declaration(ty)?.rust_name();
+    let result = |entry: &Entry| program.functions[entry.function].result;
+    let outputs = program.outputs(vertex);
+    program.functions[fragment.function].params.iter().find_map(|param| {
+        let taken = rust_name(param.ty).filter(|_| param.ty != result(vertex))?;
+        let mut varyings = program.ports(&param.name, param.ty, param.io);
+        varyings.retain(|port| port.location().is_some());
+        let gives_it = |entry: &&Entry| entry.stage == Stage::Vertex && result(entry) == param.ty;
+        let note = match program.entries.iter().find(gives_it) {
+            Some(other) if !varyings.is_empty() => format!("`{}` returns that type", other.name),
+            _ => varyings.iter().find_map(|read| {
+                let location = read.location()?;
+                let written = outputs.iter().find(|port| port.location() == Some(location))?;
+                let is_other = written.name != read.name && rust_name(result(vertex)).is_some();
+                is_other.then(|| {
+                    format!(
+                        "location {location} is `{}` in one, and `{}` in the other",
+                        read.name, written.name
+                    )
+                })
+            })?,
+        };
+        let problem = problem!(
+            StageMismatch,
+            "`{}` takes a `{taken}`, and `{}` returns a `{}`",
+            fragment.name,
+            vertex.name,
+            rust_name(result(vertex)).map_or(program.types.name(result(vertex)), String::from)
+        );
+        let help = "use one struct in both stages, or give their fields the same names";
+        Some(problem.at(program.locate(fragment.span)).note(note).help(help))
+    })
+}
+
 /// A problem for each of these resources whose slot an earlier one has.
 pub(super) fn clashes<'a>(
     program: &Program,
@@ -78,6 +124,10 @@ pub(super) fn clashes<'a>(
         let (slot, name) = (global.slot?, &global.name);
         let holder = holders.insert(slot, name)?;
         let problem = problem!(BindingClash, "`{holder}` and `{name}` are both at {slot}");
-        Some(problem.at(program.locate(global.span)).help("give one of them another binding"))
+        Some(
+            problem
+                .at(program.locate(global.span))
+                .help("give one of them another binding, or both one name and type"),
+        )
     })
 }

@@ -2,7 +2,7 @@
 
 use super::paths::{is_associated, is_capitalized, is_constructor, is_glam_function, last, parent};
 use super::*;
-use quote::quote_spanned;
+
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath};
 
 impl Recorder {
@@ -43,8 +43,9 @@ impl Recorder {
         let slot = self.slot(span);
         let (kind, hole, twin) = match (&*owner, &*text) {
             ("mem", "swap" | "replace") => {
-                let twin = quote_spanned!(span=> #slot.is(__same(#path, ::core::mem::#name)));
-                (if text == "swap" { "swap" } else { "replace" }, None, twin)
+                let kind = if text == "swap" { "swap" } else { "replace" };
+                let twin = quote_spanned!(span=> #slot.writer(__same(#path, ::core::mem::#name)));
+                (kind, self.hole(quote!(#slot.type_name())), twin)
             }
             ("cmp", "min" | "max") => {
                 let twin = quote_spanned!(span=> #slot.chooser(__same(#path, ::core::cmp::#name)));
@@ -58,12 +59,12 @@ impl Recorder {
             (_, "from") if is_associated(path) => (
                 "item",
                 self.hole(quote_spanned!(span=> #slot.converted_from())),
-                quote_spanned!(span=> #slot.converter(#path)),
+                quote_spanned!(span=> #slot.converter(__same(#path, ::core::convert::From::from))),
             ),
             (_, "into") if is_associated(path) => (
                 "item",
                 self.hole(quote_spanned!(span=> #slot.converted_into())),
-                quote_spanned!(span=> #slot.converter(#path)),
+                quote_spanned!(span=> #slot.converter(__same(#path, ::core::convert::Into::into))),
             ),
             _ => (
                 "item",
@@ -134,7 +135,9 @@ impl Recorder {
         let (name, bare) = (last(&path.path), Out::bare(quote!(#path #arguments)));
         let span = name.span();
         if name == "Some" && parent(&path.path).is_none_or(|parent| parent == "Option") {
-            return node("some", span).of(args, bare.twin);
+            let (first, last) = bare.ends();
+            let checked = delimited(Delimiter::Parenthesis, last, bare.twin);
+            return node("some", span).of(args, quote_spanned!(first=> __option #checked));
         }
         if self.untyped && name != "Self" {
             self.holes.push(quote!(Hole::intrinsic(Intrinsic::#name)));
@@ -172,34 +175,17 @@ impl Recorder {
         let ExprMethodCall { dot_token: dot, method, turbofish, .. } = call;
         let (span, parentheses) = (method.span(), call.paren_token.span.join());
         let with_arguments = |inner| delimited(Delimiter::Parenthesis, parentheses, inner);
-        if args.is_empty() && (method == "clone" || method == "into") {
-            let none = with_arguments(quote!());
-            if method == "clone" {
-                let (slot, whole) =
-                    (self.slot(span), Out::bare(quote!(#receiver #dot #method #none)));
-                // A constant's closure cannot hold a slot whose type may not be `'static`.
-                let is_copy = if self.has_type_params {
-                    quote!(true)
-                } else {
-                    quote!((&#slot).clones_as_a_copy())
-                };
-                let number = self.computed(|types| quote!(__read(&#is_copy, #types)));
-                let hole = self.hole(quote!(::typeshade::rust::Hole::constant(#number)));
-                return Ok(node("clone", span)
-                    .number(hole)
-                    .of([&receiver], tie(&slot, "is", &whole)));
-            }
+        if args.is_empty() && method == "into" {
             let slot = self.slot(span);
-            let (hole, source) = (
-                self.hole(quote_spanned!(span=> #slot.converted_into())),
-                tie(&slot, "left", &receiver),
-            );
+            let hole = self.hole(quote_spanned!(span=> #slot.converted_into()));
+            self.probe_into(&slot, method);
+            let source = tie(&slot, "left", &receiver);
+            let none = with_arguments(quote!());
             let whole = Out::bare(quote!(#source #dot #method #none));
             return Ok(node("method", span)
                 .number(hole)
                 .of([&receiver], tie(&slot, "right", &whole)));
         }
-
         let is_self = ["self", "(*self)"]
             .contains(&&*call.receiver.to_token_stream().to_string().replace(' ', ""));
         if let Some(hole) = self.inherent(method, |_| is_self) {
@@ -230,10 +216,11 @@ impl Recorder {
         let result = quote!(__result);
         let again =
             quote_spanned!(span=> (*(&#result, &#this).1).#companion #turbofish (#(#again),*));
-        let mut twin = quote!(match #this #dot #method #turbofish #first { __result => { #slot.call(&__result, #again); __result } });
+        let mut twin = quote!(match #this #dot #method #turbofish #first { __result => { #slot.call(&__result, &#this, #again); __result } });
         if !is_variable(&receiver) {
             twin = quote!(match &#receiver { __receiver => #twin });
         }
+        self.probe_method(&slot, &receiver, method);
         let head = node("method", span)
             .text(method)
             .number(self.hole(quote_spanned!(span=> #slot.method())));

@@ -3,7 +3,7 @@
 use super::paths::{constant_name, is_associated, is_capitalized, last, parent};
 use super::*;
 use crate::gpu_type::member_name;
-use quote::quote_spanned;
+
 use syn::spanned::Spanned;
 use syn::{Expr, ExprPath, ExprStruct, ExprUnary, Lit, Member, RangeLimits};
 
@@ -56,16 +56,13 @@ impl Recorder {
                     base => self.expr(base)?,
                 };
                 let span = if let Member::Named(name) = member { name.span() } else { dot.span };
-                node("field", span).text(name).of([&base], quote!(#base #dot #member))
+                let (twin, hole) = self.typed(&base);
+                node("field", span).text(name).number(hole).of([&base], quote!(#twin #dot #member))
             }
-            Expr::Index(index) => self.index(index, "Index")?,
+            Expr::Index(index) => self.index(index)?,
             Expr::Reference(reference) => {
                 let (and, mutability) = (reference.and_token, reference.mutability);
-                let place = if mutability.is_some() {
-                    self.written(&reference.expr)?
-                } else {
-                    self.argument(&reference.expr)?
-                };
+                let place = self.argument(&reference.expr)?;
                 node(if mutability.is_some() { "ref_mut" } else { "ref" }, and.span)
                     .of([&place], quote!(#and #mutability #place))
             }
@@ -73,7 +70,7 @@ impl Recorder {
             Expr::Binary(binary) => self.binary(binary)?,
             Expr::Assign(assign) => {
                 let (place, value, equals) =
-                    (self.written(&assign.left)?, self.expr(&assign.right)?, assign.eq_token);
+                    (self.expr(&assign.left)?, self.expr(&assign.right)?, assign.eq_token);
                 node("assign", equals.span).of([&place, &value], quote!(#place #equals #value))
             }
             Expr::Infer(wild) => node("wild", wild.span()).leaf(wild),
@@ -127,6 +124,9 @@ impl Recorder {
             Lit::Int(int) if self.untyped && int.suffix() == "u32" => {
                 number("u32", int.base10_digits()).leaf(twin)
             }
+            Lit::Int(int) if self.untyped && int.suffix() == "usize" => {
+                number("usize", int.base10_digits()).leaf(twin)
+            }
             Lit::Int(int) => {
                 let (slot, bare) = (self.slot(span), Out::bare(twin));
                 let hole = self.hole(quote_spanned!(span=> #slot.ty()));
@@ -147,8 +147,12 @@ impl Recorder {
         if name == "None" && parent(&path.path).is_none_or(|parent| parent == "Option") {
             let (slot, bare) = (self.slot(span), Out::bare(quote!(#path)));
             return Ok(node("zero", span)
-                .number(self.hole(quote_spanned!(span=> #slot.ty())))
+                .number(self.hole(quote_spanned!(span=> #slot.none())))
                 .leaf(tie(&slot, "is", &bare)));
+        }
+        // On a 32-bit host too, it goes with the shader's `leading_zeros`.
+        if name == "BITS" && parent(&path.path).is_some_and(|parent| parent == "usize") {
+            return Ok(node("u32", span).text(64).leaf(path));
         }
         if is_capitalized(name) {
             let text = if self.const_params.contains(name) {

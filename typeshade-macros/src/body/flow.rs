@@ -2,7 +2,7 @@
 
 use super::pattern::Pattern;
 use super::*;
-use quote::quote_spanned;
+
 use syn::spanned::Spanned;
 use syn::{Expr, ExprClosure, ExprIf, ExprMatch, Item, Label, Local, Stmt};
 

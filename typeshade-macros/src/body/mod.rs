@@ -13,14 +13,17 @@ mod mention;
 mod operators;
 mod paths;
 mod pattern;
+mod probes;
 
 pub use mention::Mention;
 pub use paths::{companion_name, is_constructor, is_library_type, take_generics, with_companion};
 
+pub use probes::{common_probes, receiver_type};
+
 use pattern::Pattern;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
-use std::collections::HashSet;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use std::collections::{HashMap, HashSet};
 use syn::punctuated::Punctuated;
 use syn::{Block, Error, FnArg, Ident, Receiver, Result, Signature, Token, Type};
 
@@ -170,7 +173,7 @@ pub struct Recorder {
     /// What a call of the function's own name means.
     own_name: OwnName,
     const_params: Vec<Ident>,
-    has_type_params: bool,
+
     /// Whether the pattern being recorded is irrefutable.
     always_fits: bool,
     locals: Vec<Local>,
@@ -178,6 +181,9 @@ pub struct Recorder {
     scope: Vec<usize>,
     mentions: Vec<Option<Mention>>,
     mentioned: HashSet<String>,
+    /// The hole that names the type of each local whose fields are taken.
+    typed_locals: HashMap<usize, usize>,
+    probes: probes::Probes,
     slots: Vec<Ident>,
     holes: Vec<TokenStream>,
     constants: Vec<TokenStream>,
@@ -200,8 +206,7 @@ impl Recorder {
         block: &Block,
     ) -> Result<TokenStream> {
         let const_params = generics.const_params().map(|param| param.ident.clone()).collect();
-        let has_type_params = generics.type_params().next().is_some();
-        let mut this = Self { own_name, const_params, has_type_params, ..Self::default() };
+        let mut this = Self { own_name, const_params, ..Self::default() };
         let (mut params, mut mentions) = (Vec::new(), mentions.into_iter());
         for input in &signature.inputs {
             let (pattern, ty) = match input {
@@ -219,9 +224,15 @@ impl Recorder {
             {
                 *last = mention;
             }
+            // An argument may get there through `DerefMut`.
+            let target = match crate::resource::pointee(ty) {
+                (target, true) => this.hole(quote!(::typeshade::rust::Hole::of_type::<#target>())),
+                _ => None,
+            };
             params.push(
                 node("param", pattern.ends().0)
                     .text(passing(ty))
+                    .number(target)
                     .of([&pattern], quote!(let #pattern = #value;)),
             );
         }
@@ -229,25 +240,28 @@ impl Recorder {
         // With no value to return, the caller needs the body.
         let result = &signature.output;
         let is_inline = matches!(result, syn::ReturnType::Type(_, ty) if is_no_value(ty));
-        let root = node(if is_inline { "inline" } else { "fn" }, signature.ident.span());
+        let is_generic = generics.type_params().next().is_some();
+        let root = node(if is_inline { "inline" } else { "fn" }, signature.ident.span())
+            .text(if is_generic { "generic" } else { "" });
         let syntax =
             root.number(this.locals.len()).of(params.iter().chain([&body]), quote!()).node.write();
 
         // A stray `;` is for rustc to report in the function itself.
         let end = matches!(block.stmts.last(), None | Some(syn::Stmt::Expr(_, Some(_))))
             .then(|| quote!(; loop {}));
-        let (Self { slots, holes, constants, items, .. }, file) =
-            (&this, block.brace_token.span.open().unwrap().file());
+        let Self { slots, holes, constants, items, probes, .. } = &this;
+        let file = block.brace_token.span.open().unwrap().file();
         Ok(quote!({
             use ::typeshade::rust::twin::*;
             #(#items)*
             #(let #slots = __Slot::NEW;)*
             // Code after `loop {}` is type-checked and not borrow-checked.
             let _ = move || #result { loop {} #(#params)* #body #end };
+            #probes
             let __holes = [#(#holes),*];
             ::typeshade::rust::Link::Function {
                 needs: &::typeshade::rust::Needs::of(#name, &__holes),
-                def: &::typeshade::rust::Def { name: #name, file: #file, syntax: #syntax, holes: &{ __holes }, constants: &[#(#constants),*] },
+                def: &::typeshade::rust::Def { name: #name, file: #file, module: ::core::module_path!(), syntax: #syntax, holes: &{ __holes }, constants: &[#(#constants),*] },
             }
         }))
     }
@@ -255,7 +269,7 @@ impl Recorder {
     /// The syntax and the holes of a method of `library!`.
     pub fn library(
         receiver: Option<&Receiver>,
-        names: &Punctuated<Ident, Token![,]>,
+        names: &[&Ident],
         block: &Block,
     ) -> Result<(String, Vec<TokenStream>)> {
         let mut this = Self { untyped: true, ..Self::default() };
@@ -334,6 +348,23 @@ impl Recorder {
         })
     }
 
+    /// The twin of a place, and a hole that names its type. A reference may have been coerced on its
+    /// way here, which only that type shows.
+    fn typed(&mut self, place: &Out) -> (TokenStream, Option<usize>) {
+        let local = place.node.head.number.filter(|_| place.node.kind() == "local");
+        let known = local.and_then(|local| self.typed_locals.get(&local).copied());
+        if known.is_some() || self.untyped {
+            return (place.twin.clone(), known);
+        }
+        let (first, last) = place.ends();
+        let slot = self.slot(first);
+        self.holes.push(quote!(#slot.type_name()));
+        let hole = self.holes.len() - 1;
+        self.typed_locals.extend(local.map(|local| (local, hole)));
+        let tied = tie_place(&slot, "place", false, place);
+        (delimited(Delimiter::Parenthesis, first.located_at(last), tied), Some(hole))
+    }
+
     /// An expression outside the twin, with the items that are in scope here.
     fn among_items(&self, expr: TokenStream) -> TokenStream {
         let blocks = self.blocks.iter().rev().filter(|items| !items.is_empty());
@@ -396,6 +427,14 @@ fn tie(slot: &Ident, method: &str, inner: &Out) -> TokenStream {
     slot.set_span(slot.span().located_at(first));
     let argument = delimited(Delimiter::Parenthesis, last, inner.twin.clone());
     quote!(#slot.#method #argument)
+}
+
+/// As [`tie`], through a reference, so that the place stays one.
+fn tie_place(slot: &Ident, method: &str, is_mut: bool, place: &Out) -> TokenStream {
+    let first = place.ends().0;
+    let mutability = is_mut.then(|| Token![mut](first));
+    let tied = tie(slot, method, &Out::bare(quote_spanned!(first=> &#mutability #place)));
+    quote_spanned!(first=> *#tied)
 }
 
 /// An expression that runs from one span to another, whatever the spans of its own tokens.

@@ -2,33 +2,17 @@
 
 use super::expr::{NO_DOUBLES, is_literal};
 use super::*;
-use crate::gpu_type::member_name;
-use quote::quote_spanned;
+
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, ExprCast, ExprUnary, UnOp};
 
 impl Recorder {
-    /// An expression that is written to, where `Index` would not do.
-    pub(super) fn written(&mut self, expr: &Expr) -> Result<Out> {
-        match expr {
-            Expr::Index(index) => self.index(index, "IndexMut"),
-            Expr::Field(field) if !matches!(*field.base, Expr::Path(_)) => {
-                let (base, member) = (self.written(&field.base)?, &field.member);
-                Ok(node("field", field.dot_token.span)
-                    .text(member_name(member))
-                    .of([&base], quote!(#base.#member)))
-            }
-            _ => self.expr(expr),
-        }
-    }
-
-    pub(super) fn index(&mut self, index: &syn::ExprIndex, operator: &str) -> Result<Out> {
+    pub(super) fn index(&mut self, index: &syn::ExprIndex) -> Result<Out> {
         let span = index.bracket_token.span.join();
-        let base =
-            if operator == "Index" { self.expr(&index.expr)? } else { self.written(&index.expr)? };
-        let (position, slot, operator) =
-            (self.expr(&index.index)?, self.slot(span), Ident::new(operator, span));
-        let hole = self.hole(quote_spanned!(span=> #slot.operator::<__op::#operator>()));
+        let base = self.expr(&index.expr)?;
+        let position = self.expr(&index.index)?;
+        let slot = self.slot(span);
+        let hole = self.hole(quote_spanned!(span=> #slot.indexing()));
         let (first, last) = base.ends();
         let place = tie_place(&slot, "base", false, &base);
         let place = delimited(Delimiter::Parenthesis, first.located_at(last), place);
@@ -44,7 +28,10 @@ impl Recorder {
         let name = match op {
             UnOp::Neg(_) => "Neg",
             UnOp::Not(_) => "Not",
-            _ => return Ok(node("deref", span).of([&operand], quote!(#op #operand))),
+            _ => {
+                let (twin, hole) = self.typed(&operand);
+                return Ok(node("deref", span).number(hole).of([&operand], quote!(#op #twin)));
+            }
         };
         let (slot, operator) = (self.slot(span), Ident::new(name, span));
         let (hole, tied) = (
@@ -68,8 +55,7 @@ impl Recorder {
         let symbol = op.to_token_stream().to_string();
         let is_comparison = matches!(&*symbol, "==" | "!=" | "<" | "<=" | ">" | ">=");
         let updated = symbol.strip_suffix('=').filter(|_| !is_comparison);
-        let left =
-            if updated.is_some() { self.written(&binary.left)? } else { self.expr(&binary.left)? };
+        let left = self.expr(&binary.left)?;
         let (right, slot) = (self.expr(&binary.right)?, self.slot(span));
 
         let name = crate::shader::OPERATORS
@@ -126,12 +112,4 @@ impl Recorder {
             .number(hole)
             .of([&value], tie(&slot, "right", &whole)))
     }
-}
-
-/// As [`tie`], through a reference, so that the place stays one.
-fn tie_place(slot: &Ident, method: &str, is_mut: bool, place: &Out) -> TokenStream {
-    let first = place.ends().0;
-    let mutability = is_mut.then(|| Token![mut](first));
-    let tied = tie(slot, method, &Out::bare(quote_spanned!(first=> &#mutability #place)));
-    quote_spanned!(first=> *#tied)
 }

@@ -146,6 +146,13 @@ impl Recorder {
             }
             Pat::TupleStruct(syn::PatTupleStruct { path, elems, .. }) => {
                 let parts = each(&mut elems.iter())?;
+                // In the twin it is `Option`'s by its whole path, so that no namesake passes for it.
+                if is_option(path, "Some") {
+                    let span = last(path).span();
+                    let some = quote_spanned!(span=> ::core::option::Option::Some);
+                    let around = |parts: &[TokenStream]| quote!(#some(#(#parts),*));
+                    return Ok(Pattern::of(node("some", span), parts, around));
+                }
                 self.variant_pattern(path, "", parts, |parts| quote!(#path(#(#parts),*)))
             }
             Pat::Struct(syn::PatStruct { path, fields, .. }) => {
@@ -195,7 +202,8 @@ impl Recorder {
     fn named_pattern(&mut self, path: &Path, pattern: &Pat) -> Pattern {
         let span = last(path).span();
         if is_option(path, "None") {
-            return Pattern::leaf(node("none", span).leaf(pattern));
+            let twin = quote_spanned!(span=> ::core::option::Option::None);
+            return Pattern::leaf(node("none", span).leaf(twin));
         }
         let constant = self.constant(pattern, span, constant_name(path));
         let slot = &self.slots[self.slots.len() - 1];
@@ -212,9 +220,6 @@ impl Recorder {
         around: impl Fn(&[TokenStream]) -> TokenStream,
     ) -> Pattern {
         let span = last(path).span();
-        if is_option(path, "Some") {
-            return Pattern::of(node("some", span), parts, around);
-        }
         let slot = self.slot(span);
         let mut pattern = Pattern::of(
             node("variant", span)
@@ -249,7 +254,11 @@ impl Recorder {
             self.bind(ident, kind, quote!());
         }
         let (head, name) = (binding(ident, kind, local), quote!(#by_ref #mutability #ident));
-        let Some((at, inner)) = subpat else { return Ok(Pattern::leaf(head.leaf(name))) };
+        let Some((at, inner)) = subpat else {
+            // rustc refuses the `@` if the name is that of a constant or a variant.
+            let proof = (!self.always_fits).then(|| quote_spanned!(ident.span()=> @ _));
+            return Ok(Pattern::leaf(head.leaf(quote!(#name #proof))));
+        };
         let Pattern { out, ties } = self.subpattern(inner, first)?;
         Ok(Pattern { out: head.of([&out], quote!(#name #at #out)), ties })
     }

@@ -28,24 +28,27 @@ pub fn parallel(path: &Path) -> Option<TokenStream> {
     let segment = path.segments.last()?;
     let (ident, name, rust) =
         (&segment.ident, segment.ident.to_string(), quote!(::typeshade::rust));
-    let argument = match &segment.arguments {
-        PathArguments::AngleBracketed(list) => {
-            list.args.iter().find(|argument| matches!(argument, GenericArgument::Type(_)))
-        }
-        _ => None,
-    };
+    let argument = type_argument(path);
     let is_operator =
         OPERATORS.iter().any(|operator| operator.0 == name.strip_suffix("Assign").unwrap_or(&name));
     Some(match &*name {
         _ if is_operator => quote!(#rust::Operator<#rust::op::#ident, #argument>),
-        "Neg" | "Not" | "Index" | "IndexMut" | "From" => {
+        // The hole of `Index` leads to that of `IndexMut`.
+        "IndexMut" => quote!(#rust::Operator<#rust::op::Index, #argument>),
+        "Neg" | "Not" | "Index" | "From" => {
             quote!(#rust::Operator<#rust::op::#ident, #argument>)
         }
         "Into" => quote!(#rust::ConvertsInto<#argument>),
-        "PartialEq" | "Eq" => quote!(#rust::Equals),
-        "PartialOrd" | "Ord" => quote!(#rust::Orders),
+        "PartialEq" | "Eq" => quote!(#rust::Equals<#argument>),
+        "PartialOrd" | "Ord" => quote!(#rust::Orders<#argument>),
         _ => return None,
     })
+}
+
+/// The `Rhs` of `Add<Rhs>`, and so on.
+pub fn type_argument(path: &Path) -> Option<&GenericArgument> {
+    let PathArguments::AngleBracketed(list) = &path.segments.last()?.arguments else { return None };
+    list.args.iter().find(|argument| matches!(argument, GenericArgument::Type(_)))
 }
 
 /// Adds the parallel of each bound in a list.

@@ -1,7 +1,7 @@
 //! The type that stands for one instance of a function, and holds its definition as a constant.
 
 use super::bounds::{add_parallels, with_parallels};
-use crate::body::{Mention, OwnName, Recorder};
+use crate::body::{Mention, OwnName, Recorder, receiver_type};
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{
@@ -130,9 +130,10 @@ impl Definition {
         let (own_parameters, _, own_where) = own.split_for_impl();
         let predicates = own_where.map(|clause| &clause.predicates);
         let sized = owner.map(|_| quote!(Self: ::core::marker::Sized,));
+        let receiver = receiver_type(signature.receiver(), quote!(::typeshade::rust::resolution));
         Ok(Self {
             signature: quote! {
-                #own_parameters (#(#inputs),*) -> ::typeshade::rust::Call<#result, impl ::typeshade::rust::Callee> where #sized #predicates
+                #own_parameters (#(#inputs),*) -> ::typeshade::rust::Call<#result, impl ::typeshade::rust::Callee, #receiver> where #sized #predicates
             },
             item: quote!(pub struct __Instance<Named, Opaque, #(const #const_params: #const_types),*>(#marker<Named>, Opaque);),
             parameters: quote!(#parameters),

@@ -1,6 +1,6 @@
 //! An `impl` block: inherent, of a `#[shader]` trait, or of an operator.
 
-use super::bounds::{parallel, turbofish, with_parallels};
+use super::bounds::{parallel, turbofish, type_argument, with_parallels};
 use super::definition::{Definition, Owner};
 use super::quiet;
 use super::traits::unshadowed;
@@ -35,15 +35,14 @@ pub fn expand(block: &mut ItemImpl) -> Result<TokenStream> {
     };
     let Some(path) = implemented else { return inherent(block, &owner) };
     match path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default().as_str() {
-        // The CPU computes a default as the module is built, and a clone is a copy.
-        "Default" | "Clone" | "Copy" | "Eq" => Ok(block.to_token_stream()),
+        // The CPU computes a default as the module is built.
+        "Default" | "Copy" | "Eq" => Ok(block.to_token_stream()),
         "Into" => Err(Error::new_spanned(path, "implement `From` instead, which gives `Into` too")),
-        "Deref" | "DerefMut" | "Drop" | "Iterator" | "IntoIterator" | "PartialOrd" | "Ord" => {
-            Err(Error::new_spanned(
-                path,
-                "a shader cannot use an `impl` of this trait; write a method instead",
-            ))
-        }
+        "Iterator" | "IntoIterator" | "PartialOrd" | "Ord" => Err(Error::new_spanned(
+            path,
+            "a shader cannot use an `impl` of this trait; write a method instead",
+        )),
+        "Clone" | "Deref" | "DerefMut" | "Drop" | "PartialEq" => operator(block, &owner, &path),
         _ if parallel(&path).is_some() => operator(block, &owner, &path),
         _ => of_trait(block, &owner, &path),
     }
@@ -140,23 +139,44 @@ fn is_from_a_trait(ty: &Ident, method: &str) -> bool {
     methods.split(' ').any(|known| known == method)
 }
 
+/// An `impl` of one of the standard library's traits with one method, which Rust calls unasked.
 fn operator(block: &ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream> {
     let Some(method) = methods(block).next() else { return Ok(block.to_token_stream()) };
+    let provided = ["ne", "clone_from"];
+    if let Some(other) =
+        methods(block).find(|own| provided.iter().any(|name| own.sig.ident == name))
+    {
+        let message = "a shader would not call this; leave it to the trait's default";
+        return Err(Error::new_spanned(&other.sig.ident, message));
+    }
     let definition = Definition::new(&method.sig, Some(owner))?;
-    let (items, instance) =
-        (definition.items(&method.block, Some(owner), Vec::new())?, &definition.instance);
-    let ((parameters, _, where_clause), ty, quiet) =
-        (owner.generics.split_for_impl(), &block.self_ty, quiet());
-    let (rust, parallel) = (quote!(::typeshade::rust), parallel(path));
-    let hole = quote!(#rust::Hole::call::<#instance>());
-    let link = match method.sig.ident == "eq" {
-        true => quote!(impl #parameters #ty #where_clause {
-            #[doc(hidden)]
-            pub const EQ_IN_A_SHADER: ::core::option::Option<#rust::Hole> = ::core::option::Option::Some(#hole);
+    let items = definition.items(&method.block, Some(owner), Vec::new())?;
+    let (parameters, _, where_clause) = owner.generics.split_for_impl();
+    let (rust, ty, instance) = (quote!(::typeshade::rust), &block.self_ty, &definition.instance);
+    let name = path.segments.last().map(|last| &last.ident);
+    let argument = type_argument(path);
+
+    // An inherent `clone` would hide this one from the CPU.
+    let proof = (method.sig.ident == "clone").then(|| {
+        quote!(let _ = || #rust::twin::__same(<Self>::clone, <Self as ::core::clone::Clone>::clone);)
+    });
+    let hole = quote!({ #proof #rust::Hole::call::<#instance>() });
+    let hole = match method.sig.ident == "index" {
+        true => quote!({
+            use #rust::implicit::Lacks as _;
+            #hole.or_mutably(|| #rust::implicit::Probe::<Self, #rust::op::IndexMut, #argument>::HOLE)
         }),
-        false => {
-            quote!(impl #parameters #parallel for #ty #where_clause { const HOLE: #rust::Hole = #hole; })
-        }
+        false => hole,
     };
-    Ok(quote!(#block #quiet const _: () = { #items #link };))
+    let quiet = quiet();
+    Ok(quote! {
+        #block
+        #quiet
+        const _: () = {
+            #items
+            impl #parameters #rust::Operator<#rust::op::#name, #argument> for #ty #where_clause {
+                const HOLE: #rust::Hole = #hole;
+            }
+        };
+    })
 }

@@ -3,6 +3,7 @@
 
 mod bounds;
 mod definition;
+mod derives;
 mod entry;
 mod function;
 mod grouping;
@@ -11,6 +12,7 @@ mod kernel;
 mod traits;
 
 pub use bounds::OPERATORS;
+pub use derives::{derived_clone, derived_equality};
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
@@ -48,9 +50,10 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream, is_kernel: bool) -> T
         Item::Fn(function) => return function::expand(arguments, function, checked, is_kernel),
         Item::Impl(block) => checked.and_then(|()| impls::expand(block)),
         Item::Trait(definition) => checked.and_then(|()| traits::expand(definition)),
+        Item::Struct(_) | Item::Enum(_) => checked.and_then(|()| derives::expand(&mut item)),
         _ => Err(Error::new_spanned(
             &item,
-            "`#[shader]` goes on a function, an `impl` block or a trait",
+            "`#[shader]` goes on a function, an `impl` block, a trait, or a type's `derive`",
         )),
     };
     expanded.unwrap_or_else(|error| tokens.into_iter().chain(error.into_compile_error()).collect())

@@ -22,7 +22,7 @@ library! {
         fn col(&self, index) { self[index] }
         fn col_mut(&mut self, index) { &mut self[index] }
         fn row(&self, index) { Transpose(self)[index] }
-        fn set_row(&mut self, index, row) { for column in 0u32..scalars(row).len() { self[column][index] = row[column] } }
+        fn set_row(&mut self, index, row) { for column in 0usize..scalars(row).len() { self[column][index] = row[column] } }
 
         fn is_finite(&self) { across(columns(self).map(|column| column.is_finite()), |a, b| a & b) }
         fn is_nan(&self) { across(columns(self).map(|column| column.is_nan()), |a, b| a | b) }

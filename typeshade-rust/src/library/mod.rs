@@ -6,8 +6,10 @@
 //! - A capitalized call, such as `Min(a, b)`, is WGSL's built-in, with scalars spread over vectors.
 //! - Comparisons and `as` work lane by lane, as WGSL's do. A literal takes the type beside it.
 //! - `Self(..)` regroups the scalars of its arguments. An `if` with no `else` yields zero otherwise.
+//! - A `priv fn` is for the library alone. Any other must be a real method of each type of its table.
 //! - A body of one expression is inlined. A method with no body is in `lower/natives.rs`.
 
+mod bits;
 mod floats;
 mod integers;
 mod matrices;
@@ -26,14 +28,21 @@ use typeshade_core::ir::{Scalar, Type};
 mod support {
     pub(super) use super::{Method, Table};
     pub(super) use crate::slot::any as never;
-    pub(super) use crate::{AnyCall, Call, Def, Hole};
+    pub(super) use crate::{AnyCall, Call, Def, Hole, resolution};
     pub(super) use typeshade_core::data::{Describe, HVec2, HVec3, HVec4};
     pub(super) use typeshade_core::glam::*;
     pub(super) use typeshade_core::ir::Intrinsic;
     pub(super) use typeshade_macros::library;
 
     macro_rules! implement {
-        ($($table:ident: $($type:ty),*;)*) => { $($(impl $table for $type {})*)* };
+        ($($table:ident: $($type:ty),*;)*) => {$($(
+            impl $table for $type {}
+
+            #[cfg(test)]
+            const _: fn() = || {
+                $table!($type);
+            };
+        )*)*};
     }
     pub(super) use implement;
 }
@@ -75,20 +84,29 @@ use {Scalar::*, Type::*};
 
 tables! {
     rust::Helpers HelpersTable Void,
-    floats::Numbers NumbersTable Type::Scalar(_) | Vector(..),
+    floats::Numbers NumbersTable Type::Scalar(_) | U64 | Vector(..),
     floats::Floats FloatsTable Type::Scalar(F32) | Vector(F32, _),
     floats::FloatScalar FloatScalarTable Type::Scalar(F32),
     floats::Half HalfTable Type::Scalar(F16),
-    integers::Integers IntegersTable Type::Scalar(I32 | U32) | Vector(I32 | U32, _),
+    integers::Integers IntegersTable Type::Scalar(I32 | U32) | U64 | Vector(I32 | U32, _),
     integers::Signed SignedTable Type::Scalar(I32) | Vector(I32, _),
-    integers::Unsigned UnsignedTable Type::Scalar(U32) | Vector(U32, _),
-    integers::IntegerScalar IntegerScalarTable Type::Scalar(I32 | U32),
+    integers::SignedScalar SignedScalarTable Type::Scalar(I32),
+    integers::SignedVector SignedVectorTable Vector(I32, _),
+    integers::Unsigned UnsignedTable Type::Scalar(U32) | U64 | Vector(U32, _),
+    integers::Unsigned32 Unsigned32Table Type::Scalar(U32) | Vector(U32, _),
+    integers::UnsignedScalar UnsignedScalarTable Type::Scalar(U32) | U64,
+    integers::IntegerScalar IntegerScalarTable Type::Scalar(I32 | U32) | U64,
     integers::IntegerVector IntegerVectorTable Vector(I32 | U32, _),
+    bits::Bits32 Bits32Table Type::Scalar(I32 | U32),
+    bits::Bits64 Bits64Table U64,
+    bits::Word WordTable Type::Scalar(U32),
     vectors::Vectors VectorsTable Vector(..),
     vectors::Vector2 Vector2Table Vector(_, 2),
     vectors::Vector3 Vector3Table Vector(_, 3),
     vectors::Vector4 Vector4Table Vector(_, 4),
-    vectors::Swizzles SwizzlesTable Vector(..),
+    vectors::Swizzles2 Swizzles2Table Vector(_, 2),
+    vectors::Swizzles3 Swizzles3Table Vector(_, 3),
+    vectors::Swizzles4 Swizzles4Table Vector(_, 4),
     vectors::Masks MasksTable Vector(Bool, _),
     vectors::FloatVector FloatVectorTable Vector(F32, _),
     vectors::Plane PlaneTable Vector(F32, 2),
@@ -98,6 +116,8 @@ tables! {
     matrices::Matrix3 Matrix3Table Matrix { columns: 3, .. },
     matrices::Matrix4 Matrix4Table Matrix { columns: 4, .. },
     matrices::Quaternion QuaternionTable Invalid,
+    rust::Clones ClonesTable Invalid,
+    rust::Collections CollectionsTable Invalid,
     rust::Booleans BooleansTable Type::Scalar(Bool),
     rust::Options OptionsTable Struct(_),
     rust::Results ResultsTable Invalid,

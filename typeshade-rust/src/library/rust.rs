@@ -1,17 +1,24 @@
 //! Rust's own types, and the helpers of the whole library.
 
 use super::support::*;
+use crate::{Described, Mask, Orders};
+use std::any::type_name;
+use std::marker::PhantomData;
 use std::ops;
+use typeshade_core::ir::Types;
+use typeshade_core::problem;
 
+impl<T: Clone> Clones for T {}
+impl<T: IntoIterator> Collections for T {}
 impl Booleans for bool {}
 impl<T> Options for Option<T> {}
 impl<T, E> Results for Result<T, E> {}
 impl<T> Slices for [T] {}
 impl<T, const N: usize> Arrays for [T; N] {}
 impl<I: Iterator> Iterators for I {}
-impl<I: Iterator<Item: crate::Orders>> Extremes for I {}
-impl<T> Ranges for ops::Range<T> {}
-impl<T> Ranges for ops::RangeInclusive<T> {}
+impl<I: Iterator<Item: Orders>> Extremes for I {}
+impl<T: Orders> Ranges for ops::Range<T> {}
+impl<T: Orders> Ranges for ops::RangeInclusive<T> {}
 
 /// What is multiplied lane by lane.
 #[diagnostic::on_unimplemented(
@@ -22,6 +29,29 @@ pub trait Factor {}
 
 #[diagnostic::do_not_recommend]
 impl<T: super::floats::Numbers> Factor for T {}
+
+/// The sum or the product `S` of items of type `Item`.
+pub struct Total<S, Item>(PhantomData<(S, Item)>);
+
+impl<S: Describe, Item> Describe for Total<S, Item> {
+    const NEEDS: Mask = S::NEEDS;
+
+    /// A type of the author's has the author's `Sum`. A bound that said so would be one more for
+    /// each generic caller to have.
+    fn describe(types: &mut Types) -> Described {
+        let is_ours = |name: &str| {
+            let name = name.trim_start_matches('&');
+            name.split_once("::").is_none_or(|(library, _)| ["glam", "half"].contains(&library))
+        };
+        match [type_name::<S>(), type_name::<Item>()].into_iter().find(|name| !is_ours(name)) {
+            Some(name) => {
+                let problem = problem!(NotAShader, "a shader cannot add up or multiply `{name}`");
+                Err(problem.help("use `fold`"))
+            }
+            None => S::describe(types),
+        }
+    }
+}
 
 library! {
     /// Called by their names alone, and only from the library.
@@ -40,6 +70,8 @@ library! {
         fn across_reversed(value, combine);
         fn unrolled_power(base, exponent);
         fn zeroed(value);
+        fn at_most_of(value, bound);
+        fn copy_of(value);
         fn reduce(items, combine);
         fn outcome(old, exchanged);
 
@@ -62,6 +94,16 @@ library! {
             let is_past = value > 2147483520.0;
             Select(value as i32, 0x7fff_ffff, is_past)
         }
+
+        fn to_usize(value) {
+            if at_most(value, 4294967040.0) { to_u32(value) as usize } else { saturate_to_usize(value) }
+        }
+        fn saturate_to_usize(value) {
+            let high = Trunc(value * 2.3283064e-10);
+            let low = to_u32(value - high * 4294967296.0);
+            from_halves(Select(low, 0xffff_ffff, high >= 4294967296.0), to_u32(high))
+        }
+        fn from_halves(low, high) { (high as usize) << 32 | low as usize }
 
         // `axes` has two bits for each of the twelve orders of `EulerRot`, the first lowest.
         fn euler_turn(order, axes, angle) { turn_about(axes >> (order % 12 * 2) & 3, angle) }
@@ -90,6 +132,16 @@ library! {
             }
             product
         }
+    }
+
+    /// Whatever has `Clone`.
+    trait Clones {
+        fn clone(&self);
+    }
+
+    /// Whatever has `IntoIterator`.
+    trait Collections {
+        fn into_iter(self);
     }
 
     /// `bool`.
@@ -145,20 +197,19 @@ library! {
         fn is_empty(&self) { self.len() == 0 }
         fn iter(&self);
         fn iter_mut(&mut self);
-        fn get(&self, index) { (index < self.len()).then_some(self[Min(index, self.len() - 1)]) }
-        fn first(&self) { self.get(0u32) }
+        fn get(&self, index) { (index < self.len()).then_some(self[Min(index as u32, self.len() as u32 - 1)]) }
+        fn first(&self) { self.get(0usize) }
         fn last(&self) { self.get(self.len() - 1) }
         fn swap(&mut self, a, b) { (self[a], self[b]) = (self[b], self[a]) }
-        fn reverse(&mut self) { for i in 0u32..self.len() / 2 { self.swap(i, self.len() - 1 - i) } }
-        fn copy_from_slice(&mut self, source) { for i in 0u32..self.len() { self[i] = source[i] } }
-        fn fill(&mut self, value) { for element in self.iter_mut() { *element = value } }
+        fn reverse(&mut self) { for i in 0usize..self.len() / 2 { self.swap(i, self.len() - 1 - i) } }
+        fn copy_from_slice(&mut self, source) { for i in 0usize..self.len() { self[i] = source[i] } }
+        fn fill(&mut self, value) { for element in self.iter_mut() { *element = copy_of(value) } }
     }
 
     /// Arrays.
     trait Arrays {
         fn map(self, change);
         fn as_slice(&self) { self }
-        fn into_iter(self);
     }
 
     /// Iterators over ranges, arrays and slices.
@@ -172,15 +223,17 @@ library! {
         fn map(self, change);
         fn copied(self);
         fn cloned(self);
-        fn sum<S>(self) -> S;
         fn filter(self, test);
         fn take_while(self, test);
+        fn by_ref(&mut self);
         fn len(&self);
+        fn next(&mut self);
         fn count(self);
         fn reduce(self, combine);
         fn find(&mut self, test);
         fn position(&mut self, test);
-        fn product<S: Factor>(self) -> S;
+        fn sum<S>(self) -> S as Total<S, <Self as Iterator>::Item> where Self: Iterator;
+        fn product<S: Factor>(self) -> S as Total<S, <Self as Iterator>::Item> where Self: Iterator;
         fn fold(self, first, combine);
         fn any(&mut self, test);
         fn all(&mut self, test);
@@ -195,6 +248,6 @@ library! {
 
     /// Ranges.
     trait Ranges {
-        fn contains(&self, value);
+        fn contains(&self, value: &impl Orders);
     }
 }

@@ -4,7 +4,9 @@ use super::support::*;
 
 implement! {
     Vectors: Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, HVec2, HVec3, HVec4, BVec2, BVec3, BVec3A, BVec4, BVec4A;
-    Swizzles: Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4;
+    Swizzles2: Vec2, IVec2, UVec2;
+    Swizzles3: Vec3, Vec3A, IVec3, UVec3;
+    Swizzles4: Vec4, IVec4, UVec4;
     Vector2: Vec2, IVec2, UVec2, HVec2, BVec2;
     Vector3: Vec3, Vec3A, IVec3, UVec3, HVec3, BVec3, BVec3A;
     Vector4: Vec4, IVec4, UVec4, HVec4, BVec4, BVec4A;
@@ -42,8 +44,8 @@ library! {
         fn element_product(self) { across(self, |a, b| a * b) }
         fn min_element(self) { across(self, |a, b| Min(a, b)) }
         fn max_element(self) { across(self, |a, b| Max(a, b)) }
-        fn min_position(self) { CountTrailingZeros((self == self.min_element()).bitmask()) }
-        fn max_position(self) { CountTrailingZeros((self == self.max_element()).bitmask()) }
+        fn min_position(self) { CountTrailingZeros((self == self.min_element()).bitmask()) as usize }
+        fn max_position(self) { CountTrailingZeros((self == self.max_element()).bitmask()) as usize }
     }
 
     /// Vectors of two lanes.
@@ -80,8 +82,14 @@ library! {
         fn as_uvec4(self) { to_u32(self) }
     }
 
+    /// `xy`, `yxx` and so on.
+    trait Swizzles2: Describe {}
+
     /// `xy`, `zyx`, `with_xy` and so on.
-    trait Swizzles: Describe {}
+    trait Swizzles3: Describe {}
+
+    /// `xy`, `wzyx`, `with_xyz` and so on.
+    trait Swizzles4: Describe {}
 
     /// Vectors of `bool`.
     trait Masks: Describe {

@@ -25,48 +25,30 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn method(&mut self, node: Node) -> Flow {
-        let mut args = vec![self.expr(node.parts::<1>()[0])?];
-        self.at(node);
-        self.prepare_receiver(node, &mut args[0])?;
+        let mode = self.receiver_mode(node);
+        let access = Access::write_if(mode == "mut");
+        let mut receiver = self.base(node, access)?;
+        if let Some(owner) = self.hole(node).and_then(|hole| hole.owner) {
+            receiver = self.auto_deref(receiver, owner(), access)?;
+        }
+        // The arguments may change it.
+        let is_of_reference = self
+            .hole(node)
+            .and_then(|hole| hole.owner)
+            .is_some_and(|owner| owner().starts_with('&'));
+        if mode == "value"
+            && !is_of_reference
+            && node.children().skip(1).any(|arg| !self.is_harmless(arg))
+        {
+            receiver = self.settled(receiver.dereferenced());
+        }
+        let mut args = vec![receiver];
         args.extend(self.values(node.children().skip(1))?);
         self.at(node);
         match self.hole(node) {
             Some(hole) => self.call_hole(hole, args, true),
             None => self.call_by_name(self.ty(&args[0]), node.text, args),
         }
-    }
-
-    /// Refuses a receiver whose changes would be lost, and reads one that the arguments may change.
-    fn prepare_receiver(&mut self, node: Node, first: &mut Val) -> Flow<()> {
-        let [head] = node.parts();
-        let mode = self.receiver_mode(node);
-        if mode == "mut" && self.is_behind_own_index(head) {
-            return self.refuse(
-                "tell that this needs `IndexMut`",
-                "borrow it first: `let item = &mut items[i];`",
-            );
-        }
-        if matches!(node.text, "any" | "all" | "find" | "position")
-            && matches!(self.target(node), Target::Library(..))
-            && matches!(first, Val::Parts(..))
-            && head.kind == "local"
-            && self.is_used_again(head)
-        {
-            return self.refuse(
-                &format!("go on with an iterator after `{}`", node.text),
-                "make a new one",
-            );
-        }
-        if mode == "value" && node.children().skip(1).any(|arg| !self.is_harmless(arg)) {
-            *first = self.settled(first.clone().dereferenced());
-        }
-        Ok(())
-    }
-
-    /// Whether a place is reached through an `impl Index`, which yields a copy.
-    fn is_behind_own_index(&self, place: Node) -> bool {
-        matches!(place.kind, "field" | "index")
-            && (self.own(place).is_some() || self.is_behind_own_index(place.parts::<1>()[0]))
     }
 
     /// How a method takes `self`: "value", "ref" or "mut".
@@ -78,14 +60,14 @@ impl Lowerer<'_> {
         };
         match Node::first(def.syntax) {
             Some((root, _)) => root.parts::<1>()[0].text,
-            None if def.name == "iter_mut" => "mut",
+            None if natives::TAKE_MUT.contains(&def.name) => "mut",
             None => "ref",
         }
     }
 
     /// Calls a closure, or a function as a value.
     pub(super) fn apply(&mut self, callee: Val, args: Vec<Val>) -> Flow {
-        let Val::Parts(Form::Code(code), captured) = callee else {
+        let Val::Parts(Form::Code(code), captured) = callee.dereferenced() else {
             return self.refuse("call a function pointer", "take an `impl Fn` instead");
         };
         let Code { def, node, .. } = *code;
@@ -120,12 +102,13 @@ impl Lowerer<'_> {
                 }),
             ("cmp", _) => self.call_by_name(self.ty(&args[0]), node.text, args),
             ("replace", _) => {
-                let place = args[0].clone().dereferenced();
+                let place = self.written_referent(args[0].clone(), hole)?;
                 let old = self.settled(place.clone());
                 self.store(place, args[1].clone()).map(|()| old)
             }
             _ => {
-                let places: Vec<Val> = args.into_iter().map(Val::dereferenced).collect();
+                let places = args.into_iter().map(|arg| self.written_referent(arg, hole));
+                let places = places.collect::<Flow<Vec<_>>>()?;
                 let values: Vec<Val> =
                     places.iter().rev().map(|place| self.settled(place.clone())).collect();
                 places
@@ -137,6 +120,40 @@ impl Lowerer<'_> {
         }
     }
 
+    /// What a `&mut` argument of `swap` or `replace` refers to.
+    fn written_referent(&mut self, argument: Val, hole: Option<&Hole>) -> Flow {
+        let name = hole.and_then(|hole| hole.operand).map(|name| name());
+        Ok(self.coerced(argument, name, Access::Write)?.dereferenced())
+    }
+
+    /// Refuses a path that leads the CPU to another function than it leads the GPU to.
+    fn check_path(&mut self, hole: &Hole) -> Flow<()> {
+        let Some([function, free, companion]) = hole.paths.map(|paths| paths()) else {
+            return Ok(());
+        };
+        let (is_same, other) = if free != "()" {
+            let generics = function.strip_prefix(free);
+            (
+                generics.is_some_and(|generics| generics.is_empty() || generics.starts_with('<')),
+                free.into(),
+            )
+        } else {
+            let shared =
+                function.bytes().zip(companion.bytes()).take_while(|(a, b)| a == b).count();
+            let is_its_own = companion.as_bytes()[shared..].starts_with(b"_in_a_shader");
+            // The library's companions are in traits of their own.
+            let is_same = is_its_own || !matches!(hole.target, Target::Function(_));
+            (is_same, companion.replace("_in_a_shader", ""))
+        };
+        if is_same {
+            return Ok(());
+        }
+        self.diverges(
+            &format!("the CPU would call `{function}` here, and the GPU `{other}`"),
+            &format!("add `#[shader]` to `{function}`, or rename it"),
+        )
+    }
+
     /// Calls what a hole stands for. With `has_receiver`, the first argument is borrowed or read as
     /// the callee takes it.
     pub(super) fn call_hole(
@@ -145,21 +162,23 @@ impl Lowerer<'_> {
         mut args: Vec<Val>,
         has_receiver: bool,
     ) -> Flow {
-        if let Some([function, companion]) = hole.paths.map(|paths| paths())
-            && companion != "()"
-            && !function
-                .strip_prefix(companion)
-                .is_some_and(|generics| generics.is_empty() || generics.starts_with('<'))
-        {
-            let problem = problem!(
-                Diverges,
-                "the CPU would call `{function}` here, and the GPU `{companion}`"
-            );
-            return self
-                .fail(problem.help(format!("add `#[shader]` to `{function}`, or rename it")));
+        self.check_path(hole)?;
+        let owner = hole.owner.map_or("", |owner| owner());
+        if hole.owner.is_some() && !has_receiver {
+            args[0] = self.coerced(args[0].clone(), Some(owner), Access::Read)?;
         }
         match hole.target {
-            Target::Function(def) => self.call_def(def(), Type::Void, args, has_receiver),
+            Target::Function(def) => {
+                self.call_def(def(), Type::Void, args, has_receiver && !owner.starts_with('&'))
+            }
+            Target::Library(def, _) if def.name == "clone" => {
+                self.clone_of(args.swap_remove(0), owner)
+            }
+            Target::Library(def, _)
+                if def.name == "cloned" && cloning::has_shared_reference(owner) =>
+            {
+                Ok(Val::Parts(Form::Iterator("cloned or copied"), args))
+            }
             Target::Library(def, self_type) => {
                 let self_type = self.type_of(self_type)?;
                 self.call_def(def, self_type, args, true)
@@ -220,17 +239,13 @@ impl Lowerer<'_> {
         mut args: Vec<Val>,
         has_receiver: bool,
     ) -> Flow {
-        let Some((node, _)) = Node::first(def.syntax) else {
+        let Some(code) = Code::of(def, self_type) else {
             return self.native(def.name, self_type, args);
         };
-        if has_receiver && node.parts::<1>()[0].text == "value" && !args.is_empty() {
+        if has_receiver && code.node.parts::<1>()[0].text == "value" && !args.is_empty() {
             args[0] = args[0].clone().dereferenced();
         }
-        self.invoke(
-            Code { def, node, self_type, is_inline: node.kind == "inline" },
-            args,
-            Vec::new(),
-        )
+        self.invoke(code, args, Vec::new())
     }
 }
 

@@ -27,6 +27,14 @@ pub(super) fn captures(def: &Def, closure: Node) -> Vec<(usize, &'static str)> {
     }
 }
 
+/// Whether a closure or a function might write through an argument, as far as its syntax shows.
+pub(super) fn may_act(callee: &Val) -> bool {
+    let Val::Parts(Form::Code(code), _) = callee else { return true };
+    let acts =
+        &mut |node: Node| matches!(node.kind, "assign" | "update" | "call" | "method" | "raw");
+    code.node.kind != "closure" || code.node.any(acts)
+}
+
 /// The local that a place is part of.
 fn root(place: Node) -> Option<usize> {
     match place.kind {
@@ -40,15 +48,15 @@ impl Lowerer<'_> {
     pub(super) fn closure(&mut self, node: Node) -> Flow {
         let mut parts = Vec::new();
         for (number, name) in captures(self.frame.def, node) {
-            parts.push(match self.frame.locals[number].1.clone() {
-                mut val if val.has_places() && self.may_write(node, number) => {
-                    if node.text == "move" {
-                        val = self.settled(val);
-                        val = self.variables(name, val)?;
-                    }
-                    Val::Parts(Form::Captured, vec![val])
+            let val = self.frame.locals[number].1.clone();
+            let is_written = val.has_state() || (val.has_places() && self.may_write(node, number));
+            parts.push(match (is_written, node.text) {
+                (false, _) => self.pass(val, "value", false)?,
+                (true, "move") => {
+                    let copy = self.settled(val);
+                    Val::Parts(Form::State, vec![self.variables(name, copy)?])
                 }
-                other => self.pass(other, "value", false)?,
+                (true, _) => Val::Parts(Form::Captured, vec![val]),
             });
         }
         Ok(self.code(node, parts))
@@ -61,14 +69,6 @@ impl Lowerer<'_> {
             !node.any(&mut |node| matches!(node.kind, "return" | "try" | "let" | "semi"));
         let Frame { def, self_type, .. } = self.frame;
         Val::Parts(Form::Code(Box::new(Code { def, node, self_type, is_inline })), captured)
-    }
-
-    /// Whether a value is a closure of this function with variables of its own.
-    pub(super) fn owns_state(&self, val: &Val) -> bool {
-        matches!(val, Val::Parts(Form::Code(code), parts)
-            if code.node.text == "move"
-                && std::ptr::eq(code.def, self.frame.def)
-                && parts.iter().any(|part| matches!(part, Val::Parts(Form::Captured, _))))
     }
 
     fn may_write(&self, closure: Node, local: usize) -> bool {

@@ -7,7 +7,9 @@ impl Lowerer<'_> {
     pub(super) fn consume(&mut self, name: &'static str, result: Type, mut args: Vec<Val>) -> Flow {
         let (items, visit) = (args[0].clone(), args.pop().ok_or(Stop)?);
         let first = match name {
-            "find" | "position" => return self.search(items, visit, name == "position"),
+            "next" => return self.search(items, None, false),
+            "find" | "position" => return self.search(items, Some(visit), name == "position"),
+            "count" if self.is_sequence(&items) => return self.item_count(&items).map(Val::Data),
             "reduce" => return self.reduce(items, &visit),
             "for_each" => {
                 let ran = self.visit(items, &mut |this, item| {
@@ -17,8 +19,7 @@ impl Lowerer<'_> {
             }
             "fold" => self.stored(args.swap_remove(1))?,
             "count" => self.b.zero(Type::U32),
-            "sum" if result.scalar().is_some() => self.b.zero(result),
-            "sum" => return self.refuse("take the `sum` of these", "use `fold`"),
+            "sum" => self.b.zero(result),
             "product" => self.b.number(result, 1),
             _ => self.boolean(name == "all"),
         };
@@ -50,11 +51,12 @@ impl Lowerer<'_> {
             }
             Ok(())
         })?;
-        Ok(self.settled(Val::Place(so_far)))
+        let outcome = self.b.load(so_far);
+        Ok(Val::Data(if name == "count" { self.b.to_u64(outcome) } else { outcome }))
     }
 
-    /// The first item that passes `test`, or its position.
-    fn search(&mut self, mut items: Val, test: Val, wants_position: bool) -> Flow {
+    /// The first item that passes `test`, if there is a test, or the position of that item.
+    fn search(&mut self, mut items: Val, test: Option<Val>, wants_position: bool) -> Flow {
         if wants_position {
             items = Val::Parts(Form::Iterator("enumerate"), vec![items]);
         }
@@ -64,7 +66,8 @@ impl Lowerer<'_> {
                 true => (this.part(item.clone(), 0)?, this.part(item, 1)?),
                 false => (item.clone(), item),
             };
-            let (passes, yes) = (this.passes(&test, item)?, this.boolean(true));
+            let yes = this.boolean(true);
+            let passes = test.as_ref().map_or(Ok(yes), |test| this.passes(test, item))?;
             this.b.begin_if(passes);
             let stored =
                 this.option(yes, answer).and_then(|some| this.store(Val::Place(found), some));

@@ -70,6 +70,10 @@ impl Lowerer<'_> {
         match *input {
             Input::Stage(name, describe, io, _) => {
                 let ty = self.b.type_with(describe);
+                if ty == Type::U64 && io.is_some_and(|io| io.built_in().is_some()) {
+                    let index = self.b.param(name, Type::U32, Kind::Value, io);
+                    return Val::Data(self.b.to_u64(index));
+                }
                 Val::Data(self.b.param(name, ty, Kind::Value, io))
             }
             // A uniform never changes, so a reference also serves one that is taken by value.

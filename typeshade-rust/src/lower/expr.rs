@@ -24,8 +24,8 @@ impl Lowerer<'_> {
     fn other_expr(&mut self, node: Node) -> Flow {
         let data = |id| Ok(Val::Data(id));
         match node.kind {
-            "local" => Ok(self.frame.locals[node.number.unwrap_or(0)].1.clone()),
-            "bool" | "int" | "u32" | "float" => self.literal(node, None).map(Val::Data),
+            "local" | "field" | "deref" | "index" => self.place(node, Access::Read),
+            "bool" | "int" | "u32" | "usize" | "float" => self.literal(node, None).map(Val::Data),
             "constant" => self.constant(node).map(Val::Data),
             "zero" => {
                 let ty = self.hole_type(node)?;
@@ -52,17 +52,12 @@ impl Lowerer<'_> {
                 let values = self.values(node.children())?;
                 self.regroup(self.frame.self_type, values).map(Val::Data)
             }
-            "field" => {
-                let base = self.only_child(node)?;
-                self.field(base, node.text)
-            }
-            "deref" => Ok(self.only_child(node)?.dereferenced()),
             "ref" | "ref_mut" => {
-                let place = self.only_child(node)?;
-                self.borrow(place, node.kind == "ref_mut")
+                let is_mutable = node.kind == "ref_mut";
+                let place = self.place(node.parts::<1>()[0], Access::write_if(is_mutable))?;
+                self.at(node);
+                self.borrow(place, is_mutable)
             }
-            "clone" => self.clone_(node),
-            "index" => self.index(node),
             "assign" => {
                 let [place, value] = node.parts();
                 let value = self.value(value)?;
@@ -85,10 +80,6 @@ impl Lowerer<'_> {
     /// Lowers an expression, and reads it if it is a place.
     pub(super) fn value(&mut self, node: Node) -> Flow {
         let val = self.expr(node)?;
-        if node.kind == "local" && self.owns_state(&val) && self.is_used_again(node) {
-            return self
-                .refuse("copy a `move` closure that writes what it holds", "pass a `&mut` to it");
-        }
         Ok(self.settled(val))
     }
 
@@ -114,29 +105,31 @@ impl Lowerer<'_> {
     }
 
     /// A literal. One with no hole, in a pattern or in the library, has the type `beside` it.
-    pub(super) fn literal(&mut self, node: Node, beside: Option<Scalar>) -> Flow<Id> {
-        let scalar = match node.kind {
+    pub(super) fn literal(&mut self, node: Node, beside: Option<Type>) -> Flow<Id> {
+        let ty = match node.kind {
             "bool" => return Ok(self.boolean(node.text == "true")),
-            "float" => beside.filter(|scalar| scalar.is_float()).unwrap_or(Scalar::F32),
-            "u32" => Scalar::U32,
-            _ if node.number.is_some() => self.hole_type(node)?.scalar().unwrap_or(Scalar::I32),
-            _ => beside.unwrap_or(Scalar::I32),
+            "float" => beside.filter(|ty| ty.is_float()).unwrap_or(Type::F32),
+            "u32" => Type::U32,
+            "usize" => Type::U64,
+            _ if node.number.is_some() => self.hole_type(node)?,
+            _ => beside.unwrap_or(Type::I32),
         };
-        let number = match scalar.is_float() {
-            true => node.text.parse::<f32>().map(f64::from).ok(),
+        let literal = match ty {
+            Type::U64 => node.text.parse().ok().map(|number| self.b.u64(number)),
+            _ if ty.is_float() => {
+                node.text.parse::<f32>().ok().map(|number| self.b.number(ty, number))
+            }
             // With its lint allowed, `0xffff_ffff` is an `i32` too.
-            false => node
+            _ => node
                 .text
                 .parse::<i64>()
                 .ok()
-                .filter(|n| (i32::MIN.into()..=u32::MAX.into()).contains(n))
-                .map(|n| scalar.number(n as u32)),
+                .filter(|number| (i32::MIN.into()..=u32::MAX.into()).contains(number))
+                .map(|number| self.b.literal(ty, Words::from_elem(number as u32, 1))),
         };
-        match number {
-            Some(number) => Ok(self.b.number(Type::Scalar(scalar), number)),
-            None => {
-                self.refuse(&format!("hold {}", node.text), "use a number that fits in 32 bits")
-            }
+        match literal {
+            Some(literal) => Ok(literal),
+            None => self.refuse(&format!("hold {}", node.text), "use a number that fits its type"),
         }
     }
 
@@ -154,17 +147,6 @@ impl Lowerer<'_> {
         }
         let constant = self.b.add_constant(node.text, ty, words);
         Ok(self.b.constant(constant))
-    }
-
-    fn clone_(&mut self, node: Node) -> Flow {
-        let (original, is_copy) = (self.only_child(node)?, self.constant(node)?);
-        if self.truth(is_copy) == Some(false) {
-            let problem = problem!(Diverges, "this `clone` is not a copy, as a shader's is");
-            return self.fail(
-                problem.help("derive `Clone`, and give this a `#[shader]` method of its own"),
-            );
-        }
-        Ok(self.settled(original.dereferenced()))
     }
 
     fn repeat(&mut self, node: Node) -> Flow {
@@ -195,14 +177,13 @@ impl Lowerer<'_> {
             |this: &mut Self, index| make(this, index).and_then(|element| this.stored(element));
         if length <= LISTED {
             let each = (0..length).map(|index| {
-                let index = self.b.number(Type::U32, index);
+                let index = self.b.u64(index.into());
                 element(self, index)
             });
             let elements = each.collect::<Flow<Vec<_>>>()?;
             return self.array(&elements);
         }
-        let (items, end) =
-            (self.b.var_zeroed("items", Type::Void), self.b.number(Type::U32, length));
+        let (items, end) = (self.b.var_zeroed("items", Type::Void), self.b.u64(length.into()));
         self.count(end, "i", "", &mut |this, index| {
             let value = element(this, index)?;
             let ty = this.b.array(this.b.ty(value), Some(Extent::Fixed(length)));
@@ -235,6 +216,15 @@ impl Lowerer<'_> {
     }
 
     fn construct(&mut self, node: Node) -> Flow {
+        let made = self.construct_any(node)?;
+        if let Val::Parts(Form::Struct(declaration), fields) = &made {
+            self.needs_no_drop(declaration, fields)?;
+        }
+        Ok(made)
+    }
+
+    /// As [`construct`](Self::construct), for a value that may have a `Drop`.
+    pub(super) fn construct_any(&mut self, node: Node) -> Flow {
         let (declaration, variant, ty) = self.variant(node)?;
         let fields = declaration.variants[variant].fields;
         let mut given = vec![None; fields.len()];
@@ -282,41 +272,5 @@ impl Lowerer<'_> {
         });
         let members: Vec<Id> = members.collect();
         self.b.construct(ty, &members)
-    }
-
-    fn index(&mut self, node: Node) -> Flow {
-        let [base, index] = node.parts();
-        let (base, index) = (self.expr(base)?, self.value(index)?);
-        self.at(node);
-        match self.own(node) {
-            Some(own) => Ok(self.call_hole(own, vec![base, index], true)?.dereferenced()),
-            None => Ok(self.element(base, index)?.dereferenced()),
-        }
-    }
-
-    fn assign(&mut self, place: Node, value: Val) -> Flow<()> {
-        if matches!(place.kind, "tuple" | "array") {
-            for (at, part) in (0..).zip(place.children()).filter(|(_, part)| part.kind != "wild") {
-                let value = self.part(value.clone(), at)?;
-                self.assign(part, value)?;
-            }
-        } else if place.kind != "wild" {
-            let target = self.expr(place)?;
-            self.at(place);
-            self.store(target, value)?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn store(&mut self, target: Val, value: Val) -> Flow<()> {
-        let Val::Place(place) = target else {
-            return self.refuse(
-                "assign to a `&mut`, a closure, or a struct that holds one",
-                "declare a new variable instead",
-            );
-        };
-        let value = self.stored(value)?;
-        self.b.store(place, value);
-        Ok(())
     }
 }

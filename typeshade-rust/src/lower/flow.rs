@@ -39,7 +39,7 @@ impl Lowerer<'_> {
 
     fn let_condition(&mut self, node: Node) -> Flow<Id> {
         let [pattern, value] = node.parts();
-        let value = self.expr(value)?;
+        let value = self.place(value, Access::of_patterns([pattern].into_iter()))?;
         self.test(pattern, value)
     }
 
@@ -52,8 +52,7 @@ impl Lowerer<'_> {
             Dest::Store(variable) => self.store(Val::Place(variable), val)?,
             Dest::Return => {
                 let value = self.stored(val)?;
-                self.b.return_(Some(value));
-                return Err(Stop);
+                return self.leave_function(Some(value));
             }
         }
         Ok(Val::UNIT)
@@ -93,6 +92,14 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn block(&mut self, node: Node, dest: Dest) -> Flow {
+        let outer = self.frame.guards.len();
+        let outcome =
+            self.statements(node, dest).and_then(|val| self.drop_guards(outer).map(|()| val));
+        self.frame.guards.truncate(outer);
+        outcome
+    }
+
+    fn statements(&mut self, node: Node, dest: Dest) -> Flow {
         let mut statements = node.children().peekable();
         while let Some(statement) = statements.next() {
             if statements.peek().is_none() {
@@ -117,11 +124,14 @@ impl Lowerer<'_> {
             });
             return Ok(Val::UNIT);
         };
+        if let Some(drop) = self.drop_of(pattern, value) {
+            return self.declare_guard(pattern, value, drop);
+        }
         let value = match (pattern.kind, value.kind) {
             ("bind", "if" | "match" | "loop" | "block") => {
                 self.flow(value, Dest::Value(pattern.text))?
             }
-            _ => self.expr(value)?,
+            _ => self.place(value, Access::of_patterns([pattern].into_iter()))?,
         };
         self.at(node);
         let fits = self.test(pattern, value)?;
@@ -241,13 +251,15 @@ impl Lowerer<'_> {
             );
         }
         self.flow(node.parts::<1>()[0], Dest::Return)?;
-        self.b.return_(None);
-        Err(Stop)
+        self.leave_function(None)
     }
 
     fn try_(&mut self, node: Node) -> Flow {
         let value = self.operand(node.parts::<1>()[0])?;
         self.at(node);
+        if self.frame.is_inline {
+            return self.refuse("use `?` in a function that returns a reference", "use `match`");
+        }
         let (result, tag) = (self.hole_type(node)?, self.b.part(value, 0));
         let is_option = self.b.ty(tag) == Type::BOOL;
         let failed = if is_option {
@@ -263,7 +275,7 @@ impl Lowerer<'_> {
                 self.enumerated(result, 1, 2, &[error])
             }
         };
-        self.b.return_(Some(failure));
+        let _ = self.leave_function(Some(failure));
         self.b.end();
         Ok(Val::Data(self.b.part(value, 1)))
     }

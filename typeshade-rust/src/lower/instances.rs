@@ -29,6 +29,14 @@ pub(super) struct Code {
     pub is_inline: bool,
 }
 
+impl Code {
+    /// That of a function, unless it is one of the library's with no body.
+    pub fn of(def: &'static Def, self_type: Type) -> Option<Self> {
+        let (node, _) = Node::first(def.syntax)?;
+        Some(Self { def, node, self_type, is_inline: node.kind == "inline" })
+    }
+}
+
 /// A value for a local that a closure captures, with that local's number and name.
 pub(super) type Capture = (usize, &'static str, Val);
 
@@ -39,11 +47,12 @@ impl Lowerer<'_> {
         args: Vec<Val>,
         mut captures: Vec<Capture>,
     ) -> Flow {
-        let args = code
-            .node
-            .children()
-            .zip(args)
-            .map(|(param, arg)| self.pass(arg, param.text, code.is_inline));
+        let args = code.node.children().zip(args).map(|(param, mut arg)| {
+            if let Some(name) = param.number.and_then(|hole| code.def.holes[hole].operand) {
+                arg = self.auto_deref(arg, name(), Access::Write)?;
+            }
+            self.pass(arg, param.text, code.is_inline)
+        });
         let mut args = args.collect::<Flow<Vec<_>>>()?;
         if code.is_inline {
             return self.run(code, args, captures, Dest::Value("chosen"));
@@ -103,8 +112,11 @@ impl Lowerer<'_> {
             Frame::new(code.def, code.self_type, code.is_inline),
         );
         for (number, name, val) in captures {
-            let val =
-                if let Val::Parts(Form::Captured, mut inner) = val { inner.remove(0) } else { val };
+            let val = if let Val::Parts(Form::Captured | Form::State, mut inner) = val {
+                inner.remove(0)
+            } else {
+                val
+            };
             self.frame.locals[number] = (name, val);
         }
         let is_library = code.def.file.is_empty();
@@ -130,7 +142,7 @@ impl Lowerer<'_> {
             Val::Ref(place, false) if !is_inline && self.is_worth_copying(place) => {
                 Val::Data(self.b.load(place))
             }
-            Val::Parts(Form::Captured | Form::Borrowed, _) => arg,
+            Val::Parts(Form::Captured | Form::State | Form::Borrowed, _) => arg,
             Val::Parts(..) if is_inline || arg.is_empty() => arg,
             Val::Parts(..) if self.is_data(&arg) => Val::Data(self.stored(arg)?),
             Val::Parts(form, parts) => Val::Parts(
@@ -205,7 +217,7 @@ impl Lowerer<'_> {
         let owner = match (first, first.map(|first| self.ty(first))) {
             _ if code.node.kind == "closure" => return format!("{name}_closure"),
             _ if code.def.file.is_empty() => Some(code.self_type)
-                .filter(|ty| ty.scalar().is_some() && is_owned(name))
+                .filter(|&ty| (ty.scalar().is_some() || ty == Type::U64) && is_owned(name))
                 .map(|ty| {
                     if library::quaternion(name)
                         .is_some_and(|def| std::ptr::eq(def.syntax, code.def.syntax))

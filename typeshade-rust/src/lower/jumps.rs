@@ -28,14 +28,10 @@ pub(super) struct Target {
     /// The flag for each [`Jump`]. An unused one is pruned.
     flags: [Id; 2],
     is_broken: bool,
+    /// How many guards were in scope at its start.
+    guards: usize,
     /// The jumps that pass through it, each with the position of its target.
     passing: Vec<(usize, Jump)>,
-}
-
-impl Target {
-    pub(super) fn repeats(&self) -> bool {
-        self.construct == Construct::Loop
-    }
 }
 
 /// Proof that a construct was entered, to [`leave`](Lowerer::leave) it with.
@@ -57,6 +53,7 @@ impl Lowerer<'_> {
             dest,
             flags,
             is_broken: false,
+            guards: self.frame.guards.len(),
             passing: Vec::new(),
         });
         Entered
@@ -94,13 +91,13 @@ impl Lowerer<'_> {
             }
         };
         let target = self.frame.targets.iter().rposition(is_it).ok_or(Stop)?;
-        if node.kind == "continue" {
-            self.go(target, Jump::Continue, false);
-        } else {
+        let jump = if node.kind == "continue" { Jump::Continue } else { Jump::Break };
+        if jump == Jump::Break {
             self.flow(node.parts::<1>()[0], self.frame.targets[target].dest)?;
             self.frame.targets[target].is_broken = true;
-            self.go(target, Jump::Break, false);
         }
+        self.drop_guards(self.frame.targets[target].guards)?;
+        self.go(target, jump, false);
         Err(Stop)
     }
 

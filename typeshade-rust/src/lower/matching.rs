@@ -7,7 +7,8 @@ use super::*;
 impl Lowerer<'_> {
     /// The value that a `match` tests. It is read once, unless an arm refers into it.
     fn subject(&mut self, node: Node) -> Flow {
-        let subject = self.expr(node.parts::<1>()[0])?;
+        let patterns = node.children().skip(1).map(|arm| arm.parts::<1>()[0]);
+        let subject = self.place(node.parts::<1>()[0], Access::of_patterns(patterns))?;
         self.at(node);
         let borrows = node
             .children()

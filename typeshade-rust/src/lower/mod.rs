@@ -5,9 +5,13 @@
 //! is called with.
 
 mod calls;
+mod cloning;
 mod closures;
 mod consume;
+mod deref;
+mod drops;
 mod entry;
+mod equality;
 mod expr;
 mod flow;
 mod instances;
@@ -17,6 +21,9 @@ mod matching;
 mod natives;
 mod operators;
 mod pattern;
+mod place;
+mod pull;
+mod sequence;
 mod value;
 
 pub use entry::module;
@@ -24,6 +31,7 @@ pub use entry::module;
 use crate::TypeOf;
 use crate::definition::{Def, Hole, Target};
 use crate::syntax::Node;
+use place::Access;
 use rustc_hash::FxHashMap;
 use typeshade_core::build::Builder;
 use typeshade_core::ir::*;
@@ -56,9 +64,9 @@ struct Frame {
     already_named: Option<Id>,
     /// The variables that are assigned as a whole.
     replaced: Vec<Id>,
+    /// The values in scope that have a `Drop`, with that, in the order they were made.
+    guards: Vec<(Val, Hole)>,
 }
-
-const NO_FUNCTION: Def = Def { name: "", file: "", syntax: "", holes: &[], constants: &[] };
 
 impl Frame {
     fn new(def: &'static Def, self_type: Type, is_inline: bool) -> Self {
@@ -71,6 +79,7 @@ impl Frame {
             is_inline,
             already_named: None,
             replaced: Vec::new(),
+            guards: Vec::new(),
         }
     }
 }
@@ -89,11 +98,7 @@ pub fn call(b: &mut Builder, callee: &Hole, arguments: &[Id]) -> Id {
 
 impl<'b> Lowerer<'b> {
     fn new(b: &'b mut Builder) -> Self {
-        Self {
-            b,
-            frame: Frame::new(&NO_FUNCTION, Type::Void, true),
-            instances: FxHashMap::default(),
-        }
+        Self { b, frame: Frame::new(&Def::NONE, Type::Void, true), instances: FxHashMap::default() }
     }
 
     /// Points what is built next at a node. The library leaves that at its caller.
@@ -113,6 +118,11 @@ impl<'b> Lowerer<'b> {
         self.fail(problem!(NotAShader, "a shader cannot {what}").help(instead))
     }
 
+    /// Reports Rust whose code on the CPU a shader cannot see.
+    fn diverges<T>(&mut self, why: &str, instead: &str) -> Flow<T> {
+        self.fail(problem!(Diverges, "{why}").help(instead))
+    }
+
     /// A node's hole. The library's nodes have none, but for its intrinsics.
     fn hole(&self, node: Node) -> Option<&'static Hole> {
         self.frame.def.holes.get(node.number?)
@@ -127,15 +137,6 @@ impl<'b> Lowerer<'b> {
         Node::first(self.frame.def.syntax).is_some_and(|(root, _)| root.any(test))
     }
 
-    /// Whether the local that a node names may be used after this.
-    fn is_used_again(&self, local: Node) -> bool {
-        let is_later = &mut |other: Node| {
-            local.number.is_some_and(|number| other.is_local(number))
-                && other.identity() > local.identity()
-        };
-        self.frame.targets.iter().any(jumps::Target::repeats) || self.in_function(is_later)
-    }
-
     fn type_of(&mut self, describe: TypeOf) -> Flow<Type> {
         Some(self.b.type_with(describe)).filter(|&ty| ty != Type::Invalid).ok_or(Stop)
     }
@@ -146,7 +147,8 @@ impl<'b> Lowerer<'b> {
 
     /// The first lane of a value, if that is known now.
     fn known(&self, id: Id) -> Option<f64> {
-        self.inst(id)?.numbers()?.next()
+        let inst = self.inst(id)?;
+        inst.known_u64().map(|number| number as f64).or_else(|| inst.numbers()?.next())
     }
 
     fn is_zero(&self, id: Id) -> bool {
@@ -156,6 +158,20 @@ impl<'b> Lowerer<'b> {
 
     fn truth(&self, condition: Id) -> Option<bool> {
         self.known(condition).map(|number| number != 0.0)
+    }
+
+    /// The type of a number, or of each lane of one.
+    fn lane_type(&self, val: &Val) -> Option<Type> {
+        let ty = self.ty(val);
+        ty.scalar().map(Type::Scalar).or((ty == Type::U64).then_some(ty))
+    }
+
+    /// `value as T`, between integers and `bool`, or from those to a float.
+    fn converted(&mut self, value: Id, to: Type) -> Id {
+        match to.scalar() {
+            Some(scalar) => self.b.convert(value, scalar),
+            None => self.b.to_u64(value),
+        }
     }
 
     fn boolean(&mut self, value: bool) -> Id {

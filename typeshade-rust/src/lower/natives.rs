@@ -4,6 +4,10 @@ use super::*;
 use typeshade_core::analysis::float_bounds;
 use typeshade_core::data::Declared;
 
+/// Those of them that take `&mut self`.
+pub(super) const TAKE_MUT: [&str; 7] =
+    ["iter_mut", "by_ref", "next", "any", "all", "find", "position"];
+
 impl Lowerer<'_> {
     /// A call of WGSL's built-in. A tuple, such as coordinates and a layer, is several arguments.
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, args: Vec<Val>) -> Flow {
@@ -45,7 +49,7 @@ impl Lowerer<'_> {
         };
         let scalar = generic()
             .filter(|(_, role)| **role == Operand::T)
-            .find_map(|(arg, _)| self.ty(arg).scalar());
+            .find_map(|(arg, _)| self.lane_type(arg));
         let shape = generic()
             .map(|(arg, _)| self.ty(arg))
             .find(|ty| matches!(ty, Type::Vector(..)))
@@ -78,6 +82,8 @@ impl Lowerer<'_> {
                 vec![self.borrow(first, name == "iter_mut")?],
             )),
             "into_iter" => Ok(Val::Parts(Form::Iterator("iter"), vec![self.settled(first)])),
+            "by_ref" => self.borrow(first, true),
+            "copy_of" => self.copy_of(first),
             "map" if !matches!(first, Val::Parts(..)) => {
                 let (length, array) =
                     (self.part_count(&first).unwrap_or(0), self.settled(first.dereferenced()));
@@ -86,14 +92,10 @@ impl Lowerer<'_> {
                     this.apply(args[1].clone(), vec![element])
                 })
             }
-            "skip" | "step_by" if first.has_effects() => self.refuse(
-                &format!("`{name}` after a closure that writes a variable"),
-                &format!("call `{name}` first"),
-            ),
             "filter" | "take_while" | "rev" | "step_by" | "enumerate" | "zip" | "skip" | "take"
             | "map" | "copied" | "cloned" => Ok(Val::Parts(Form::Iterator(name), args)),
             "sum" | "product" | "fold" | "any" | "all" | "for_each" | "count" | "reduce"
-            | "find" | "position" => self.consume(name, self_type, args),
+            | "next" | "find" | "position" => self.consume(name, self_type, args),
             "contains" => self.contains(first, args.swap_remove(1)).map(Val::Data),
             "then_some" => {
                 let is_some = self.read(first)?;
@@ -131,6 +133,8 @@ impl Lowerer<'_> {
         match name {
             "is_constant" => self.boolean(self.known(value).is_some()),
             "zeroed" => self.b.zero(ty),
+            "at_most_of" if ty == Type::U64 => self.b.at_most(value, args[1]),
+            "at_most_of" => value,
             "is_float" => self.boolean(ty.is_float()),
             "at_least" => self.boolean(*float_bounds(self.b.body(), value).start() >= second),
             "at_most" => self.boolean(*float_bounds(self.b.body(), value).end() <= second),
@@ -174,7 +178,9 @@ impl Lowerer<'_> {
     }
 
     fn contains(&mut self, range: Val, value: Val) -> Flow<Id> {
-        let Val::Parts(Form::Range(closed), ends) = range else { return Err(Stop) };
+        let Val::Parts(Form::Range(closed), ends) = self.what_is_left(range.dereferenced())? else {
+            return self.refuse("tell what this contains", "call `contains` on a range");
+        };
         let (value, start, end) =
             (self.read(value)?, self.read(ends[0].clone())?, self.read(ends[1].clone())?);
         let after = self.b.binary(BinaryOp::GreaterEqual, value, start);

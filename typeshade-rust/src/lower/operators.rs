@@ -45,16 +45,17 @@ impl Lowerer<'_> {
         Ok(Val::Data(match (node.text, self.b.ty(operand)) {
             ("Neg", Type::Matrix { .. }) => self.b.binary_with(BinaryOp::Multiply, operand, -1),
             ("Neg", _) => self.b.unary(UnaryOp::Negate, operand),
-            (_, ty) => self
-                .b
-                .unary(if ty.is_integer() { UnaryOp::Complement } else { UnaryOp::Not }, operand),
+            (_, ty) => self.b.unary(
+                if ty.is_integer() || ty == Type::U64 { UnaryOp::Complement } else { UnaryOp::Not },
+                operand,
+            ),
         }))
     }
 
     /// The operand on the other side of `first`, whose type a literal of the library takes.
     fn beside(&mut self, first: &Val, node: Node) -> Flow {
         if is_bare_literal(node) {
-            self.literal(node, self.ty(first).scalar()).map(Val::Data)
+            self.literal(node, self.lane_type(first)).map(Val::Data)
         } else {
             self.value(node)
         }
@@ -76,32 +77,24 @@ impl Lowerer<'_> {
     fn operate(&mut self, node: Node, left: Val, right: Val) -> Flow {
         self.at(node);
         let op = BinaryOp::from_name(node.text).ok_or(Stop)?;
-        let is_whole = matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && node.number.is_some();
-        let result = match (self.own(node), self.target(node)) {
-            (Some(own), _) if !is_whole => return self.call_hole(own, vec![left, right], false),
-            (Some(own), _) => {
-                let equal = self.call_hole(own, vec![left, right], false)?;
-                let equal = self.read(equal)?;
-                if op == BinaryOp::Equal { equal } else { self.b.unary(UnaryOp::Not, equal) }
-            }
-            (_, Target::Equality(compares_every_part)) if !compares_every_part() => {
-                let problem = problem!(
-                    Diverges,
-                    "this `==` is not the derived one, and has no shader version"
-                );
-                return self.fail(problem.help("add `#[shader]` to the `impl PartialEq`, and compare a value of that type itself"));
-            }
-            (_, target) => {
-                let (kinds, left, right) =
-                    (self.kinds(target)?, self.read(left)?, self.read(right)?);
-                if is_whole {
-                    self.compare_whole(op, left, right)
-                } else {
-                    self.arithmetic(op, kinds, left, right)?
-                }
+        let result = match (op, self.hole(node), self.own(node)) {
+            (BinaryOp::Equal, Some(hole), _) => self.equal(hole, left, right)?,
+            (BinaryOp::NotEqual, Some(hole), _) => self.not_equal(hole, left, right)?,
+            (_, _, Some(own)) => return self.call_hole(own, vec![left, right], false),
+            _ => {
+                let kinds = self.kinds(self.target(node))?;
+                let left = self.number_in(left)?;
+                let right = self.number_in(right)?;
+                self.arithmetic(op, kinds, left, right)?
             }
         };
         Ok(Val::Data(result))
+    }
+
+    /// An operand of a built-in operator, which may be a reference that was coerced.
+    fn number_in(&mut self, operand: Val) -> Flow<Id> {
+        let operand = self.coerced(operand, None, Access::Read)?;
+        self.read(operand)
     }
 
     fn arithmetic(
@@ -179,6 +172,14 @@ impl Lowerer<'_> {
             "test" => (Some(right.parts::<1>()[0]), right.parts::<2>()[1]),
             _ => (None, right),
         };
+        if pattern.is_some() && self.is_harmless(value) {
+            let fits = self.operand(right)?;
+            return Ok(self.logical(is_and, left, fits));
+        }
+        if Access::of_patterns(pattern.into_iter()) == Access::Write {
+            return self
+                .refuse("use `ref mut` on this after `&&`", "give the `let` an `if` of its own");
+        }
         let result = if pattern.is_some() {
             self.b.var_zeroed("tested", Type::Void)
         } else {
@@ -206,9 +207,9 @@ impl Lowerer<'_> {
         !node.any(&mut |node| match node.kind {
             "local" => self.frame.locals[node.number.unwrap_or(0)]
                 .1
-                .any(&|val| matches!(val, Val::Parts(Form::Code(_), _))),
-            "bool" | "int" | "u32" | "float" | "constant" | "zero" | "field" | "deref" | "ref"
-            | "tuple" | "range" => false,
+                .any(&|val| matches!(val, Val::Parts(Form::Code(_) | Form::State, _))),
+            "bool" | "int" | "u32" | "usize" | "float" | "constant" | "zero" | "field"
+            | "deref" | "ref" | "tuple" | "range" => false,
             "and" | "or" | "cast" | "glam" | "test" | "matches" | "arm" | "absent" | "wild"
             | "bind" | "some" | "none" | "variant" | "rest" => false,
             "unary" | "binary" | "index" => self.own(node).is_some(),
@@ -216,7 +217,9 @@ impl Lowerer<'_> {
             "library" | "intrinsic" => false,
             "method" => match self.target(node) {
                 Target::Library(def, _) => {
-                    def.syntax.contains("param mut") || !def.holes.iter().all(is_pure)
+                    self.receiver_mode(node) == "mut"
+                        || def.name == "clone"
+                        || !def.holes.iter().all(is_pure)
                 }
                 target => !matches!(target, Target::Nothing),
             },
@@ -226,11 +229,15 @@ impl Lowerer<'_> {
 
     fn update(&mut self, node: Node) -> Flow<()> {
         let ([place, value], kinds) = (node.parts(), self.kinds(self.target(node))?);
-        let (place, value) = if kinds[0] == Operand::Primitive {
+        let (place, value) = if kinds == [Operand::Primitive; 2] {
+            let start = self.b.body().len();
             let value = self.value(value)?;
-            (self.expr(place)?, value)
+            let middle = self.b.body().len();
+            let place = self.place(place, Access::Write)?;
+            self.check_order(start, middle)?;
+            (place, value)
         } else {
-            let place = self.expr(place)?;
+            let place = self.place(place, Access::Write)?;
             let value = self.beside(&place, value)?;
             (place, value)
         };
@@ -244,22 +251,52 @@ impl Lowerer<'_> {
         self.store(place, Val::Data(new))
     }
 
+    /// For numbers, Rust evaluates the right of `+=` first, unless their type is a parameter. A generic
+    /// function does not show which it is, so there the order of the two sides must not matter.
+    fn check_order(&mut self, start: usize, middle: usize) -> Flow<()> {
+        if Node::first(self.frame.def.syntax).is_none_or(|(root, _)| root.text != "generic") {
+            return Ok(());
+        }
+        let body = self.b.body();
+        let touched = |insts: &[Inst]| {
+            let accesses =
+                insts.iter().filter(|inst| matches!(inst.op, Op::Load | Op::Store | Op::Call(_)));
+            let places = accesses
+                .flat_map(|inst| inst.args.iter().map(move |&arg| (arg, inst.op != Op::Load)));
+            let places =
+                places.filter(|&(arg, _)| body.get(arg).is_some_and(|inst| inst.kind == Kind::Mut));
+            Vec::from_iter(places.map(|(place, is_written)| (body.root(place), is_written)))
+        };
+        let right = touched(&body.items()[start..middle]);
+        let left = touched(&body.items()[middle..]);
+        if right.iter().any(|a| left.iter().any(|b| a.0 == b.0 && (a.1 || b.1))) {
+            return self.refuse(
+                "tell which side of this assignment a generic function evaluates first",
+                "compute the right side in a `let`",
+            );
+        }
+        Ok(())
+    }
+
     fn cast(&mut self, node: Node) -> Flow {
         let value = self.operand(node.parts::<1>()[0])?;
         self.at(node);
-        let Target::Cast(from, to) = self.target(node) else {
-            return Ok(Val::Data(self.b.convert(value, Scalar::from_name(node.text).ok_or(Stop)?)));
+        let Target::Cast(from, to, is_signed) = self.target(node) else {
+            let to = Scalar::from_name(node.text).map_or(Type::U64, Type::Scalar);
+            return Ok(Val::Data(self.converted(value, to)));
         };
-        match (self.type_of(from)?, self.type_of(to)?) {
-            (Type::F32, to @ (Type::I32 | Type::U32)) => {
-                let saturating =
-                    library::method(Type::Void, if to == Type::I32 { "to_i32" } else { "to_u32" })
-                        .ok_or(Stop)?;
-                self.call_def(saturating, Type::F32, vec![Val::Data(value)], false)
+        let saturating = match (self.type_of(from)?, self.type_of(to)?) {
+            (Type::F32, Type::I32) => "to_i32",
+            (Type::F32, Type::U32) => "to_u32",
+            (Type::F32, Type::U64) => "to_usize",
+            (from, to) if from == to => return Ok(Val::Data(value)),
+            (_, to) => {
+                let value = if is_signed { self.b.convert(value, Scalar::I32) } else { value };
+                return Ok(Val::Data(self.converted(value, to)));
             }
-            (_, Type::Scalar(scalar)) => Ok(Val::Data(self.b.convert(value, scalar))),
-            _ => Ok(Val::Data(value)),
-        }
+        };
+        let saturating = library::method(Type::Void, saturating).ok_or(Stop)?;
+        self.call_def(saturating, Type::F32, vec![Val::Data(value)], false)
     }
 
     /// `To::from(value)` between types that shaders have.

@@ -15,6 +15,12 @@ impl Lowerer<'_> {
     /// Whether a value fits a pattern.
     pub(super) fn test(&mut self, pattern: Node, val: Val) -> Flow<Id> {
         let yes = self.boolean(true);
+        let val = match pattern.kind {
+            "tuple" | "some" | "none" | "range" | "int" | "bool" | "float" => {
+                self.coerced(val, None, Access::Read)?
+            }
+            _ => val,
+        };
         match pattern.kind {
             "wild" | "rest" => Ok(yes),
             "bind" | "bind_mut" | "bind_ref" | "bind_ref_mut" => {
@@ -51,45 +57,29 @@ impl Lowerer<'_> {
                     .zip([BinaryOp::GreaterEqual, end])
                     .filter(|(bound, _)| bound.present().is_some())
                 {
-                    let bound = self.pattern_constant(bound, value)?;
+                    let bound = self.pattern_constant(bound, &Val::Data(value))?;
                     let within = self.b.binary(op, value, bound);
                     fits = self.logical(true, fits, within);
                 }
                 Ok(fits)
             }
             _ => {
+                let constant = self.pattern_constant(pattern, &val)?;
+                let declaration = self.declaration_of(&Val::Data(constant));
+                let val =
+                    self.coerced(val, declaration.and_then(|own| own.rust_name()), Access::Read)?;
                 let value = self.read(val)?;
-                let constant = self.pattern_constant(pattern, value)?;
-                Ok(self.equals_constant(pattern, value, constant))
+                Ok(self.equals_constant(value, constant))
             }
         }
     }
 
-    fn pattern_constant(&mut self, node: Node, value: Id) -> Flow<Id> {
+    fn pattern_constant(&mut self, node: Node, val: &Val) -> Flow<Id> {
         if node.kind == "constant" {
             self.constant(node)
         } else {
-            self.literal(node, self.b.ty(value).scalar())
+            self.literal(node, self.lane_type(val))
         }
-    }
-
-    fn equals_constant(&mut self, pattern: Node, mut value: Id, mut constant: Id) -> Id {
-        let words = self.inst(constant).and_then(|inst| inst.known.clone()).unwrap_or_default();
-        match self.b.ty(value) {
-            Type::BOOL => {
-                return if words[..] == [1] { value } else { self.b.unary(UnaryOp::Not, value) };
-            }
-            // A variant with no fields: its number alone tells it.
-            Type::Struct(handle)
-                if &*self.b.program().types.structs[handle].members[0].name == "variant"
-                    && is_variant(pattern)
-                    && !words.is_empty() =>
-            {
-                (value, constant) = (self.b.part(value, 0), self.b.number(Type::U32, words[0]));
-            }
-            _ => {}
-        }
-        self.compare_whole(BinaryOp::Equal, value, constant)
     }
 
     /// Tests the children of a pattern against the parts in `parts`, around any `..` among them.
@@ -115,6 +105,7 @@ impl Lowerer<'_> {
 
     fn variant_pattern(&mut self, pattern: Node, val: Val) -> Flow<Id> {
         let (declaration, variant, _) = self.variant(pattern)?;
+        let val = self.coerced(val, declaration.rust_name(), Access::Read)?;
         let (first, fields) =
             (declaration.first_member(variant), declaration.variants[variant].fields);
         let mut fits = self.boolean(true);
@@ -190,11 +181,6 @@ impl Lowerer<'_> {
         self.frame.already_named = None;
         Ok(())
     }
-}
-
-/// Whether a constant in a pattern is spelled as a variant is, rather than as a `const`.
-fn is_variant(constant: Node) -> bool {
-    constant.text.rsplit('_').next().is_some_and(|name| name.contains(char::is_lowercase))
 }
 
 /// The number of each local that a pattern binds, and whether it is `mut`.

@@ -23,16 +23,21 @@ pub(super) enum Form {
     /// A closure or a function, by its node. The parts are what it captures. Boxed, as the size of
     /// a value decides how deep a call graph fits on the stack.
     Code(Box<Code>),
-    /// A variable that a closure writes, as its one part.
+    /// What a closure borrows and may write, as its one part.
     Captured,
-    /// A `&mut` to a struct that holds references, and so has a variable for each other field.
+    /// A variable that a closure or an iterator owns, as its one part.
+    State,
+    /// A `&mut` to something that is no IR value, and so has a variable for each part that changes.
     Borrowed,
     /// Part of a slice: the slice, the start and the length.
     Window,
     /// The start and the end, and whether the end is included.
     Range(bool),
-    /// An iterator, by the name of the method that made it, with that method's arguments.
+    /// An iterator, by the name of the method that made it, with that method's arguments. Once it
+    /// can be stepped, its own state comes last.
     Iterator(&'static str),
+    /// A sequence that can be stepped, with how many items have gone from its front and its back.
+    Cursor,
 }
 
 impl Val {
@@ -51,11 +56,21 @@ impl Val {
         }
     }
 
-    /// Whether it, or a field of it, is a place.
+    /// Whether it, or a field of it, is a place or has state.
     pub fn has_places(&self) -> bool {
         match self {
             Self::Parts(Form::Tuple | Form::Struct(_), parts) => parts.iter().any(Self::has_places),
-            other => matches!(other, Self::Place(_)),
+            other => matches!(other, Self::Place(_)) || other.has_state(),
+        }
+    }
+
+    /// Whether it owns a variable, as a closure or an iterator may.
+    pub fn has_state(&self) -> bool {
+        match self {
+            Self::Parts(Form::State, _) => true,
+            Self::Parts(Form::Captured | Form::Borrowed, _) => false,
+            Self::Parts(_, parts) => parts.iter().any(Self::has_state),
+            _ => false,
         }
     }
 
@@ -63,12 +78,6 @@ impl Val {
     pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self)
             || matches!(self, Self::Parts(_, parts) if parts.iter().any(|part| part.any(test)))
-    }
-
-    /// Whether it is, or holds, a closure that can write a variable.
-    pub fn has_effects(&self) -> bool {
-        let is_exclusive = |val: &Self| matches!(val, Self::Ref(_, true) | Self::Place(_));
-        self.any(&|val| matches!(val, Self::Parts(Form::Code(_), _)) && val.any(&is_exclusive))
     }
 
     /// Whether it holds nothing, as a unit struct does.
@@ -85,8 +94,42 @@ impl Lowerer<'_> {
             Val::Parts(form @ (Form::Tuple | Form::Struct(_)), parts) => {
                 Val::Parts(form, parts.into_iter().map(|part| self.settled(part)).collect())
             }
+            // A closure may be `Copy`, and the original used again.
+            Val::Parts(Form::Code(_), _) if val.has_state() => self.with_own_state(val),
             other => other,
         }
+    }
+
+    /// The same value, with a copy of each variable that it owns.
+    pub(super) fn with_own_state(&mut self, val: Val) -> Val {
+        match val {
+            Val::Place(place) => {
+                let name = match self.inst(place).map(|inst| &inst.op) {
+                    Some(Op::Var(name)) => name.clone(),
+                    _ => "state".into(),
+                };
+                let value = self.b.load(place);
+                Val::Place(self.b.var(&name, value))
+            }
+            Val::Parts(Form::Captured | Form::Borrowed, _) => val,
+            Val::Parts(form, parts) => {
+                Val::Parts(form, parts.into_iter().map(|part| self.with_own_state(part)).collect())
+            }
+            other => other,
+        }
+    }
+
+    /// Whether code that is given a value can write through it.
+    pub(super) fn can_write_through(&self, val: &Val) -> bool {
+        val.any(&|part| match *part {
+            Val::Place(_) | Val::Ref(_, true) => true,
+            Val::Ref(place, false) => self.b.program().types.facts(self.b.ty(place)).has_atomic,
+            Val::Data(id) => matches!(
+                self.b.ty(id),
+                Type::Texture(Texture { class: TextureClass::Storage(..), .. })
+            ),
+            Val::Parts(..) => false,
+        })
     }
 
     /// A value that can be written: in a variable, or with one for each field that can be in one.
@@ -101,6 +144,7 @@ impl Lowerer<'_> {
                 let parts = named.map(|(name, part)| self.variables(&name, part));
                 Val::Parts(form, parts.collect::<Flow<_>>()?)
             }
+            Val::Parts(Form::Range(_) | Form::Iterator(_), _) => self.started(name, val)?,
             other => other,
         })
     }
@@ -221,7 +265,7 @@ impl Lowerer<'_> {
 
     /// `base.name`.
     pub(super) fn field(&mut self, base: Val, name: &str) -> Flow {
-        let base = base.dereferenced();
+        let base = self.what_is_left(base.dereferenced())?;
         let among = |names: &[&str]| names.iter().position(|known| *known == name);
         let position = match (&base, self.ty(&base)) {
             (Val::Parts(Form::Struct(declaration), _), _) => {
@@ -243,6 +287,7 @@ impl Lowerer<'_> {
     pub(super) fn scalars(&mut self, values: Vec<Val>) -> Flow<Vec<Id>> {
         let mut scalars = Vec::new();
         for val in values {
+            let val = self.coerced(val, None, Access::Read)?;
             match self.part_count(&val) {
                 None => scalars.push(self.read(val)?),
                 Some(count) => {
@@ -257,6 +302,10 @@ impl Lowerer<'_> {
 
     /// A value of type `ty` with the scalars of these values, each converted.
     pub(super) fn regroup(&mut self, ty: Type, values: Vec<Val>) -> Flow<Id> {
+        if let (Type::U64, [value]) = (ty, &values[..]) {
+            let value = self.read(value.clone())?;
+            return Ok(self.b.to_u64(value));
+        }
         let pieces = match &values[..] {
             [Val::Parts(Form::Tuple, parts)] => parts,
             _ => &values,
@@ -278,8 +327,8 @@ impl Lowerer<'_> {
     }
 
     fn assemble(&mut self, ty: Type, scalars: &mut impl Iterator<Item = Id>) -> Id {
-        if let Type::Scalar(scalar) = ty {
-            return self.b.convert(scalars.next().unwrap_or(Id::INVALID), scalar);
+        if let Type::Scalar(_) | Type::U64 = ty {
+            return self.converted(scalars.next().unwrap_or(Id::INVALID), ty);
         }
         let types: Vec<Type> = self.b.program().types.parts(ty).collect();
         let parts: Vec<Id> = types.into_iter().map(|part| self.assemble(part, scalars)).collect();
