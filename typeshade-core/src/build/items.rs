@@ -50,6 +50,13 @@ impl Builder {
         self.enable(Enable::Multiview);
     }
 
+    /// Lets constants be longer than a shader can list, for a module whose constants
+    /// [`in_place`](crate::passes::in_place) will move to a buffer.
+    #[doc(hidden)]
+    pub fn allow_long_constants(&mut self) {
+        self.has_long_constants = true;
+    }
+
     /// Declares a named constant. The same declaration twice is one constant.
     pub fn add_constant(&mut self, name: &str, ty: Type, words: Words) -> Handle<Constant> {
         let key = (Name::from(name), ty, words);
@@ -191,7 +198,7 @@ impl Builder {
 
     /// Checks that a constant of type `ty` can be written out in full.
     pub(super) fn listable(&self, ty: Type) -> Checked<()> {
-        if ty.scalar().is_some() {
+        if ty.scalar().is_some() || self.has_long_constants {
             return Ok(());
         }
         let (types, mut found) = (&self.program.types, Vec::new());

@@ -35,6 +35,8 @@ pub struct Builder {
     span: Span,
     /// Whether passes are at work. The limits of nesting leave room for what they add.
     in_pass: bool,
+    /// Whether constants need not be written out.
+    has_long_constants: bool,
 }
 
 #[derive(Default)]
