@@ -6,7 +6,7 @@ use typeshade_core::reflect::{Limits, Reflection, override_value};
 use typeshade_core::{Diagnostic, Error, NameMap, Report, problem};
 use typeshade_glsl::{GlslEs300, GlslProgram};
 use typeshade_host::Shader;
-use typeshade_host::pass::{Form, Pass, Passes};
+use typeshade_host::pass::{Form, Pass, Passes, Variant};
 use typeshade_rust::KernelName;
 use typeshade_wgsl::Wgsl;
 
@@ -24,9 +24,15 @@ pub struct Baked {
     pub fragment: Option<&'static str>,
     /// A module of each pipeline's entries, if it has several pipelines.
     pub pipelines: &'static [Baked],
-    /// If its one entry is portable, the runner's pass in each form.
+    /// If its one entry is portable, each variant of the runner's pass, form by form.
     #[doc(hidden)]
     pub passes: &'static [Option<Baked>],
+    /// If that entry's loops may outlast a driver's budget, the form that a job checks them with.
+    #[doc(hidden)]
+    pub checked: Option<&'static Baked>,
+    /// For a runner's pass, its long constants. All the passes of a kernel share these bytes.
+    #[doc(hidden)]
+    pub tables: &'static [u8],
     #[doc(hidden)]
     pub facts: &'static [u8],
 }
@@ -112,11 +118,16 @@ fn values<'a>(
     Ok(declared.iter().zip(values).filter_map(|(item, value)| Some((item, value?))))
 }
 
-fn pass(passes: &[Option<Baked>], form: Form) -> Result<Pass, Error> {
-    let found =
-        Form::ALL.iter().zip(passes).find(|(known, _)| **known == form).and_then(|(_, pass)| *pass);
-    let baked = found.ok_or_else(|| not_baked("this route"))?;
-    Ok(Pass { shader: Arc::new(baked), sized: baked.facts().sized })
+/// What each of the `passes` of a kernel is.
+pub(crate) fn pass_kinds() -> impl Iterator<Item = (Form, Variant)> {
+    Form::ALL.into_iter().flat_map(|form| Variant::ALL.map(|variant| (form, variant)))
+}
+
+fn pass(passes: &[Option<Baked>], form: Form, variant: Variant) -> Result<Pass, Error> {
+    let found = pass_kinds().zip(passes).find(|(kind, _)| *kind == (form, variant));
+    let baked = found.and_then(|(_, pass)| *pass).ok_or_else(|| not_baked("this route"))?;
+    let Facts { sized, loops_long, .. } = baked.facts();
+    Ok(Pass { shader: Arc::new(baked), sized, tables: baked.tables.into(), loops_long })
 }
 
 impl Shader for Baked {
@@ -154,8 +165,16 @@ impl Shader for Baked {
         Ok(values(&self.facts().overrides, given)?.map(|(_, value)| value).collect())
     }
 
-    fn pass(&self, form: Form) -> Result<Pass, Error> {
-        pass(self.passes, form)
+    fn pass(&self, form: Form, variant: Variant) -> Result<Pass, Error> {
+        pass(self.passes, form, variant)
+    }
+
+    fn is_long_kernel(&self) -> bool {
+        self.checked.is_some()
+    }
+
+    fn checked_kernel(&self) -> Result<Arc<dyn Shader>, Error> {
+        Ok(self.checked.unwrap_or(self).share())
     }
 
     fn wgsl_for_host(&self) -> Result<(String, NameMap), Error> {
@@ -194,8 +213,8 @@ impl Passes for BakedKernel {
         if is_it { Ok(()) } else { Err(function.launched_from(KernelName { path, fingerprint })) }
     }
 
-    fn pass(&self, form: Form) -> Result<Pass, Error> {
-        pass(self.passes, form)
+    fn pass(&self, form: Form, variant: Variant) -> Result<Pass, Error> {
+        pass(self.passes, form, variant)
     }
 }
 

@@ -39,7 +39,7 @@ impl Bakery {
     pub fn module(mut self, name: &str, module: Result<Module, Error>) -> Self {
         let overrides = module.iter().flat_map(|module| module.program().overrides.items());
         self.declared.extend(overrides.map(|item| item.name.to_string()));
-        let value = module.and_then(|module| self.options.module(&module, Vec::new()));
+        let value = module.and_then(|module| self.options.module(module));
         self.add(name, &format!("{CRATE}::Baked"), value)
     }
 

@@ -18,6 +18,8 @@ pub(crate) struct Facts {
     pub overrides: Vec<Override>,
     /// For a runner's pass, the binding whose size each word of its `sizes` uniform is.
     pub sized: Vec<String>,
+    /// For a runner's pass, whether its loops may outlast a driver's budget.
+    pub loops_long: bool,
 }
 
 impl Facts {

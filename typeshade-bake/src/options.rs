@@ -1,11 +1,12 @@
 //! The options of a bake, and the Rust expression that they make of a module or a kernel.
 
+use crate::baked::pass_kinds;
 use crate::facts::{Facts, Override};
 use typeshade_core::ir::{Op, Program};
 use typeshade_core::{Backend, Code, Error, Module};
 use typeshade_glsl::{GlslEs300, Precision};
-use typeshade_host::Shader;
-use typeshade_host::pass::{self, Form, Unbaked};
+use typeshade_host::pass::{self, Form, Pass, Variant};
+use typeshade_host::{Shader, checked_kernel};
 use typeshade_rust::{Kernel, KernelName};
 use typeshade_wgsl::Wgsl;
 
@@ -45,7 +46,34 @@ pub(crate) const CRATE: &str = "__typeshade_bake";
 
 /// Each of these gives a Rust expression.
 impl Options {
-    pub(crate) fn module(&self, module: &Module, sized: Vec<String>) -> Result<String, Error> {
+    pub(crate) fn module(&self, module: Module) -> Result<String, Error> {
+        let own = self.fields(&module, Vec::new(), false)?;
+        let passes = match &module.program().entries[..] {
+            [only] if only.kernel.is_some() => {
+                self.passes(|form, variant| pass::of_entry(&module, form, variant))?
+            }
+            _ => "&[]".into(),
+        };
+        let mut checked = "None".into();
+        if module.is_long_kernel() {
+            let own = self.fields(&checked_kernel(&module)?, Vec::new(), false)?;
+            checked = format!("Some(&{})", baked(&own, "&[]", "None", &[]));
+        }
+        Ok(baked(&own, &passes, &checked, &[]))
+    }
+
+    fn pass(&self, pass: Pass<Module>) -> Result<String, Error> {
+        let own = self.fields(&pass.shader, pass.sized, pass.loops_long)?;
+        Ok(baked(&own, "&[]", "None", &pass.tables))
+    }
+
+    /// The fields of a `Baked` that every module has.
+    fn fields(
+        &self,
+        module: &Module,
+        sized: Vec<String>,
+        loops_long: bool,
+    ) -> Result<String, Error> {
         let Self { web, minify, precision, .. } = *self;
         // The options may be for several modules.
         let is_declared = |given: &&(String, f64)| {
@@ -81,13 +109,9 @@ impl Options {
             module.pipelines().iter().filter(|_| module.pipelines().len() > 1).map(|pipeline| {
                 let names: Vec<&str> =
                     pipeline.entries().map(|at| &*reflection.entries[at].name).collect();
-                self.module(&module.select(&names)?, Vec::new())
+                self.module(module.select(&names)?)
             });
         let pipelines = pipelines.collect::<Result<Vec<_>, _>>()?.join(", ");
-        let passes = match &reflection.entries[..] {
-            [only] if only.kernel.is_some() => self.passes(|form| pass::of_entry(module, form))?,
-            _ => "&[]".into(),
-        };
 
         let value_of = |name: &str| {
             Some(values[reflection.overrides.iter().position(|used| used.name == name)?])
@@ -99,39 +123,60 @@ impl Options {
             glsl,
             overrides,
             sized,
+            loops_long,
         };
         let facts = borsh::to_vec(&facts).expect("a `Vec` takes any bytes, and no value is NaN");
         Ok(format!(
-            "{CRATE}::Baked {{ wgsl: {wgsl:?}, vertex: {vertex:?}, fragment: {fragment:?}, \
-            pipelines: &[{pipelines}], passes: {passes}, facts: b\"{}\" }}",
+            "wgsl: {wgsl:?}, vertex: {vertex:?}, fragment: {fragment:?}, \
+            pipelines: &[{pipelines}], facts: b\"{}\"",
             facts.escape_ascii()
         ))
     }
 
     pub(crate) fn kernel(&self, kernel: &Kernel) -> Result<String, Error> {
         let KernelName { path, fingerprint } = kernel.name;
-        let passes = self.passes(|form| pass::of_kernel(kernel, form))?;
+        let passes = self.passes(|form, variant| pass::of_kernel(kernel, form, variant))?;
         Ok(format!(
             "{CRATE}::BakedKernel {{ path: {path:?}, fingerprint: {fingerprint}, passes: {passes} }}"
         ))
     }
 
     /// A compute pass needs WGSL. The others are for devices with no compute, so go with GLSL.
-    fn passes(&self, build: impl Fn(Form) -> Result<Unbaked, Error>) -> Result<String, Error> {
-        let bake = |form| {
+    fn passes(
+        &self,
+        build: impl Fn(Form, Variant) -> Result<Pass<Module>, Error>,
+    ) -> Result<String, Error> {
+        let mut baked = Vec::new();
+        // As the plain pass says, which comes first.
+        let mut needs_check = false;
+        for (form, variant) in pass_kinds() {
             let is_compute = form == Form::Compute;
-            if !(if is_compute { self.wgsl } else { self.glsl }) {
-                return Ok("None".into());
+            let has_target = if is_compute { self.wgsl } else { self.glsl };
+            let is_needed = match variant {
+                Variant::Plain => true,
+                Variant::Checked => needs_check,
+                Variant::Search => needs_check && !is_compute,
+            };
+            if !(has_target && is_needed) {
+                baked.push("None".into());
+                continue;
             }
-            let Unbaked { module, sized } = build(form).map_err(with_way_out)?;
+            let pass = build(form, variant).map_err(with_way_out)?;
+            if variant == Variant::Plain {
+                needs_check = pass.loops_long;
+            }
             let options = Self { glsl: !is_compute, precision: Precision::High, ..self.clone() };
-            Ok(format!("Some({})", options.module(&module, sized)?))
-        };
-        Ok(format!(
-            "&[{}]",
-            Form::ALL.map(bake).into_iter().collect::<Result<Vec<String>, Error>>()?.join(", ")
-        ))
+            baked.push(format!("Some({})", options.pass(pass)?));
+        }
+        Ok(format!("&[{}]", baked.join(", ")))
     }
+}
+
+fn baked(own: &str, passes: &str, checked: &str, tables: &[u8]) -> String {
+    let tables = tables.escape_ascii();
+    format!(
+        "{CRATE}::Baked {{ {own}, passes: {passes}, checked: {checked}, tables: b\"{tables}\" }}"
+    )
 }
 
 /// The writer's own help knows nothing of the bakery.

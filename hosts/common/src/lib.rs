@@ -19,6 +19,8 @@ mod vertices;
 
 pub use buffer::{Store, TypedBuffer, Usage};
 pub use host::{Allocate, Choice, Host};
+#[doc(hidden)]
+pub use jobs::checked::{checked_kernel, run_checked};
 pub use jobs::{Blend, Bound, Device, Draw, Inputs, Job, Objects, dispatch_uniform};
 pub use offer::{Abilities, Adapter, Offer};
 pub use profile::{Outcome, Profiler, Reading, Tier, Timer};

@@ -4,13 +4,15 @@
 
 #![allow(missing_docs)]
 
+pub mod faults;
+
 use crate::Shader;
 use std::sync::Arc;
 use typeshade_core::analysis::Reach;
 use typeshade_core::build::Builder;
 use typeshade_core::ir::BinaryOp::*;
 use typeshade_core::ir::*;
-use typeshade_core::passes::{self, kernel::Invocation, pixels};
+use typeshade_core::passes::{self, in_place, kernel::Invocation, pixels};
 use typeshade_core::{Code, Diagnostic, Error, Module, Report};
 use typeshade_rust::{Kernel, KernelName};
 
@@ -18,6 +20,8 @@ pub const ENTRY: &str = "run";
 /// The uniform with the size and the origin of a launch, and then a `#[kernel]`'s own uniforms.
 pub const ARGUMENTS: &str = "arguments";
 pub const OUTPUT: &str = "output";
+/// The buffer with the long constants.
+pub const TABLES: &str = "tables";
 /// A count is dispatched as rows of so many invocations, so that one dispatch covers any.
 pub const FOLD: u32 = 1 << 17;
 
@@ -46,21 +50,34 @@ impl Form {
     pub const ALL: [Self; 3] = [Self::Compute, Self::Fragment(4096), Self::Fragment(2048)];
 }
 
-pub struct Pass {
-    pub shader: Arc<dyn Shader>,
+/// Which of a kernel's passes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Variant {
+    /// The one that computes the elements.
+    Plain,
+    /// The same, which also reports [`faults`]. Only a kernel that loops long needs it.
+    Checked,
+    /// The one that finds those reports in the output of a fragment pass.
+    Search,
+}
+
+impl Variant {
+    pub const ALL: [Self; 3] = [Self::Plain, Self::Checked, Self::Search];
+}
+
+pub struct Pass<S = Arc<dyn Shader>> {
+    pub shader: S,
     /// The binding whose size each word of the `sizes` uniform is.
     pub sized: Vec<String>,
+    /// What [`TABLES`] holds.
+    pub tables: Vec<u8>,
+    /// Whether its loops may outlast a driver's budget.
+    pub loops_long: bool,
 }
 
-/// A [`Pass`] as it is built.
-pub struct Unbaked {
-    pub module: Module,
-    pub sized: Vec<String>,
-}
-
-impl From<Unbaked> for Pass {
-    fn from(Unbaked { module, sized }: Unbaked) -> Self {
-        Self { shader: Arc::new(module), sized }
+impl From<Pass<Module>> for Pass {
+    fn from(Pass { shader, sized, tables, loops_long }: Pass<Module>) -> Self {
+        Self { shader: Arc::new(shader), sized, tables, loops_long }
     }
 }
 
@@ -72,7 +89,7 @@ pub trait Passes {
     /// Fails unless these are of this function.
     fn fits(&self, function: KernelName) -> Result<(), Error>;
 
-    fn pass(&self, form: Form) -> Result<Pass, Error>;
+    fn pass(&self, form: Form, variant: Variant) -> Result<Pass, Error>;
 }
 
 impl Passes for Kernel {
@@ -84,18 +101,26 @@ impl Passes for Kernel {
         if self.name == function { Ok(()) } else { Err(function.launched_from(self.name)) }
     }
 
-    fn pass(&self, form: Form) -> Result<Pass, Error> {
-        of_kernel(self, form).map(Pass::from)
+    fn pass(&self, form: Form, variant: Variant) -> Result<Pass, Error> {
+        of_kernel(self, form, variant).map(Pass::from)
     }
 }
 
-pub fn of_kernel(kernel: &Kernel, form: Form) -> Result<Unbaked, Error> {
-    Draft::of_kernel(kernel).finish(form)
+pub fn of_kernel(kernel: &Kernel, form: Form, variant: Variant) -> Result<Pass<Module>, Error> {
+    draft(variant, |is_checked| Draft::of_kernel(kernel, is_checked)).finish(form)
 }
 
 /// `module` has one entry, which is portable.
-pub fn of_entry(module: &Module, form: Form) -> Result<Unbaked, Error> {
-    Draft::of_entry(module).finish(form)
+pub fn of_entry(module: &Module, form: Form, variant: Variant) -> Result<Pass<Module>, Error> {
+    draft(variant, |is_checked| Draft::of_entry(module, is_checked)).finish(form)
+}
+
+fn draft<'a>(variant: Variant, own: impl FnOnce(bool) -> Draft<'a>) -> Draft<'a> {
+    match variant {
+        Variant::Plain => own(false),
+        Variant::Checked => own(true),
+        Variant::Search => faults::search(),
+    }
 }
 
 /// Builds the element at an index.
@@ -106,6 +131,7 @@ struct Draft<'a> {
     b: Builder,
     uniform: Handle<Global>,
     is_grid: bool,
+    is_checked: bool,
     result: Type,
     element: Element<'a>,
 }
@@ -114,7 +140,8 @@ fn slot(binding: u32) -> Slot {
     Slot { group: 0, binding }
 }
 
-fn add_arguments(b: &mut Builder, own: Vec<Member>) -> Handle<Global> {
+fn add_arguments(b: &mut Builder, mut own: Vec<Member>, is_checked: bool) -> Handle<Global> {
+    own.extend(is_checked.then(|| Member::new(faults::CANARY, Type::U32)));
     let members = ["size", "origin"].map(|name| Member::new(name, PAIR)).into_iter().chain(own);
     let ty = b.structure("Arguments", members.collect());
     b.add_resource(ARGUMENTS, ty, Space::Uniform, slot(0))
@@ -155,8 +182,9 @@ fn check_is_independent(program: &Program) -> Result<(), Error> {
 }
 
 impl<'a> Draft<'a> {
-    fn of_kernel(kernel: &'a Kernel) -> Self {
+    fn of_kernel(kernel: &'a Kernel, is_checked: bool) -> Self {
         let (mut b, mut members) = (Builder::new(), Vec::new());
+        b.allow_long_constants();
         b.at(kernel.place.0, kernel.place.1, kernel.place.2);
         let resources = (2..).zip(kernel.parameters).map(|(at, &(name, ty, _))| {
             let (name, ty) = (binding(name), b.type_with(ty));
@@ -171,7 +199,8 @@ impl<'a> Draft<'a> {
             Some(b.add_resource(&name, ty, space, slot(at)))
         });
         let resources: Vec<_> = resources.collect();
-        let (uniform, result) = (add_arguments(&mut b, members), b.type_with(kernel.result));
+        let uniform = add_arguments(&mut b, members, is_checked);
+        let result = b.type_with(kernel.result);
         let element = Box::new(move |b: &mut Builder, index| {
             let given = kernel.parameters.iter().zip(&resources).map(
                 |(&(name, _, by_reference), resource)| match resource {
@@ -183,11 +212,11 @@ impl<'a> Draft<'a> {
             let ids: Vec<Id> = [index].into_iter().chain(given).collect();
             kernel.call(b, &ids)
         });
-        Self { is_grid: b.type_with(kernel.index) == PAIR, b, uniform, result, element }
+        Self { is_grid: b.type_with(kernel.index) == PAIR, is_checked, b, uniform, result, element }
     }
 
     /// Its resources move to the runner's one group, under the names of their arguments.
-    fn of_entry(module: &Module) -> Self {
+    fn of_entry(module: &Module, is_checked: bool) -> Self {
         let mut b = Builder::from(module.program().clone());
         let output = module.program().entries[0].kernel.map(|kernel| kernel.output);
         let used = module.reflect().bindings().map(|binding| binding.slot).collect::<Vec<_>>();
@@ -202,20 +231,26 @@ impl<'a> Draft<'a> {
             }
         }
         passes::drop_mentions(&mut b);
-        let (invocation, uniform) = (Invocation::take(&mut b), add_arguments(&mut b, Vec::new()));
+        let invocation = Invocation::take(&mut b);
+        let uniform = add_arguments(&mut b, Vec::new(), is_checked);
         let element = Box::new(move |b: &mut Builder, index| {
             invocation.as_ref().map_or(Id::INVALID, |invocation| invocation.run_afresh(b, index))
         });
-        Self { b, uniform, is_grid: false, result: Type::U32, element }
+        Self { b, uniform, is_grid: false, is_checked, result: Type::U32, element }
     }
 
-    fn finish(mut self, form: Form) -> Result<Unbaked, Error> {
+    fn finish(mut self, form: Form) -> Result<Pass<Module>, Error> {
         match form {
             Form::Compute => self.compute(),
             Form::Fragment(row) => self.fragment(row),
         }
         check_is_independent(self.b.program())?;
         let mut b = Builder::from(self.b.finish()?.program().clone());
+        let mut tables = Vec::new();
+        if in_place::applies(b.program()) {
+            tables = in_place::run(&mut b, TABLES);
+            b = Builder::from(b.finish()?.program().clone());
+        }
         // On every route, as no device can bind an empty buffer.
         let sized = passes::host_sizes::run(&mut b).map_or(Vec::new(), |sizes| sizes.resources);
         let sized =
@@ -223,7 +258,9 @@ impl<'a> Draft<'a> {
         if let Form::Fragment(row) = form {
             passes::storage_to_texture::run(&mut b, Some(row));
         }
-        Ok(Unbaked { module: b.finish()?, sized })
+        let shader = b.finish()?;
+        let loops_long = faults::loops_long(&shader);
+        Ok(Pass { shader, sized, tables, loops_long })
     }
 
     fn compute(&mut self) {
@@ -248,9 +285,14 @@ impl<'a> Draft<'a> {
         let within = b.binary(Less, index, end);
         let within = b.intrinsic(Intrinsic::All, &[within]);
         b.begin_if(within);
-        let (element, output) = ((self.element)(b, index), b.global(output));
+        // The place comes first, so that a long element can be built there.
+        let output = b.global(output);
         let place = b.index(output, position);
+        let element = (self.element)(b, index);
         b.store(place, element);
+        if self.is_checked {
+            faults::check_loops(b, self.uniform, faults::write);
+        }
         b.end();
         let [x, y] = workgroup(self.is_grid);
         b.end_entry(Stage::Compute, None, [x, y, 1].map(Extent::Fixed), false);
@@ -262,11 +304,17 @@ impl<'a> Draft<'a> {
         b.begin_function(ENTRY);
         let (size, row) = (loaded(b, self.uniform, "size"), b.number(Type::U32, row));
         let size = Some(if self.is_grid { size } else { b.part(size, 0) });
-        pixels::gather(
+        let mut texel = pixels::gather(
             b,
             &pixels::Target { element: self.result, channels: 4, row, size },
             &self.element,
         );
+        if self.is_checked {
+            let checked = b.var("texel", texel);
+            faults::check_loops(b, self.uniform, |b, report| b.store(checked, report));
+            texel = b.load(checked);
+        }
+        b.return_(Some(texel));
         b.end_entry(Stage::Fragment, None, [Extent::Fixed(1); 3], false);
     }
 }

@@ -20,6 +20,7 @@ struct Inner {
     facts: Facts,
     offer: Offer,
     end: OnceLock<End>,
+    cuts_loops: OnceLock<bool>,
 }
 
 /// How a device ended.
@@ -114,7 +115,12 @@ impl Record {
             filters_float_elevation: features.contains("float32-filterable"),
             refusals,
         };
-        Ok(Self(Arc::new(Inner { facts, offer: device, end: OnceLock::new() })))
+        Ok(Self(Arc::new(Inner {
+            facts,
+            offer: device,
+            end: OnceLock::new(),
+            cuts_loops: OnceLock::new(),
+        })))
     }
 
     /// Whether the device has this WebGPU feature.
@@ -147,6 +153,12 @@ impl Record {
     /// Fails unless the device has these, which `what` needs.
     pub fn meets(&self, what: &str, needs: Abilities) -> Result<(), Error> {
         self.0.offer.meet(what, needs).map(drop)
+    }
+
+    /// Where a host keeps whether the driver ends long loops early, once it has run one to see.
+    #[doc(hidden)]
+    pub fn cuts_loops(&self) -> &OnceLock<bool> {
+        &self.0.cuts_loops
     }
 
     /// How the device ended, if it has.

@@ -1,6 +1,7 @@
 //! What a host asks of a module, whether that is compiled at run time or was baked.
 
-use crate::pass::{self, Form, Pass};
+use crate::jobs::checked;
+use crate::pass::{self, Form, Pass, Variant};
 use std::sync::{Arc, LazyLock};
 use typeshade_core::reflect::{Limits, Reflection, override_values};
 use typeshade_core::{Error, Module, limits};
@@ -28,7 +29,15 @@ pub trait Shader: Send + Sync {
 
     /// The runner's pass for its one entry, which is portable.
     #[doc(hidden)]
-    fn pass(&self, form: Form) -> Result<Pass, Error>;
+    fn pass(&self, form: Form, variant: Variant) -> Result<Pass, Error>;
+
+    /// Whether it is one portable kernel, whose loops may outlast a driver's budget.
+    #[doc(hidden)]
+    fn is_long_kernel(&self) -> bool;
+
+    /// The form of such a kernel that a job checks those loops with.
+    #[doc(hidden)]
+    fn checked_kernel(&self) -> Result<Arc<dyn Shader>, Error>;
 
     /// Its text for this platform's wgpu.
     #[doc(hidden)]
@@ -112,8 +121,16 @@ impl Shader for Module {
         Ok(values.filter_map(|(item, word)| Some(item.scalar.number(word?))).collect())
     }
 
-    fn pass(&self, form: Form) -> Result<Pass, Error> {
-        pass::of_entry(self, form).map(Pass::from)
+    fn pass(&self, form: Form, variant: Variant) -> Result<Pass, Error> {
+        pass::of_entry(self, form, variant).map(Pass::from)
+    }
+
+    fn is_long_kernel(&self) -> bool {
+        checked::is_long_kernel(self)
+    }
+
+    fn checked_kernel(&self) -> Result<Arc<dyn Shader>, Error> {
+        Ok(Arc::new(checked::checked_kernel(self)?))
     }
 
     #[cfg(feature = "wgsl")]
@@ -154,8 +171,16 @@ macro_rules! forward {
                 S::override_values(self, given)
             }
 
-            fn pass(&self, form: Form) -> Result<Pass, Error> {
-                S::pass(self, form)
+            fn pass(&self, form: Form, variant: Variant) -> Result<Pass, Error> {
+                S::pass(self, form, variant)
+            }
+
+            fn is_long_kernel(&self) -> bool {
+                S::is_long_kernel(self)
+            }
+
+            fn checked_kernel(&self) -> Result<Arc<dyn Shader>, Error> {
+                S::checked_kernel(self)
             }
 
             #[cfg(feature = "wgsl")]

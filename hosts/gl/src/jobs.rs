@@ -5,7 +5,8 @@ use glow::HasContext;
 use typeshade_core::Error;
 use typeshade_core::data::decode_slice;
 use typeshade_host::{
-    Allocate, Blend, Device, Draw, Format, Inputs, Job, Shader, TextureData, Usage, misfit,
+    Allocate, Blend, Device, Draw, Format, Host, Inputs, Job, Shader, TextureData, Usage, misfit,
+    run_checked,
 };
 
 impl GlDevice {
@@ -61,9 +62,13 @@ impl Device for GlDevice {
         count: u32,
         inputs: &Inputs,
     ) -> Result<Vec<u32>, Error> {
-        let (job, grid) = Job::kernel(module, entry, count, inputs)?;
-        let target = self.render(&job, &Draw { format: Format::R32Uint, ..Draw::new(grid, 3) })?;
-        decode_slice(&target.levels[0][..count as usize * 4])
+        let run = |module: &dyn Shader| {
+            let (job, grid) = Job::kernel(module, entry, count, inputs)?;
+            let target =
+                self.render(&job, &Draw { format: Format::R32Uint, ..Draw::new(grid, 3) })?;
+            decode_slice(&target.levels[0][..count as usize * 4])
+        };
+        run_checked(self.record(), module, entry, || self.cuts_loops(), run)
     }
 
     fn draw(

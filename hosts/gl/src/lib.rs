@@ -8,6 +8,7 @@ mod bind;
 mod buffer;
 mod device;
 mod jobs;
+mod loops;
 mod offer;
 #[cfg_attr(target_arch = "wasm32", path = "platform/web.rs")]
 #[cfg_attr(not(target_arch = "wasm32"), path = "platform/egl.rs")]

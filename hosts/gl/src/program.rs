@@ -2,8 +2,8 @@
 
 use crate::{GlBuffer, GlDevice, GlSampler, Owned};
 use glow::HasContext;
-use typeshade_core::Error;
 use typeshade_core::data::Sampler;
+use typeshade_core::{Error, NameMap};
 use typeshade_glsl::{BindingPlan, BlockSource};
 use typeshade_host::{Allocate, Host, Interface, Options, Shader, Usage};
 
@@ -37,36 +37,12 @@ impl GlDevice {
         if source.vertex.is_empty() {
             interface.entry(typeshade_core::ir::Stage::Vertex)?;
         }
-        let object = self.create(HasContext::create_program, HasContext::delete_program)?;
-        let vertex = self.create(
-            |gl| unsafe { gl.create_shader(glow::VERTEX_SHADER) },
-            HasContext::delete_shader,
-        )?;
-        let fragment = self.create(
-            |gl| unsafe { gl.create_shader(glow::FRAGMENT_SHADER) },
-            HasContext::delete_shader,
-        )?;
-        let (program, plan, label) = (object.raw, source.bindings, source.entries.join("` and `"));
+        let label = source.entries.join("` and `");
+        let object = self.compile(&label, [&source.vertex, &source.fragment], &source.names)?;
+        let program = object.raw;
+        let plan = source.bindings;
 
         self.with(|gl| unsafe {
-            for (shader, text) in [(vertex.raw, &source.vertex), (fragment.raw, &source.fragment)] {
-                gl.shader_source(shader, text);
-                gl.compile_shader(shader);
-                if !gl.get_shader_compile_status(shader) {
-                    return Err(self.record().refusal(
-                        &format!("a shader of `{label}`"),
-                        source.names.restore(&gl.get_shader_info_log(shader)),
-                    ));
-                }
-                gl.attach_shader(program, shader);
-            }
-            gl.link_program(program);
-            if !gl.get_program_link_status(program) {
-                return Err(self.record().refusal(
-                    &format!("to link `{label}`"),
-                    source.names.restore(&gl.get_program_info_log(program)),
-                ));
-            }
             gl.use_program(Some(program));
             for block in &plan.blocks {
                 if let Some(index) = gl.get_uniform_block_index(program, &block.name) {
@@ -79,8 +55,7 @@ impl GlDevice {
                     unit.unit as i32,
                 );
             }
-            Ok(())
-        })??;
+        })?;
         let sizes = plan.blocks.iter().find(|block| matches!(block.source, BlockSource::Sizes(_)));
         let sizes = self.store(
             "sizes",
@@ -88,6 +63,47 @@ impl GlDevice {
             &vec![0; sizes.map_or(0, |block| block.size as usize)],
         )?;
         Ok(GlProgram { object, plan, interface, sizes, nearest: self.sampler(Sampler::default())? })
+    }
+
+    /// Compiles and links the texts of a vertex and a fragment shader.
+    pub(crate) fn compile(
+        &self,
+        label: &str,
+        texts: [&str; 2],
+        names: &NameMap,
+    ) -> Result<Owned<glow::Program>, Error> {
+        let object = self.create(HasContext::create_program, HasContext::delete_program)?;
+        let vertex = self.create(
+            |gl| unsafe { gl.create_shader(glow::VERTEX_SHADER) },
+            HasContext::delete_shader,
+        )?;
+        let fragment = self.create(
+            |gl| unsafe { gl.create_shader(glow::FRAGMENT_SHADER) },
+            HasContext::delete_shader,
+        )?;
+        let program = object.raw;
+        self.with(|gl| unsafe {
+            for (shader, text) in [vertex.raw, fragment.raw].into_iter().zip(texts) {
+                gl.shader_source(shader, text);
+                gl.compile_shader(shader);
+                if !gl.get_shader_compile_status(shader) {
+                    return Err(self.record().refusal(
+                        &format!("a shader of `{label}`"),
+                        names.restore(&gl.get_shader_info_log(shader)),
+                    ));
+                }
+                gl.attach_shader(program, shader);
+            }
+            gl.link_program(program);
+            if !gl.get_program_link_status(program) {
+                return Err(self.record().refusal(
+                    &format!("to link `{label}`"),
+                    names.restore(&gl.get_program_info_log(program)),
+                ));
+            }
+            Ok(())
+        })??;
+        Ok(object)
     }
 }
 

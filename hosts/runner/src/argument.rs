@@ -1,6 +1,7 @@
 //! The arguments of a launch, with their types erased.
 
 use crate::buffer::{Buffer, Contents, Element};
+use crate::faults::Doubts;
 use crate::memory::Block;
 use crate::{Route, Runner};
 use std::any::TypeId;
@@ -25,7 +26,7 @@ pub trait Input<T: Element> {
     fn on_the_cpu(&self, name: &str) -> Result<&[T], Error> {
         self.source().or_else(|buffer| match &buffer.contents {
             Contents::Host(values) => Ok(values),
-            Contents::Device(_) => Err(foreign(name, buffer.runner.route())),
+            Contents::Device(..) => Err(foreign(name, buffer.runner.route())),
         })
     }
 }
@@ -71,6 +72,7 @@ pub struct Argument {
     pub(crate) binding: String,
     pub(crate) type_id: TypeId,
     pub(crate) value: Value,
+    pub(crate) doubts: Doubts,
 }
 
 pub(crate) enum Value {
@@ -88,7 +90,12 @@ pub(crate) enum Value {
 
 impl Argument {
     pub(crate) fn new<T: ?Sized + 'static>(name: &str, value: Value) -> Self {
-        Self { binding: binding(name), type_id: TypeId::of::<T>(), value }
+        Self {
+            binding: binding(name),
+            type_id: TypeId::of::<T>(),
+            value,
+            doubts: Doubts::default(),
+        }
     }
 
     pub fn slice<T: Element>(
@@ -96,14 +103,16 @@ impl Argument {
         input: &(impl Input<T> + ?Sized),
         runner: &Runner,
     ) -> Result<Self, Error> {
-        let block = match input.source() {
-            Ok(values) => runner.resident()?.upload(values)?,
-            Err(Buffer { contents: Contents::Device(block), runner: own }) if own.is(runner) => {
-                block.clone()
+        let (block, doubts) = match input.source() {
+            Ok(values) => (runner.resident()?.upload(values)?, Doubts::default()),
+            Err(Buffer { contents: Contents::Device(block, doubts), runner: own })
+                if own.is(runner) =>
+            {
+                (block.clone(), doubts.clone())
             }
             Err(buffer) => return Err(foreign(name, buffer.runner.route())),
         };
-        Ok(Self::new::<[T]>(name, Value::Slice(block)))
+        Ok(Self { doubts, ..Self::new::<[T]>(name, Value::Slice(block)) })
     }
 
     pub fn uniform<T: Element>(name: &str, value: &T) -> Result<Self, Error> {

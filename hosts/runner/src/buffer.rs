@@ -1,6 +1,7 @@
 //! Elements that stay where they were computed.
 
 use crate::Runner;
+use crate::faults::Doubts;
 use crate::memory::Block;
 use typeshade_core::Error;
 use typeshade_core::data::{Codec, GpuType};
@@ -23,7 +24,7 @@ pub struct Buffer<T> {
 
 pub(crate) enum Contents<T> {
     Host(Vec<T>),
-    Device(Block),
+    Device(Block, Doubts),
 }
 
 impl<T: Element> Buffer<T> {
@@ -31,7 +32,7 @@ impl<T: Element> Buffer<T> {
     pub fn len(&self) -> usize {
         match &self.contents {
             Contents::Host(values) => values.len(),
-            Contents::Device(block) => block.count,
+            Contents::Device(block, _) => block.count,
         }
     }
 
@@ -46,10 +47,15 @@ impl<T: Element> Buffer<T> {
     }
 
     /// Waits for its elements, and copies them here.
+    ///
+    /// Fails with SD0205 if the driver cut short a loop that they were computed by.
     pub async fn read(&self) -> Result<Vec<T>, Error> {
         match &self.contents {
             Contents::Host(values) => Ok(values.clone()),
-            Contents::Device(block) => block.read().await,
+            Contents::Device(block, doubts) => {
+                self.runner.faults.before_read(doubts).await?;
+                block.read().await
+            }
         }
     }
 
@@ -61,7 +67,8 @@ impl<T: Element> Buffer<T> {
         buffer.takes(self.len())?;
         match &self.contents {
             Contents::Host(values) => buffer.write(0, values),
-            Contents::Device(block) => {
+            Contents::Device(block, doubts) => {
+                self.runner.faults.before_copy(doubts)?;
                 let bytes = block.count as u64 * Codec::<T>::new()?.stride() as u64;
                 block.owner().copy(block.id(), bytes, &buffer.raw)
             }
@@ -72,7 +79,7 @@ impl<T: Element> Buffer<T> {
     pub async fn into_vec(self) -> Result<Vec<T>, Error> {
         match self.contents {
             Contents::Host(values) => Ok(values),
-            Contents::Device(_) => self.read().await,
+            Contents::Device(..) => self.read().await,
         }
     }
 }

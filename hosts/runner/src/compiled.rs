@@ -2,17 +2,23 @@
 
 use crate::argument::{Argument, Value};
 use crate::call::{Call, Kernel};
-use crate::engines::Engine;
+use crate::engines::{Engine, Object};
+use crate::memory::Upload;
 use crate::portable::Selected;
+use std::rc::Rc;
 use std::sync::{Arc, Weak};
 use typeshade_core::Error;
 use typeshade_core::reflect::{Layout, Resource};
-use typeshade_host::pass::{ARGUMENTS, Pass};
+use typeshade_host::pass::faults::{CANARY, CANARY_PASSES};
+use typeshade_host::pass::{ARGUMENTS, Pass, Variant};
 use typeshade_host::{Allocate, Options};
 
 pub(crate) struct Compiled<E: Engine> {
     pub pipeline: E::Pipeline,
     pub uniforms: Vec<Uniform<<E::Host as Allocate>::Store>>,
+    /// The long constants, if it has any.
+    pub tables: Option<Rc<Object<E>>>,
+    pub variant: Variant,
     /// The binding whose size each word of the `sizes` uniform is.
     sized: Vec<String>,
     /// The portable entry that it is of. Held weakly, its address cannot become another's.
@@ -27,8 +33,21 @@ pub(crate) struct Uniform<S> {
 }
 
 impl<E: Engine> Compiled<E> {
-    pub fn new(engine: &E, call: &Call, filters: bool) -> Result<Self, Error> {
-        let Pass { shader, sized } = call.kernel.pass(engine.form())?;
+    /// `may_cut_loops` is asked only for a kernel that the answer matters to.
+    pub fn new(
+        engine: &E,
+        call: &Call,
+        filters: bool,
+        may_cut_loops: impl FnOnce() -> bool,
+    ) -> Result<Self, Error> {
+        let mut variant =
+            if let Kernel::Search(_) = call.kernel { Variant::Search } else { Variant::Plain };
+        let mut pass = call.kernel.pass(engine.form(), variant)?;
+        if variant == Variant::Plain && pass.loops_long && may_cut_loops() {
+            variant = Variant::Checked;
+            pass = call.kernel.pass(engine.form(), variant)?;
+        }
+        let Pass { shader, sized, tables, .. } = pass;
         let mut uniforms = Vec::new();
         for binding in shader.reflect().bindings() {
             if let Resource::Uniform { min_size, layout } = &binding.resource {
@@ -52,7 +71,8 @@ impl<E: Engine> Compiled<E> {
         } else {
             None
         };
-        Ok(Self { pipeline, uniforms, sized, entry })
+        let tables = (!tables.is_empty()).then(|| upload(engine, &tables)).transpose()?;
+        Ok(Self { pipeline, uniforms, tables, variant, sized, entry })
     }
 
     /// Whether a launch can still ask for it.
@@ -89,10 +109,19 @@ impl<E: Engine> Compiled<E> {
     }
 }
 
+fn upload<E: Engine>(engine: &E, bytes: &[u8]) -> Result<Rc<Object<E>>, Error> {
+    let memory = engine.allocate(bytes.len() as u64)?;
+    Upload::of_bytes(bytes, |upload| engine.write(&memory, upload))?;
+    Ok(Rc::new(Object::Memory(memory)))
+}
+
 /// The bytes of [`ARGUMENTS`].
 fn gathered(layout: &Layout, head: [[u32; 2]; 2], arguments: &[Argument]) -> Vec<u8> {
     let mut bytes: Vec<u8> = head.into_iter().flatten().flat_map(u32::to_le_bytes).collect();
     bytes.resize(layout.size as usize, 0);
+    if let Some(canary) = layout.member(CANARY) {
+        bytes[canary.offset as usize..][..4].copy_from_slice(&CANARY_PASSES.to_le_bytes());
+    }
     for argument in arguments {
         if let (Value::Uniform(value), Some(member)) =
             (&argument.value, layout.member(&argument.binding))

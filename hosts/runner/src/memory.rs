@@ -42,6 +42,12 @@ pub(crate) struct Upload<'a> {
 }
 
 impl Upload<'_> {
+    /// Hands over the upload of bytes that are laid out already.
+    pub fn of_bytes<T>(bytes: &[u8], take: impl FnOnce(&Upload) -> T) -> T {
+        let fill = &|start, batch: &mut [u8]| batch.copy_from_slice(&bytes[start..][..batch.len()]);
+        take(&Upload { length: bytes.len(), unit: 1, fill })
+    }
+
     /// The bytes in a batch of whole `row`s, few enough to stay in a core's cache.
     pub fn batch(&self, row: usize) -> usize {
         let least =
@@ -97,8 +103,7 @@ impl Gpu {
     /// Bytes that are laid out already, and that end in an array of `count` elements.
     pub fn upload_bytes(&self, bytes: &[u8], count: usize) -> Result<Block, Error> {
         let block = self.block(count, bytes.len() as u64)?;
-        let fill = &|start, batch: &mut [u8]| batch.copy_from_slice(&bytes[start..][..batch.len()]);
-        self.0.write(block.id(), &Upload { length: bytes.len(), unit: 1, fill }).map(|()| block)
+        Upload::of_bytes(bytes, |upload| self.0.write(block.id(), upload)).map(|()| block)
     }
 }
 

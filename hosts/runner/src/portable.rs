@@ -22,6 +22,7 @@ pub struct Portable(Arc<Selected>);
 
 #[derive(Debug)]
 pub(crate) struct Selected {
+    pub name: String,
     /// With no other entry.
     pub module: Arc<dyn Shader>,
     /// All but the output.
@@ -40,7 +41,7 @@ impl Portable {
         let [dispatch, output] = reflection.entries[0].kernel.ok_or_else(not_one)?;
         let bindings =
             reflection.bindings().filter(|binding| binding.slot != output).cloned().collect();
-        Ok(Self(Arc::new(Selected { module, bindings, dispatch })))
+        Ok(Self(Arc::new(Selected { name: entry.into(), module, bindings, dispatch })))
     }
 
     /// Starts a launch, to be given its resources.
@@ -191,8 +192,8 @@ impl<'a> Launch<'a> {
             overrides: &overrides,
             size: [count, 1],
         };
-        gpu.0.run(&call, output.id())?;
-        Ok(Buffer { runner: runner.clone(), contents: Contents::Device(output) })
+        let doubts = runner.faults.run(gpu, &call, &output)?;
+        Ok(Buffer { runner: runner.clone(), contents: Contents::Device(output, doubts) })
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::argument::Value;
 use crate::call::Call;
 use crate::compiled::Compiled;
+use crate::eager::Eager;
 use crate::engines::{Engine, Launch, Object, Pending};
 use crate::memory::Upload;
 use std::any::{Any, TypeId};
@@ -10,9 +11,11 @@ use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 use std::sync::Weak;
+use std::task::{Context, Poll};
 use typeshade_core::Error;
 use typeshade_core::ir::Dimension;
-use typeshade_host::pass::{self, FOLD, Form, OUTPUT};
+use typeshade_host::pass::faults::FAULTS;
+use typeshade_host::pass::{self, FOLD, Form, OUTPUT, TABLES, Variant};
 use typeshade_host::{Host, Record, SamplerSettings, TextureData, misfit};
 
 /// How many dropped buffers wait to be used again.
@@ -21,8 +24,13 @@ const SPARE: usize = 16;
 /// A GPU route, with its engine's types erased. Each object has a number that no other has had.
 pub(crate) trait Resident {
     fn record(&self) -> &Record;
+    fn form(&self) -> Form;
+    /// Whether the driver ends long loops early. The first call starts to find out.
+    fn cuts_loops(&self, context: &mut Context) -> Poll<Result<bool, Error>>;
     fn allocations(&self) -> u64;
     fn allocate(&self, bytes: u64) -> Result<u64, Error>;
+    /// How many bytes were asked for.
+    fn bytes(&self, id: u64) -> u64;
     fn release(&self, id: u64);
     fn write(&self, id: u64, upload: &Upload) -> Result<(), Error>;
     fn read<'a>(&'a self, id: u64, take: &'a mut dyn FnMut(&[u8])) -> Pending<'a>;
@@ -38,8 +46,11 @@ pub(crate) trait Resident {
     ) -> Result<u64, Error>;
     fn sampler(&self, settings: SamplerSettings) -> Result<u64, Error>;
     fn finish(&self) -> Pending<'_>;
-    fn run(&self, call: &Call, output: u64) -> Result<(), Error>;
+    fn run(&self, call: &Call, output: u64, report: Report) -> Result<(), Error>;
 }
+
+/// Gives the memory with the report of faults so far. It is called only for a pass that has to do with those.
+type Report<'a> = &'a mut dyn FnMut() -> Result<u64, Error>;
 
 /// The one implementation of [`Resident`].
 pub(crate) struct Cache<E: Engine> {
@@ -48,6 +59,7 @@ pub(crate) struct Cache<E: Engine> {
     spare: RefCell<VecDeque<u64>>,
     allocations: Cell<u64>,
     kernels: RefCell<HashMap<Key, Compiled<E>>>,
+    cuts_loops: RefCell<Eager<Result<bool, Error>>>,
 }
 
 type Kept<E> = (Origin, Rc<Object<E>>);
@@ -66,7 +78,13 @@ type Key = (usize, bool, Vec<TypeId>, Vec<(String, u64)>);
 impl<E: Engine + 'static> Cache<E> {
     pub fn new(engine: E) -> Self {
         let (objects, spare, allocations, kernels) = Default::default();
-        Self { engine, objects, spare, allocations, kernels }
+        let cuts_loops = RefCell::new(engine.cuts_loops());
+        Self { engine, objects, spare, allocations, kernels, cuts_loops }
+    }
+
+    /// True until the driver is known not to.
+    fn may_cut_loops(&self) -> bool {
+        !matches!(self.cuts_loops.borrow_mut().now(), Some(Ok(false)))
     }
 
     fn object(&self, id: u64) -> Rc<Object<E>> {
@@ -120,6 +138,14 @@ impl<E: Engine + 'static> Resident for Cache<E> {
         self.engine.host().record()
     }
 
+    fn form(&self) -> Form {
+        self.engine.form()
+    }
+
+    fn cuts_loops(&self, context: &mut Context) -> Poll<Result<bool, Error>> {
+        self.cuts_loops.borrow_mut().poll(context)
+    }
+
     fn allocations(&self) -> u64 {
         self.allocations.get()
     }
@@ -141,6 +167,13 @@ impl<E: Engine + 'static> Resident for Cache<E> {
             error.diagnostics()[0].clone().note(format!("a buffer of {bytes} bytes was asked for"))
         };
         Ok(self.add(Origin::Bytes(bytes), Object::Memory(memory.map_err(too_much)?)))
+    }
+
+    fn bytes(&self, id: u64) -> u64 {
+        match self.objects.borrow()[&id].0 {
+            Origin::Bytes(bytes) => bytes,
+            _ => 0,
+        }
     }
 
     fn release(&self, id: u64) {
@@ -199,7 +232,7 @@ impl<E: Engine + 'static> Resident for Cache<E> {
         Box::pin(self.engine.finish())
     }
 
-    fn run(&self, call: &Call, output: u64) -> Result<(), Error> {
+    fn run(&self, call: &Call, output: u64, report: Report) -> Result<(), Error> {
         let Call { kernel, arguments, overrides, .. } = *call;
         let filters =
             arguments.iter().any(|argument| matches!(argument.value, Value::Sampler(_, true)));
@@ -219,23 +252,28 @@ impl<E: Engine + 'static> Resident for Cache<E> {
             overrides.iter().map(|(name, value)| (name.clone(), value.to_bits())).collect(),
         );
         let compiled = match kernels.get_mut(&key) {
-            Some(known) => known,
-            None => {
+            Some(known) if known.variant != Variant::Checked || self.may_cut_loops() => known,
+            _ => {
                 kernels.retain(|_, compiled| compiled.is_wanted());
-                let new = Compiled::new(&self.engine, call, filters)?;
+                let new = Compiled::new(&self.engine, call, filters, || self.may_cut_loops())?;
                 self.allocations.update(|count| count + 1);
-                kernels.entry(key).or_insert(new)
+                kernels.entry(key).insert_entry(new).into_mut()
             }
         };
 
+        let tiles = self.tiles(call);
+        let has_report = compiled.variant != Variant::Plain && !tiles.is_empty();
+        let report = has_report.then(report).transpose()?.map(|id| (FAULTS, id));
         let objects = self.objects.borrow();
         let named =
             arguments.iter().filter_map(|argument| Some((&*argument.binding, argument.object()?)));
-        let given: Vec<_> = named
-            .chain([(OUTPUT, output)])
-            .map(|(name, id)| (name, id, &*objects[&id].1))
+        let numbered = named.chain(report).chain([(OUTPUT, output)]);
+        // A pipeline has the same tables in every launch, so they need no number of their own.
+        let tables = compiled.tables.clone();
+        let given: Vec<_> = (tables.iter().map(|tables| (TABLES, 0, &**tables)))
+            .chain(numbered.map(|(name, id)| (name, id, &*objects[&id].1)))
             .collect();
-        for (origin, workgroups) in self.tiles(call) {
+        for (origin, workgroups) in tiles {
             compiled.set(&self.engine, call, origin)?;
             let uniforms =
                 compiled.uniforms.iter().map(|uniform| (&*uniform.name, &uniform.store)).collect();

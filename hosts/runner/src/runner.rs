@@ -3,6 +3,7 @@
 use crate::buffer::Contents;
 use crate::call::{Call, Kernel};
 use crate::engines::{Engine, Gles, Wgpu};
+use crate::faults::{Doubts, Faults};
 use crate::memory::Gpu;
 use crate::resident::Cache;
 use crate::{Argument, Buffer, Element, Index, Portable};
@@ -14,13 +15,14 @@ use typeshade_core::data::Codec;
 use typeshade_core::{Code, Diagnostic, Error};
 use typeshade_gl::GlDevice;
 use typeshade_host::pass::Passes;
+use typeshade_host::pass::faults::Fault;
 use typeshade_host::{Host, Record, Refusal, Request, misfit};
 use typeshade_wgpu::{WgpuDevice, compute_needs};
 
 /// Where kernels run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
-    /// The first of the others that opens.
+    /// The first of the others that opens, and whose driver lets a long loop run to its end.
     Best,
     /// A compute pass on wgpu.
     Compute,
@@ -43,6 +45,7 @@ pub struct Runner {
     route: Route,
     gpu: Option<Gpu>,
     passed_over: Rc<[Refusal]>,
+    pub(crate) faults: Rc<Faults>,
     /// Each portable `#[shader]` entry that was launched, by the address of its definition.
     pub(crate) entries: Rc<RefCell<HashMap<usize, Portable>>>,
 }
@@ -71,13 +74,33 @@ impl Runner {
     pub async fn open(route: Route) -> Result<Self, Error> {
         let mut passed_over = Vec::new();
         for candidate in Route::ALL.into_iter().filter(|_| route == Route::Best) {
-            match Self::open_one(candidate).await {
+            match Self::open_if_sound(candidate).await {
                 Ok(runner) => return Ok(Self { passed_over: passed_over.into(), ..runner }),
                 Err(error) => passed_over
                     .push(Refusal { route: format!("{candidate:?}"), reason: error.to_string() }),
             }
         }
-        Self::open_one(route).await
+        let runner = Self::open_one(route).await?;
+        // A launch cannot wait for this in a browser, and would compile a check to no purpose.
+        if cfg!(target_arch = "wasm32") && route != Route::Gles {
+            runner.cuts_loops().await?;
+        }
+        Ok(runner)
+    }
+
+    async fn open_if_sound(route: Route) -> Result<Self, Error> {
+        let runner = Self::open_one(route).await?;
+        match runner.record() {
+            Some(record) if runner.cuts_loops().await? => {
+                Err(Fault::LoopCut.problem(record, "a test").into())
+            }
+            _ => Ok(runner),
+        }
+    }
+
+    async fn cuts_loops(&self) -> Result<bool, Error> {
+        let Some(gpu) = &self.gpu else { return Ok(false) };
+        std::future::poll_fn(|context| gpu.0.cuts_loops(context)).await
     }
 
     async fn open_one(route: Route) -> Result<Self, Error> {
@@ -94,7 +117,7 @@ impl Runner {
     }
 
     /// Runs on the app's own device: by `Compute`, by `Fragment`, or with `Best` by the first of those
-    /// that it has.
+    /// that it has. It stays on the device even if the driver cuts loops short, and checks for that.
     pub fn on_wgpu(gpu: WgpuDevice, route: Route) -> Result<Self, Error> {
         let compute = gpu.record().meets("a compute pass", compute_needs());
         let route = match route {
@@ -124,7 +147,13 @@ impl Runner {
     }
 
     fn new(route: Route, gpu: Option<Gpu>) -> Self {
-        Self { route, gpu, passed_over: Rc::default(), entries: Rc::default() }
+        Self {
+            route,
+            gpu,
+            passed_over: Rc::default(),
+            faults: Rc::default(),
+            entries: Rc::default(),
+        }
     }
 
     /// The route that it runs on. Never [`Route::Best`].
@@ -132,7 +161,7 @@ impl Runner {
         self.route
     }
 
-    /// Why each better route did not open.
+    /// Why [`Route::Best`] did not take each better route.
     pub fn passed_over(&self) -> &[Refusal] {
         &self.passed_over
     }
@@ -150,16 +179,19 @@ impl Runner {
     /// Puts elements on the device, for many launches to read.
     pub fn upload<T: Element>(&self, values: &[T]) -> Result<Buffer<T>, Error> {
         let contents = match &self.gpu {
-            Some(gpu) => Contents::Device(gpu.upload(values)?),
+            Some(gpu) => Contents::Device(gpu.upload(values)?, Doubts::default()),
             None => Contents::Host(values.to_vec()),
         };
         Ok(Buffer { runner: self.clone(), contents })
     }
 
-    /// Waits for all that was launched.
+    /// Waits for all that was launched. Fails if a launch did that no read or copy has reported.
     pub async fn finish(&self) -> Result<(), Error> {
         match &self.gpu {
-            Some(gpu) => gpu.0.finish().await,
+            Some(gpu) => {
+                gpu.0.finish().await?;
+                self.faults.before_finish().await
+            }
             None => Ok(()),
         }
     }
@@ -188,10 +220,12 @@ impl Runner {
                 let (arguments, output) =
                     (&arguments()?, gpu.elements(count, &Codec::<R>::new()?)?);
                 let signature = std::any::TypeId::of::<(I, R)>();
-                let kernel = &Kernel::Function { passes, is_grid: I::IS_GRID, signature };
+                let kernel =
+                    &Kernel::Function { passes, name: name.path, is_grid: I::IS_GRID, signature };
                 let size = I::extent(size).map(|side| side as u32);
-                gpu.0.run(&Call { kernel, arguments, overrides: &[], size }, output.id())?;
-                Contents::Device(output)
+                let call = Call { kernel, arguments, overrides: &[], size };
+                let doubts = self.faults.run(gpu, &call, &output)?;
+                Contents::Device(output, doubts)
             }
             None => {
                 let (element, mut values) = (native()?, room(count)?);

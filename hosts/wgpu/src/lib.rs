@@ -7,6 +7,7 @@ mod boot;
 mod checked;
 mod device;
 mod jobs;
+mod loops;
 mod offer;
 mod program;
 mod resources;

@@ -63,6 +63,7 @@ codes! {
     202 BadResource "A resource given to a host is missing, or does not fit its binding."
     203 Driver "The driver refused a shader or a command."
     204 DeviceLost "The device was lost or closed, and its record and resources with it."
+    205 LoopCut "The driver ended a kernel's loop early, so there is no result."
 }
 
 impl fmt::Display for Code {

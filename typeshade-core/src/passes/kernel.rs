@@ -101,7 +101,8 @@ pub fn to_fragment(b: &mut Builder) {
         b.begin_function(&entry.name);
         let row = dispatch_lane(b, kernel, 1);
         let target = Target { element: Type::U32, channels: 1, row, size: None };
-        pixels::gather(b, &target, |b, index| invocation.run(b, index));
+        let texel = pixels::gather(b, &target, |b, index| invocation.run(b, index));
+        b.return_(Some(texel));
         let function = b.end_function();
         b.program_mut().functions[function].result_io = Some(Io::Location(0));
         let (stage, workgroup_size) = (Stage::Fragment, [Extent::Fixed(1); 3]);
@@ -164,7 +165,8 @@ impl Invocation {
         self.run(b, index)
     }
 
-    fn run(&self, b: &mut Builder, index: Id) -> Id {
+    /// Runs it, and returns what it wrote.
+    pub fn run(&self, b: &mut Builder, index: Id) -> Id {
         let zero = b.number(Type::U32, 0);
         let id = b.construct(UVEC3, &[index, zero, zero]);
         let argument = b.construct(b.program().functions[self.function].params[0].ty, &[id]);

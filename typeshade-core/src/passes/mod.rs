@@ -3,9 +3,12 @@
 pub mod bools;
 pub(crate) mod dead_code;
 pub mod host_sizes;
+pub mod in_place;
 pub mod kernel;
 pub(crate) mod narrow;
+pub mod piecewise;
 pub mod pixels;
+pub mod private_tables;
 pub mod retype;
 pub(crate) mod specialize;
 pub mod storage_to_texture;

@@ -2,6 +2,7 @@
 //!
 //! This is the one lowering behind both a portable entry and a `#[kernel]`.
 
+use super::in_place::is_long;
 use super::words::divided;
 use crate::build::Builder;
 use crate::diagnostic::problem;
@@ -21,15 +22,20 @@ pub struct Target {
     pub size: Option<Id>,
 }
 
-/// Builds the body of a fragment entry that returns its texel of the target.
+/// Builds the body of a fragment entry, and yields its texel of the target.
 ///
 /// `element` builds the value at an index, which has the type of the size. It runs once for each
 /// element that the texel has a part of.
-pub fn gather(b: &mut Builder, target: &Target, mut element: impl FnMut(&mut Builder, Id) -> Id) {
+pub fn gather(
+    b: &mut Builder,
+    target: &Target,
+    mut element: impl FnMut(&mut Builder, Id) -> Id,
+) -> Id {
     let facts = b.program().types.facts(target.element);
     let stride = facts.size.next_multiple_of(facts.align.max(1));
     if facts.has_f16 {
-        return b.report(problem!(Unsupported, "a fragment pass cannot give `f16` elements"));
+        b.report(problem!(Unsupported, "a fragment pass cannot give `f16` elements"));
+        return Id::INVALID;
     }
     let (words, channels) = ((stride / 4).max(1), target.channels);
     // A texel starts a multiple of `step` words into an element, and reaches into so many.
@@ -42,6 +48,10 @@ pub fn gather(b: &mut Builder, target: &Target, mut element: impl FnMut(&mut Bui
         None => vec![element(b, first)],
         Some(size) => {
             let index = first_index(b, first, size, texel);
+            if is_long(&b.program().types, target.element) {
+                let element = outlined(b, b.ty(index), element);
+                return from_long(b, &Long { element, words, index, size, start }, texel);
+            }
             several(b, elements, index, size, element)
         }
     };
@@ -53,7 +63,101 @@ pub fn gather(b: &mut Builder, target: &Target, mut element: impl FnMut(&mut Bui
         let is_it = b.binary_with(Equal, start, from);
         chosen = b.intrinsic(Intrinsic::Select, &[chosen, other, is_it]);
     }
-    b.return_(Some(chosen));
+    chosen
+}
+
+/// Where a texel starts in an element that has too many words to choose among.
+struct Long {
+    /// Computes an element.
+    element: Handle<Function>,
+    /// How many words an element has.
+    words: u32,
+    /// The index of the element.
+    index: Id,
+    /// How many elements there are.
+    size: Id,
+    /// The word of it that is the texel's first.
+    start: Id,
+}
+
+/// A texel of four words, which may reach into the next element.
+fn from_long(b: &mut Builder, long: &Long, texel: Type) -> Id {
+    let &Long { element, words, index, size, start } = long;
+    let lanes = b.literal(texel, Words::from_slice(&[0, 1, 2, 3]));
+    let first = b.binary(Add, lanes, start);
+    let wanted = b.var("wanted", first);
+    let cursor = b.var("index", index);
+    let found = b.var_zeroed("found", texel);
+
+    let last = b.binary_with(Add, start, 3);
+    let [further, _] = divided(b, last, words);
+    let elements = b.binary_with(Add, further, 1);
+    let none = b.number(Type::U32, 0);
+    b.count("at", none, elements, |b, _| {
+        let index = b.load(cursor);
+        let value = b.call(element, &[index]);
+        // The position of a word of the other element is too high, or has wrapped.
+        let positions = b.load(wanted);
+        let own = [0, 1, 2, 3].map(|lane| {
+            let position = b.part(positions, lane);
+            word_at(b, value, position, words)
+        });
+        let own = b.construct(texel, &own);
+        let is_own = b.binary_with(Less, positions, words);
+        let so_far = b.load(found);
+        let merged = b.intrinsic(Intrinsic::Select, &[so_far, own, is_own]);
+        b.store(found, merged);
+
+        let positions = b.binary_with(Subtract, positions, words);
+        b.store(wanted, positions);
+        let index = next(b, index, size);
+        b.store(cursor, index);
+    });
+    b.load(found)
+}
+
+/// One of the `count` words that a buffer holds of a value. At a position past those, anything.
+fn word_at(b: &mut Builder, value: Id, position: Id, count: u32) -> Id {
+    let ty = b.ty(value);
+    let types = &b.program().types;
+    if !is_long(types, ty) {
+        let words = words_of(b, value, count);
+        return (1..count).fold(words[0], |other, at| {
+            let is_it = b.binary_with(Equal, position, at);
+            b.intrinsic(Intrinsic::Select, &[other, words[at as usize], is_it])
+        });
+    }
+    let parts = types.part_count(ty).unwrap_or(0);
+    if let Type::Array(_) = ty {
+        let stride = types.offset(ty, 1) / 4;
+        let [index, position] = divided(b, position, stride);
+        let last = b.number(Type::U32, parts - 1);
+        let index = b.intrinsic(Intrinsic::Min, &[index, last]);
+        let element = b.index(value, index);
+        return word_at(b, element, position, stride);
+    }
+    (0..parts).fold(b.number(Type::U32, 0), |other, at| {
+        let types = &b.program().types;
+        let count = types.facts(types.part(ty, at)).size / 4;
+        let position = b.binary_with(Subtract, position, types.offset(ty, at) / 4);
+        let member = b.part(value, at);
+        let word = word_at(b, member, position, count);
+        let is_it = b.binary_with(Less, position, count);
+        b.intrinsic(Intrinsic::Select, &[other, word, is_it])
+    })
+}
+
+/// A function from an index to its element.
+fn outlined(
+    b: &mut Builder,
+    index: Type,
+    mut element: impl FnMut(&mut Builder, Id) -> Id,
+) -> Handle<Function> {
+    b.begin_function("element_at");
+    let at = b.param("index", index, Kind::Value, None);
+    let value = element(b, at);
+    b.return_(Some(value));
+    b.end_function()
 }
 
 /// The values of so many elements, from an index on.
@@ -62,17 +166,12 @@ fn several(
     count: u32,
     mut index: Id,
     size: Id,
-    mut element: impl FnMut(&mut Builder, Id) -> Id,
+    element: impl FnMut(&mut Builder, Id) -> Id,
 ) -> Vec<Id> {
     /// Past so many instructions, copies gain nothing, and can take a driver minutes to compile.
     const LONG: u32 = 1000;
 
-    let index_type = b.ty(index);
-    b.begin_function("element_at");
-    let at = b.param("index", index_type, Kind::Value, None);
-    let value = element(b, at);
-    b.return_(Some(value));
-    let (ty, function) = (b.ty(value), b.end_function());
+    let function = outlined(b, b.ty(index), element);
     if count == 1
         || b.program().functions.get(function).is_none_or(|function| function.inlined < LONG)
     {
@@ -84,7 +183,7 @@ fn several(
         return (0..count).map(call).collect();
     }
 
-    let array = b.array(ty, Some(Extent::Fixed(count)));
+    let array = b.array(b.program().functions[function].result, Some(Extent::Fixed(count)));
     let (values, cursor) = (b.var_zeroed("values", array), b.var("index", index));
     let [start, end] = [0, count].map(|bound| b.number(Type::U32, bound));
     b.count("at", start, end, |b, at| {

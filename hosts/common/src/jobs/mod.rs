@@ -1,5 +1,6 @@
 //! One job, described once, for any driver to run offscreen.
 
+pub(crate) mod checked;
 mod inputs;
 mod job;
 mod objects;
@@ -22,6 +23,8 @@ pub trait Device: Host {
     }
 
     /// Runs a portable kernel for `count` elements, and returns them. It fills the dispatch uniform.
+    ///
+    /// Fails with SD0205 if the driver ends one of its loops early.
     fn run_kernel(
         &self,
         module: &dyn Shader,

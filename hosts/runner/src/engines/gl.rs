@@ -1,6 +1,7 @@
 //! A fragment pass in our own GLSL.
 
 use super::{Engine, Launch, row, texture_size};
+use crate::eager::Eager;
 use crate::memory::Upload;
 use std::cell::Cell;
 use typeshade_core::Error;
@@ -68,6 +69,11 @@ impl Engine for Gles {
 
     fn form(&self) -> Form {
         Form::Fragment(row(self.gpu.record()))
+    }
+
+    fn cuts_loops(&self) -> Eager<Result<bool, Error>> {
+        let gpu = self.gpu.clone();
+        Eager::new(async move { gpu.cuts_loops() })
     }
 
     fn allocate(&self, bytes: u64) -> Result<GlTarget, Error> {

@@ -6,6 +6,7 @@ mod wgpu;
 pub(crate) use gl::Gles;
 pub(crate) use wgpu::Wgpu;
 
+use crate::eager::Eager;
 use crate::memory::Upload;
 use std::pin::Pin;
 use typeshade_core::Error;
@@ -29,6 +30,7 @@ pub(crate) trait Engine: Sized {
 
     fn host(&self) -> &Self::Host;
     fn form(&self) -> Form;
+    fn cuts_loops(&self) -> Eager<Result<bool, Error>>;
 
     fn allocate(&self, bytes: u64) -> Result<Self::Memory, Error>;
     fn write(&self, memory: &Self::Memory, upload: &Upload) -> Result<(), Error>;

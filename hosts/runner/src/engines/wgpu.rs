@@ -1,6 +1,7 @@
 //! A compute pass, or a fragment pass, on wgpu.
 
 use super::{Engine, Launch, row, texture_size};
+use crate::eager::Eager;
 use crate::memory::Upload;
 use rayon::prelude::*;
 use std::cell::RefCell;
@@ -118,6 +119,11 @@ impl Engine for Wgpu {
 
     fn form(&self) -> Form {
         self.form
+    }
+
+    fn cuts_loops(&self) -> Eager<Result<bool, Error>> {
+        let gpu = WgpuDevice::clone(&self.gpu);
+        Eager::new(async move { gpu.cuts_loops().await })
     }
 
     fn allocate(&self, bytes: u64) -> Result<Memory, Error> {

@@ -7,7 +7,7 @@ use typeshade_core::Error;
 use typeshade_core::data::decode_slice;
 use typeshade_core::glam::UVec3;
 use typeshade_core::reflect::Resource;
-use typeshade_host::{Device, Draw, Inputs, Job, Request, Shader, TextureData};
+use typeshade_host::{Device, Draw, Inputs, Job, Request, Shader, TextureData, run_checked};
 use wgpu::BufferUsages;
 
 impl WgpuDevice {
@@ -84,7 +84,9 @@ impl Device for WgpuDevice {
         count: u32,
         inputs: &Inputs,
     ) -> Result<Vec<u32>, Error> {
-        self.kernel(&Job::kernel(module, entry, count, inputs)?.0, count)
+        let run =
+            |module: &dyn Shader| self.kernel(&Job::kernel(module, entry, count, inputs)?.0, count);
+        run_checked(&self.record, module, entry, || pollster::block_on(self.cuts_loops()), run)
     }
 
     fn draw(
