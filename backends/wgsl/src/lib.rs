@@ -12,7 +12,7 @@ mod syntax;
 use typeshade_core::build::Builder;
 use typeshade_core::capability::Profile;
 use typeshade_core::ir::Program;
-use typeshade_core::passes::{bools, uniform_layout, unname};
+use typeshade_core::passes::{bools, private_tables, uniform_layout, unname};
 use typeshade_core::{Admitted, Backend, Error, Module, NameMap, Target};
 
 const UNIFORM_RULES: uniform_layout::Rules =
@@ -46,6 +46,7 @@ impl Wgsl {
         final_return::run(&mut b);
         if self.naga {
             packing::run(&mut b);
+            private_tables::run(&mut b);
         }
         if self.minify {
             unname::run(&mut b);
