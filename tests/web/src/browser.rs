@@ -47,7 +47,13 @@ fn scaled(i: u32, values: &[Vec3], by: f32) -> Vec3 {
     values[i as usize] * by
 }
 
-/// Returns, as JSON, the route that `Best` opens, and what a kernel and a sum give on each route.
+#[kernel]
+fn total(_: u32, values: &[u32]) -> u32 {
+    values.iter().sum()
+}
+
+/// Returns, as JSON, the route that `Best` opens, and what a kernel, a sum and a long loop give on
+/// each route.
 #[wasm_bindgen]
 pub async fn kernels() -> String {
     let (values, mut sums) =
@@ -56,7 +62,11 @@ pub async fn kernels() -> String {
         let sum = async {
             let runner = Runner::open(route).await?;
             let sum = scaled::launch(&runner, values.len(), &values, 0.5)?.sum().await?;
-            Ok::<_, Error>(format!("{:?} {sum}", runner.route()))
+            let long = match total::launch(&runner, 1, &vec![1; 100_000])?.read().await {
+                Ok(totals) => totals[0].to_string(),
+                Err(error) => error.diagnostics()[0].code.to_string(),
+            };
+            Ok::<_, Error>(format!("{:?} {sum} {long}", runner.route()))
         };
         sums.push(sum.await.unwrap_or_else(|error| error.to_string()));
     }
