@@ -31,6 +31,8 @@ fn main() {
         .kernel("TEXELS", shaders::texels::definition())
         .write();
     Bakery::new()
+        .kernel("SUM_OF_SQUARES", shaders::sum_of_squares::definition())
+        .module("SUMMED", typeshade::module! { entries: [shaders::summed] })
         .reduction("TOTAL", reduction::<f32, Sum>())
         .reduction("LAST", reduction::<u32, shaders::Last>())
         .write();

@@ -1,6 +1,8 @@
 //! `#[kernel]` on all four routes.
 
+mod budget;
 mod entries;
+mod long_arrays;
 #[path = "../../../examples/shaders/kernels.rs"]
 mod real;
 mod sharing;
@@ -8,6 +10,7 @@ mod sharing;
 use pollster::block_on;
 use real::*;
 use std::fmt::Debug;
+use typeshade::ir::{Scalar, Types};
 use typeshade::runner::{Element, Max};
 use typeshade::{Error, prelude::*};
 
@@ -34,20 +37,34 @@ fn agree<T: Element + Debug>(
         block_on(launch(runner).unwrap_or_else(|error| panic!("{error}")).into_vec()).unwrap()
     };
     let expected = RUNNERS.with(|runners| run(&runners[3]));
+    let scalars = scalars_of::<T>();
+    let is_near = |(scalar, (a, b)): (&Scalar, (u32, u32))| {
+        a == b || (scalar.is_float() && (f32::from_bits(a) - f32::from_bits(b)).abs() < tolerance)
+    };
     each_route(|runner| {
         let found = run(runner);
         assert_eq!(found.len(), expected.len());
         for (at, (found, expected)) in found.iter().zip(&expected).enumerate() {
-            let is_near = |(a, b): (u32, u32)| {
-                a == b || (f32::from_bits(a) - f32::from_bits(b)).abs() < tolerance
-            };
-            assert!(
-                found.to_words().into_iter().zip(expected.to_words()).all(is_near),
-                "{found:?}, not {expected:?}, at {at}"
-            );
+            let words = found.to_words().into_iter().zip(expected.to_words());
+            assert!(scalars.iter().zip(words).all(is_near), "{found:?}, not {expected:?}, at {at}");
         }
     });
     expected
+}
+
+/// What each word of a `T` is.
+fn scalars_of<T: GpuType>() -> Vec<Scalar> {
+    let mut types = Types::default();
+    let ty = T::describe(&mut types).unwrap();
+    let mut scalars = Vec::new();
+    types.each_scalar(ty, 0, &mut |scalar, _| scalars.push(scalar));
+    scalars
+}
+
+#[test]
+#[should_panic(expected = "(1, 1.0), not (0, 1.0)")]
+fn a_tolerance_does_not_cover_integers() {
+    agree(0.5, |runner| runner.upload(&[(u32::from(runner.route() != Route::Cpu), 1.0_f32)]));
 }
 
 fn floats<T: GpuType>(count: usize, scale: f32) -> Vec<T> {
@@ -84,10 +101,9 @@ fn the_public_names() {
     let (runner, heights) = (block_on(Runner::open(Route::Best)).unwrap(), vec![1.0, 2.0, 6.0]);
     let out: Buffer<f32> = slope::launch(&runner, heights.len(), &heights, 2.0).unwrap();
     let again = slope::launch(&runner, out.len(), &out, 0.5).unwrap();
-    assert_eq!(
-        (block_on(again.read()).unwrap(), runner.route()),
-        (vec![3.0, -4.0, 0.0], Route::Compute)
-    );
+    assert_eq!(block_on(again.read()).unwrap(), [3.0, -4.0, 0.0]);
+
+    let out = block_on(Runner::open(Route::Compute)).unwrap().upload(&heights).unwrap();
     each_route(|other| {
         assert_eq!(
             slope::launch(other, 3, &out, 1.0).unwrap_err().codes().next(),
@@ -101,27 +117,29 @@ fn reversed<T: Copy>(i: u32, values: &[T]) -> T {
     values[values.len() - 1 - i as usize]
 }
 
+/// Checks that elements of a type come through two launches as they were.
+fn there_and_back<T: Element + Debug>() {
+    for count in [1, 7, 4099] {
+        let values: Vec<T> = floats(count, 1.0);
+        let back = agree(0.0, |runner| {
+            reversed::launch(runner, count, &reversed::launch(runner, count, &values)?)
+        });
+        assert!(back.iter().zip(&values).all(|(a, b)| a.to_words() == b.to_words()));
+    }
+}
+
 #[test]
 fn an_element_is_any_type() {
     #[derive(Clone, Copy, Debug, GpuType)]
     struct Wide(Vec3, bool, Option<u32>, Mat2);
 
-    fn twice<T: Element + Debug>() {
-        for count in [1, 7, 4099] {
-            let values: Vec<T> = floats(count, 1.0);
-            let back = agree(0.0, |runner| {
-                reversed::launch(runner, count, &reversed::launch(runner, count, &values)?)
-            });
-            assert!(back.iter().zip(&values).all(|(a, b)| a.to_words() == b.to_words()));
-        }
-    }
-    twice::<bool>();
-    twice::<[u32; 3]>();
-    twice::<Vec3>();
-    twice::<[i32; 5]>();
-    twice::<[UVec2; 3]>();
-    twice::<Mat4>();
-    twice::<Wide>();
+    there_and_back::<bool>();
+    there_and_back::<[u32; 3]>();
+    there_and_back::<Vec3>();
+    there_and_back::<[i32; 5]>();
+    there_and_back::<[UVec2; 3]>();
+    there_and_back::<Mat4>();
+    there_and_back::<Wide>();
 }
 
 #[test]
@@ -248,12 +266,17 @@ fn sums_extremes_and_scans() {
 #[test]
 fn every_route_runs_in_a_browser() {
     use crate::rig::{LLVMPIPE, SWIFTSHADER};
-    let on = |route: &str| {
-        if route == "none" { "SD0200".into() } else { format!("{route} [2500, 6248750, 0]") }
+    let on = |route: &str| match route {
+        "none" => "SD0200".into(),
+        // Mesa 22 ends the long loop early.
+        "llvmpipe" => "Gles [2500, 6248750, 0] SD0205".into(),
+        _ => format!("{route} [2500, 6248750, 0] 100000"),
     };
     let with_webgpu = ["Compute", "Compute", "Fragment", "Gles", "Cpu"];
+    let cuts_loops = typeshade::host::GlDevice::open().unwrap().cuts_loops().unwrap();
+    let [best, gles] = if cuts_loops { ["Cpu", "llvmpipe"] } else { ["Gles"; 2] };
     for (browser, routes) in
-        [(&SWIFTSHADER, with_webgpu), (&LLVMPIPE, ["Gles", "none", "none", "Gles", "Cpu"])]
+        [(&SWIFTSHADER, with_webgpu), (&LLVMPIPE, [best, "none", "none", gles, "Cpu"])]
     {
         let found = browser.live(serde_json::json!({ "kernels": true }));
         let is_right = |(at, route): (usize, &str)| {
