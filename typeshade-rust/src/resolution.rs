@@ -199,15 +199,6 @@ impl AllUnhidden for (Unhidden, Unhidden, Unhidden) {}
 
 pub fn unhidden(_: impl AllUnhidden) {}
 
-/// What `Into` alone can convert a `T` to.
-pub struct Converted<T>(T);
-
-impl<T> From<T> for Converted<T> {
-    fn from(value: T) -> Self {
-        Self(value)
-    }
-}
-
 /// The traits that try the most common names.
 #[allow(clippy::all)]
 pub mod common {

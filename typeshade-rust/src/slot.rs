@@ -8,7 +8,7 @@
 
 use crate::definition::Target;
 use crate::operators::{ConvertsInto, Operator, op};
-use crate::resolution::{Converted, Receiver};
+use crate::resolution::Receiver;
 use crate::{Callee, Equals, Hole, Orders, Returning};
 use std::any::type_name;
 use std::marker::PhantomData;
@@ -154,12 +154,6 @@ impl<L, R> Slot<Two<L, R>> {
     pub fn left(self, value: L) -> L {
         value
     }
-
-    pub fn source(self) -> L {
-        any()
-    }
-
-    pub fn converted_by_the_trait(self, _: Converted<L>) {}
 
     pub fn converter<F: FnOnce(L) -> R>(self, function: F) -> F {
         function

@@ -186,19 +186,6 @@ fn a_plain_function_cannot_hide_a_shader_one() {
 }
 
 #[test]
-fn a_plain_equality_is_not_taken_for_the_derived_one() {
-    #[derive(Clone, Copy, GpuType)]
-    struct Tagged(f32, u32);
-
-    impl PartialEq for Tagged {
-        fn eq(&self, other: &Self) -> bool {
-            self.0 == other.0
-        }
-    }
-    assert_eq!(refusal!(|x| f32::from(Tagged(x, 1) == Tagged(x, 2))).0, Code::Diverges);
-}
-
-#[test]
 fn a_clone_that_is_no_copy_is_refused() {
     #[derive(GpuType)]
     struct Fresh(f32);
@@ -209,6 +196,7 @@ fn a_clone_that_is_no_copy_is_refused() {
         }
     }
 
+    #[shader]
     #[derive(Clone, GpuType)]
     struct Derived(i32);
 

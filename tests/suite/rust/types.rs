@@ -4,9 +4,11 @@ use super::probe::PAIRS;
 use crate::rig::*;
 use typeshade::prelude::*;
 
+#[shader]
 #[derive(Clone, Copy, Debug, Default, PartialEq, GpuType)]
 struct Metres(f32);
 
+#[shader]
 #[derive(Clone, Copy, Debug, Default, PartialEq, GpuType)]
 struct Pair<T> {
     low: T,
@@ -29,6 +31,7 @@ enum Side {
     Right = 7,
 }
 
+#[shader]
 #[derive(Clone, Copy, Debug, PartialEq, GpuType)]
 enum Shape {
     Point,
@@ -36,6 +39,7 @@ enum Shape {
     Rectangle { size: Vec2, side: Side },
 }
 
+#[shader]
 #[derive(Clone, Copy, Debug, PartialEq, GpuType)]
 enum Either<A, B> {
     First(A),

@@ -54,14 +54,7 @@ impl Recorder {
         self.probes.values.push(values);
     }
 
-    /// Only `Into` converts to every type, so it alone gives the one that this asks for.
-    pub(super) fn probe_into(&mut self, slot: &Ident, into: &Ident) {
-        let call =
-            quote_spanned!(into.span()=> #slot.converted_by_the_trait(#slot.source().#into()));
-        let call = self.among_items(call);
-        self.probes.preparations.push(call);
     }
-}
 
 impl ToTokens for Probes {
     fn to_tokens(&self, tokens: &mut TokenStream) {

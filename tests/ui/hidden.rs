@@ -1,0 +1,121 @@
+//! In each of these the CPU would run plain code that a shader cannot see.
+#![allow(unused, non_upper_case_globals)]
+use typeshade::{GpuType, glam::*, shader};
+
+trait Ring {
+    fn get(&self, at: usize) -> Option<&u32>;
+}
+
+impl Ring for [u32; 3] {
+    fn get(&self, at: usize) -> Option<&u32> {
+        Some(&self[at % 3])
+    }
+}
+
+#[shader]
+fn ahead_of_a_slice_method(list: &[u32; 3]) -> bool {
+    list.get(4).is_some()
+}
+
+trait Glsl {
+    fn step(self, edge: f32) -> f32;
+    fn abs(&self) -> f32;
+}
+
+impl Glsl for f32 {
+    fn step(self, _: f32) -> f32 {
+        0.0
+    }
+
+    fn abs(&self) -> f32 {
+        0.0
+    }
+}
+
+#[shader]
+fn in_place_of_an_extension(x: f32) -> f32 {
+    x.step(1.5)
+}
+
+#[shader]
+fn ahead_of_a_dereference(x: &f32) -> f32 {
+    x.abs()
+}
+
+#[derive(Clone, Copy, PartialEq, GpuType)]
+struct Square(f32);
+
+#[shader]
+impl Square {
+    fn area(&self) -> f32 {
+        self.0 * self.0
+    }
+}
+
+trait Plain: Sized {
+    fn area(self) -> f32 {
+        0.0
+    }
+}
+
+impl Plain for Square {}
+
+#[shader]
+fn ahead_of_a_borrow(square: Square) -> f32 {
+    square.area()
+}
+
+#[derive(Clone, Copy, GpuType)]
+struct Framed(Square);
+
+impl std::ops::Deref for Framed {
+    type Target = Square;
+
+    fn deref(&self) -> &Square {
+        &self.0
+    }
+}
+
+#[shader]
+fn through_a_plain_deref(framed: Framed) -> f32 {
+    framed.area()
+}
+
+#[shader]
+fn by_an_unseen_equality(square: Option<Square>) -> bool {
+    square == None
+}
+
+#[derive(Clone, Copy, GpuType)]
+enum Filter {
+    Some(u32),
+    None,
+}
+
+impl std::ops::Index<Filter> for [u32; 3] {
+    type Output = u32;
+
+    fn index(&self, _: Filter) -> &u32 {
+        &self[2]
+    }
+}
+
+#[shader]
+fn by_a_plain_index(list: [u32; 3], filter: Filter) -> u32 {
+    list[filter]
+}
+
+#[shader]
+fn a_namesake_of_none() -> Filter {
+    use Filter::*;
+    None
+}
+
+const zero: u32 = 0;
+
+#[shader]
+fn a_constant_like_a_binding(n: u32) -> bool {
+    matches!(n, zero)
+}
+
+fn main() {}
