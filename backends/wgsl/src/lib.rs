@@ -15,8 +15,12 @@ use typeshade_core::ir::Program;
 use typeshade_core::passes::{bools, uniform_layout, unname};
 use typeshade_core::{Admitted, Backend, Error, Module, NameMap, Target};
 
-const UNIFORM_RULES: uniform_layout::Rules =
-    uniform_layout::Rules { wide_columns: false, member_attributes: true, struct_depth: u32::MAX };
+const UNIFORM_RULES: uniform_layout::Rules = uniform_layout::Rules {
+    wide_columns: false,
+    member_attributes: true,
+    nested_arrays: true,
+    struct_depth: u32::MAX,
+};
 
 /// Writes WGSL, for WebGPU.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +56,9 @@ impl Wgsl {
         }
         // Last, since the others add arithmetic.
         runtime_operands::run(&mut b);
+        if !self.naga {
+            typeshade_core::analysis::check_variable_bytes(b.program())?;
+        }
         Ok(items::write(module, &Program::try_from(b)?, self))
     }
 }

@@ -5,7 +5,8 @@ use typeshade_core::capability::{Construct, Feature, Profile, Support};
 
 pub(crate) const STANDARD: Profile = Profile {
     id: crate::Wgsl::ID,
-    features: &features(Support::directive("subgroups", "subgroups")),
+    // Without the last row: only native wgpu is sure to take large variables.
+    features: features(Support::directive("subgroups", "subgroups")).split_last().unwrap().1,
     lowerings: &[],
 };
 
@@ -36,7 +37,6 @@ const fn features(subgroups: Support) -> [(Feature, Support); 24] {
         (Cap(Bgra8UnormStorage), Support::host("bgra8unorm-storage")),
         (Cap(Packed4x8Dot), Support::NATIVE),
         (Extra(Construct::SampleShading), Support::NATIVE),
-        (Extra(Construct::DeepStructs), Support::NATIVE),
         (Extra(Construct::LargeValues), Support::NATIVE),
         (Extra(Construct::FormatsTier1), Support::host("texture-formats-tier1")),
         (Extra(Construct::FormatsTier2), Support::host("texture-formats-tier2")),
@@ -45,5 +45,6 @@ const fn features(subgroups: Support) -> [(Feature, Support); 24] {
             Support::host("texture-adapter-specific-format-features"),
         ),
         (Extra(Construct::Immediates), Support::NATIVE),
+        (Extra(Construct::LargeVariables), Support::NATIVE),
     ]
 }
