@@ -101,8 +101,14 @@ impl Shader for Module {
                 problem.at(program.locate(entry.span)).note("a driver inlines every call")
             })?;
         }
+        if as_wgsl {
+            return Ok(self.reflect().required_limits);
+        }
         // In GLSL, storage buffers are textures, and their lengths take a uniform block.
-        Ok(if as_wgsl { self.reflect() } else { self.lowered()?.0.reflect() }.required_limits)
+        let Reflection { entries, required_limits: mut limits, .. } = self.lowered()?.0.reflect();
+        let units = entries.iter().map(|entry| entry.texture_units);
+        limits.max_sampled_textures_per_shader_stage = units.max().unwrap_or(0);
+        Ok(limits)
     }
 
     fn override_values(&self, given: &[(String, f64)]) -> Result<Vec<f64>, Error> {
