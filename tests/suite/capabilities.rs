@@ -385,8 +385,8 @@ fn whatever_else_a_target_cannot_spell_is_gated_too() {
         raw(&[(Wgsl::ID, "_ = 1;")], &[]);
         Vec4::ONE.into()
     };
-    valid(&reading::<Wrap<Wrap<Wrap<Wrap<Vec4>>>>>());
-    valid(&reading::<Wrap<Wrap<[[[Vec4; 1]; 1]; 1]>>>());
+    valid(&reading::<Wrap<Wrap<Wrap<Wrap<Wrap<Vec4>>>>>>());
+    valid(&reading::<Wrap<Wrap<Wrap<[[[Vec4; 1]; 1]; 1]>>>>());
     for (module, what) in [
         (fragment(only_wgsl), "this raw statement"),
         (fragment(|| builtin::sample_index().cast::<f32>().splat()), "per-sample shading"),
@@ -394,8 +394,6 @@ fn whatever_else_a_target_cannot_spell_is_gated_too() {
             fragment(|| input("color", Io::Interpolated(0, Interpolation::LinearSample))),
             "per-sample shading",
         ),
-        (reading::<Wrap<Wrap<Wrap<Wrap<Wrap<Vec4>>>>>>(), "structs nested more than four deep"),
-        (reading::<Wrap<Wrap<Wrap<[[[Vec4; 1]; 1]; 1]>>>>(), "structs nested more than four deep"),
     ] {
         valid_wgsl(&module);
         let error = module.glsl().unwrap_err();

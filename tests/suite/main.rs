@@ -22,6 +22,7 @@ mod layout;
 mod meaning;
 mod minify;
 mod names;
+mod platforms;
 mod portable;
 mod programs;
 mod reflection;

@@ -6,6 +6,11 @@ use crate::{Diagnostic, diagnostic::problem};
 pub const BYTES: u32 = 1 << 30;
 /// Scalars in one value, or in a variable that is not a storage buffer.
 pub const VALUE_WORDS: u32 = 32_767;
+/// Bytes of the variables of one function, and of the private variables of one entry, in WGSL for a
+/// browser.
+pub const VARIABLE_BYTES: u32 = 8192;
+/// Members of structs that a module declares, copies or passes, counted at each use, in GLSL.
+pub const COPIED_MEMBERS: u32 = 1 << 21;
 /// Elements of an array that is written out, as a constant or from its parts.
 pub const LISTED_ELEMENTS: u32 = 2047;
 /// Members of one struct.

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod audit;
 mod passes;
 mod plan;
 mod profile;
@@ -119,9 +120,11 @@ impl Backend for GlslEs300 {
     }
 
     fn check_options(&self, module: &Module) -> Vec<Diagnostic> {
-        override_values(module, &self.overrides)
-            .err()
-            .map_or(Vec::new(), |e| e.diagnostics().to_vec())
+        let mut problems = passes::aggregates::check(module.program());
+        if let Err(error) = override_values(module, &self.overrides) {
+            problems.extend_from_slice(error.diagnostics());
+        }
+        problems
     }
 
     fn write(&self, module: Admitted<'_>) -> Result<Glsl, Error> {
@@ -134,6 +137,9 @@ impl Backend for GlslEs300 {
         };
         let program = |&pipeline: &Pipeline| source.write(&module, pipeline);
         let programs: Vec<_> = module.pipelines().iter().map(program).collect();
+        if audit::IS_ON {
+            programs.iter().for_each(audit::assert_portable);
+        }
         let GlslProgram { vertex, fragment, bindings, .. } = programs[0].clone();
         Ok(Glsl { vertex, fragment, bindings, programs })
     }

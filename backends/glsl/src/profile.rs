@@ -1,7 +1,8 @@
 //! What GLSL ES 3.00 can spell, and the extension behind each thing.
 
 use typeshade_core::Capability::*;
-use typeshade_core::capability::{Feature::Capability, Lowering, Profile, Support};
+use typeshade_core::capability::Feature::{Capability, Construct};
+use typeshade_core::capability::{Construct::LargeVariables, Lowering, Profile, Support};
 
 pub(crate) const WEBGL2: Profile = Profile {
     id: crate::GlslEs300::ID,
@@ -18,6 +19,7 @@ pub(crate) const WEBGL2: Profile = Profile {
         (Capability(Float32Blend), Support::host("EXT_float_blend")),
         (Capability(Float32Filterable), Support::host("OES_texture_float_linear")),
         (Capability(Multiview), Support::directive("GL_OVR_multiview2", "OVR_multiview2")),
+        (Construct(LargeVariables), Support::NATIVE),
     ],
     lowerings: &[Lowering::StorageToTexture, Lowering::KernelToFragment],
 };
@@ -35,6 +37,7 @@ pub(crate) const NATIVE: Profile = Profile {
         (Capability(Float32Blend), Support::host("GL_EXT_float_blend")),
         (Capability(Float32Filterable), Support::host("GL_OES_texture_float_linear")),
         (Capability(Multiview), both("GL_OVR_multiview2")),
+        (Construct(LargeVariables), Support::NATIVE),
     ],
     ..WEBGL2
 };

@@ -3,11 +3,9 @@
 use super::gate::{Need, Origin};
 use super::{Capability, Construct, Feature, Lowering, Mask, RequiredFeatures};
 use crate::Diagnostic;
-use crate::analysis::Reach;
+use crate::analysis::{Reach, variable_bytes};
 use crate::ir::*;
 
-/// How deeply WebGL2 lets structs nest.
-const SHALLOW_STRUCTS: u32 = 4;
 /// How many scalars WebGL2 lets a variable hold.
 const SMALL_VALUE: u32 = 16_383;
 
@@ -31,6 +29,9 @@ impl RequiredFeatures {
                 {
                     this.raws.push((raw.clone(), origin(function, inst.span)));
                 }
+            }
+            if let Some((function, span)) = variable_bytes::first_excess(program, reach) {
+                this.add(Construct::LargeVariables.into(), None, || origin(function, span));
             }
             let overrides = reach.overrides.iter().map(|&handle| &program.overrides[handle]);
             let defaults = overrides.filter_map(|item| item.default.as_ref());
@@ -127,9 +128,6 @@ fn of_inst(
     // A buffer's own type need not be spelled: passes can read its bytes another way.
     let is_spelled = inst.kind == Kind::Value || matches!(inst.op, Op::Var(_) | Op::Param(_));
     let is_spelled = is_spelled || space.is_some_and(|space| !space.is_buffer());
-    if is_spelled && facts.struct_depth > SHALLOW_STRUCTS {
-        need(Construct::DeepStructs.into(), None);
-    }
     if is_spelled && facts.words > SMALL_VALUE {
         need(Construct::LargeValues.into(), None);
     }

@@ -123,8 +123,8 @@ named! {
     pub enum Construct {
         /// `sample_index`, `sample_mask` or interpolation at each sample.
         SampleShading "per-sample shading",
-        /// An array inside an array counts as a struct.
-        DeepStructs "structs nested more than four deep",
+        /// Each function counts apart, and so do the private variables of each entry.
+        LargeVariables "more than 8,192 bytes of local or of private variables",
         /// Buffers do not count.
         LargeValues "a value or variable of more than 16,383 scalars",
         FormatsTier1 "a tier 1 storage texture format",
@@ -151,7 +151,9 @@ impl Feature {
         match self {
             Self::Capability(capability) => capability.instead(),
             Self::Construct(Construct::SampleShading) => "shade once a pixel, at its centroid",
-            Self::Construct(Construct::DeepStructs) => "move the innermost members up a level",
+            Self::Construct(Construct::LargeVariables) => {
+                "make a table a constant, or keep the data in a buffer"
+            }
             Self::Construct(Construct::LargeValues) => "split it, or read it from a storage buffer",
             Self::Construct(Construct::Immediates) => "use a uniform buffer",
             Self::Construct(_) => "use `r32float`, `r32uint` or `r32sint`",

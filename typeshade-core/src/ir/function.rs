@@ -169,7 +169,21 @@ impl Program {
             Op::Discard => Effects { writes: true, ..Effects::default() },
             Op::Raw(_) => Effects { reads: true, writes: true, collective: true },
             Op::Native(native) => Effects { collective: native.collective, ..Effects::default() },
-            Op::Call(callee) => self.functions[callee].effects,
+            Op::Call(callee) => {
+                // A GLSL pass hands module-scope arrays to parameters.
+                let is_shared =
+                    |&arg: &Id| body[arg].kind == Kind::Mut && body.global(arg).is_some();
+                let Function { params, effects, .. } = &self.functions[callee];
+                let shared = inst.args.iter().zip(params).filter(|(arg, _)| is_shared(arg));
+                shared.fold(*effects, |effects, (_, param)| {
+                    effects
+                        | Effects {
+                            reads: true,
+                            writes: param.kind == Kind::Mut,
+                            collective: false,
+                        }
+                })
+            }
             Op::Intrinsic(intrinsic) => intrinsic.row().effects,
             _ => Effects::default(),
         }

@@ -17,6 +17,8 @@ pub struct Rules {
     pub wide_columns: bool,
     /// A member can be given its own alignment and size.
     pub member_attributes: bool,
+    /// An array can hold arrays.
+    pub nested_arrays: bool,
     /// How deeply structs may nest in a buffer.
     pub struct_depth: u32,
 }
@@ -61,7 +63,10 @@ impl Rules {
             _ if types.facts(ty).struct_depth > self.struct_depth => false,
             Type::Matrix { .. } => !self.wide_columns || types.offset(ty, 1) == 16,
             Type::Array(_) => {
-                types.offset(ty, 1).is_multiple_of(16) && self.fit(types, types.part(ty, 0))
+                let element = types.part(ty, 0);
+                (self.nested_arrays || !matches!(element, Type::Array(_)))
+                    && types.offset(ty, 1).is_multiple_of(16)
+                    && self.fit(types, element)
             }
             Type::Struct(handle) => {
                 let (Struct { members, offsets, .. }, mut free) = (&types.structs[handle], 0);

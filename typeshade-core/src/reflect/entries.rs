@@ -1,6 +1,6 @@
 //! Entry points and overrides.
 
-use crate::analysis::evaluate;
+use crate::analysis::{Reach, TextureUnits, evaluate};
 use crate::diagnostic::problem;
 use crate::ir::*;
 use crate::{Diagnostic, Error, Module, Report};
@@ -25,6 +25,9 @@ pub struct EntryPoint {
     pub built_ins: Vec<BuiltIn>,
     /// How many clip distances it writes. A GL host enables each.
     pub clip_distances: u32,
+    /// How many texture units it takes in GL: one for each pair of a texture and a sampler, and one for
+    /// each texture or read-only storage buffer that it reads with no such pair.
+    pub texture_units: u32,
     /// For a compute entry, its workgroup size. An override counts as its default, or else as 1.
     pub workgroup_size: Option<[u32; 3]>,
     /// For each dimension of the workgroup, the override that sets it.
@@ -85,7 +88,8 @@ pub(super) fn entry_points(module: &Module) -> Vec<EntryPoint> {
     let program = module.program();
     let attributes = |ports: &[Port]| ports.iter().filter_map(Attribute::of).collect();
     let size = default_extent(program);
-    let entry_point = |entry: &Entry| {
+    let units = TextureUnits::of(program, module.reaches());
+    let entry_point = |(entry, reach): (&Entry, &Reach)| {
         let (inputs, outputs) = (program.inputs(entry), program.outputs(entry));
         let slot = |global: Handle<Global>| program.globals[global].slot;
         EntryPoint {
@@ -96,6 +100,7 @@ pub(super) fn entry_points(module: &Module) -> Vec<EntryPoint> {
             outputs: attributes(&outputs),
             built_ins: inputs.iter().chain(&outputs).filter_map(Port::built_in).collect(),
             clip_distances: clip_distances(program, &outputs),
+            texture_units: units.count(program, reach),
             workgroup_size: (entry.stage == Stage::Compute)
                 .then(|| entry.workgroup_size.map(&size)),
             workgroup_overrides: entry.workgroup_size.map(|extent| match extent {
@@ -105,7 +110,7 @@ pub(super) fn entry_points(module: &Module) -> Vec<EntryPoint> {
             kernel: entry.kernel.and_then(|k| Some([slot(k.dispatch)?, slot(k.output)?])),
         }
     };
-    program.entries.iter().map(entry_point).collect()
+    program.entries.iter().zip(module.reaches()).map(entry_point).collect()
 }
 
 pub(super) fn clip_distances(program: &Program, outputs: &[Port]) -> u32 {

@@ -61,6 +61,13 @@ pub trait Syntax: Sized {
     fn general_loop(w: &mut Writer<Self>, body: &[Id], continuing: &[Id]);
 }
 
+/// The instructions of a function that print as statements, in order. The others print inline.
+pub fn statements(program: &Program, body: &Arena<Inst>) -> Vec<Id> {
+    let mut schedule = Schedule::default();
+    schedule.plan(program, body);
+    schedule.statements
+}
+
 /// Text being written for one program.
 pub struct Writer<'a, S> {
     /// The program.

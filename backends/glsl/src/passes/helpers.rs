@@ -44,6 +44,12 @@ genT wgsl_rem(genT a, genT b) {
 genT wgsl_select(genT otherwise, genT then, genB condition) {
     return otherwise ^ ((otherwise ^ then) & genT(-genI(condition)));
 }"
+    /// On Metal, ANGLE has computed `mix` by `bool`s as a blend, into which the other lane can leak.
+    SELECT_FLOAT "select" "
+genT wgsl_select(genT otherwise, genT then, genB condition) {
+    genU bits = floatBitsToUint(otherwise);
+    return uintBitsToFloat(bits ^ ((bits ^ floatBitsToUint(then)) & genU(-genI(condition))));
+}"
     SMOOTHSTEP "smoothstep" "
 genT wgsl_smoothstep(genT from, genT to, genT x) {
     genT t = clamp((x - from) / (to - from), 0.0, 1.0);

@@ -33,7 +33,7 @@ pub(super) fn run(b: &mut Builder) {
     }
 }
 
-fn starts_with_test(body: &[Inst]) -> bool {
+pub(super) fn starts_with_test(body: &[Inst]) -> bool {
     let may_write = |inst: &&Inst| inst.ty == Type::Void || matches!(inst.op, Op::Call(_));
     body.iter().find(may_write).is_some_and(|first| first.op == Op::While)
 }

@@ -1,31 +1,40 @@
 //! What GLSL ES 3.00 lacks, supplied in the IR.
 
+pub(crate) mod aggregates;
+mod carry;
 mod demote;
 mod helpers;
 mod indices;
+mod loop_exits;
 mod loop_tests;
 mod matrix_cells;
-mod nested_arrays;
-mod nested_continue;
 mod polyfills;
+mod switches;
+mod texels;
 mod textures;
-pub(crate) mod zeroes;
 
 pub(crate) use textures::Unit;
 
 use crate::GlslEs300;
 use typeshade_core::Error;
 use typeshade_core::build::Builder;
-use typeshade_core::ir::{Global, Handle, Program, Stage};
+use typeshade_core::ir::{Entry, Function, Global, Handle, Program, Stage};
 use typeshade_core::passes::{self, Lowered, bools, uniform_layout, unname};
 
 /// WebGL2 lets structs nest four deep, and counts the block as one.
-const STD140: uniform_layout::Rules =
-    uniform_layout::Rules { wide_columns: true, member_attributes: false, struct_depth: 3 };
+const STD140: uniform_layout::Rules = uniform_layout::Rules {
+    wide_columns: true,
+    member_attributes: false,
+    nested_arrays: false,
+    struct_depth: 3,
+};
 
 /// A program that is ready to print, and what the passes left for the writer and the host.
 pub(crate) struct Raised {
     pub program: Program,
+    /// Each entry with the parameters and the result that it declared, and with no code.
+    pub interfaces: Vec<Entry>,
+    pub first_results: aggregates::FirstResults,
     pub lowered: Lowered,
     pub units: Vec<Unit>,
     /// The flag that says to discard once the entry has returned.
@@ -38,8 +47,15 @@ pub(crate) fn is_lone_vertex(program: &Program) -> bool {
 
 pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Error> {
     let b = &mut Builder::from(program.clone());
+    // The writer has the value of each override, so what a default reaches is not needed.
+    let overrides = &mut b.program_mut().overrides;
+    overrides.handles().for_each(|handle| overrides[handle].default = None);
     // First, while an index into a buffer is still an index.
     indices::run(b, options.native);
+    if options.native {
+        // Before the lowering, which supplies the number of levels.
+        texels::clamp_levels(b);
+    }
     let lowered = passes::lower(b);
     // After the lowering, which reads a storage buffer's `bool`s without changing their structs.
     bools::run(b);
@@ -47,18 +63,24 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
     uniform_layout::run(b, STD140);
     let discarded = demote::run(b);
     matrix_cells::run(b);
-    nested_continue::run(b);
-    loop_tests::run(b);
-    // After the passes that add variables.
-    zeroes::run(b);
-    // After every pass that indexes an array.
-    nested_arrays::run(b);
     // After every pass that divides, and before `textures` hides that a size is never zero.
     polyfills::run(b);
     if options.minify {
         unname::run(b);
     }
+    if options.native {
+        // After the lowering, which turns a load from a buffer into one from a texture.
+        texels::clamp_addresses(b);
+    }
     let units = textures::run(b);
+    let interfaces = keep_interfaces(b.program_mut());
+    // After every pass that adds a struct or an array, and after `indices`, which needs their lengths.
+    let first_results = aggregates::run(b);
+    switches::run(b);
+    // After every pass that adds a jump, or a statement ahead of a loop's test.
+    loop_exits::run(b);
+    // After `loop_exits`, whose loops start with a test and must get no other.
+    loop_tests::run(b);
     if is_lone_vertex(program) {
         // Linking makes one uniform of two with a name, and the fragment stage has its own of these.
         let sizes = lowered.sizes.iter().map(|sizes| sizes.uniform);
@@ -67,5 +89,15 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
             *identifier = format!("{identifier}_vertex").into();
         }
     }
-    Ok(Raised { program: Program::try_from(std::mem::take(b))?, lowered, units, discarded })
+    let program = Program::try_from(std::mem::take(b))?;
+    Ok(Raised { program, interfaces, first_results, lowered, units, discarded })
+}
+
+fn keep_interfaces(program: &mut Program) -> Vec<Entry> {
+    let Program { entries, functions, .. } = program;
+    let keep = |entry: &Entry| {
+        let signature = Function { body: Default::default(), ..functions[entry.function].clone() };
+        Entry { function: functions.add(signature), ..entry.clone() }
+    };
+    entries.iter().map(keep).collect()
 }

@@ -152,7 +152,7 @@ fn call(
         All | Any if count == 1 => args[0],
         Abs if scalar == Scalar::U32 => args[0],
         Select if b.ty(args[2]) != Type::BOOL => match scalar {
-            Scalar::F32 => b.native(built_in!("mix"), args, ty),
+            Scalar::F32 => b.native(&SELECT_FLOAT, args, ty),
             Scalar::Bool => {
                 let [otherwise, then] = [0, 1].map(|at| b.convert(args[at], Scalar::U32));
                 let bits = b.native(&SELECT, &[otherwise, then, args[2]], b.ty(then));

@@ -1,7 +1,7 @@
 //! Joins each texture with its samplers, and turns texture calls into GLSL's.
 
 use super::polyfills::built_in;
-use typeshade_core::analysis::Reach;
+use typeshade_core::analysis::{Pair, Reach, TextureUnits};
 use typeshade_core::build::Builder;
 use typeshade_core::ir::*;
 
@@ -13,8 +13,6 @@ pub(crate) struct Unit {
     pub sampler: Option<Handle<Global>>,
     /// Whether the sampler compares.
     pub shadow: bool,
-    /// Whether every entry with the texture has this sampler too, so that any call can use it.
-    shared: bool,
 }
 
 fn is_texture_call(inst: &Inst) -> bool {
@@ -25,13 +23,18 @@ pub(super) fn run(b: &mut Builder) -> Vec<Unit> {
     if b.program().functions_where(|_, inst| is_texture_call(inst)).is_empty() {
         return Vec::new();
     }
-    let mut units = sampled_units(b);
+    let program = b.program();
+    let reaches: Vec<_> = program.entries.iter().map(|entry| Reach::of(program, [entry])).collect();
+    let plan = TextureUnits::of(program, &reaches);
+    let mut units: Vec<_> = plan.pairs.iter().map(|pair| paired_unit(b, pair)).collect();
     b.rewrite_where(
         |_, inst| is_texture_call(inst),
         |b, inst| match (&inst.op, inst.args.first().map(|&first| b.ty(first))) {
             (&Op::Intrinsic(intrinsic), Some(Type::Texture(texture))) => {
+                let unit = plan.read_by(b.body(), &inst).map(|read| unit(&mut units, read));
+                let unit = b.global(unit.unwrap_or(Handle::INVALID));
                 let args = intrinsic.operands(Type::Texture(texture)).zip(inst.args).collect();
-                Call { intrinsic, texture, args }.lower(b, &mut units, inst.ty)
+                Call { intrinsic, texture, args }.lower(b, unit, inst.ty)
             }
             _ => b.push(inst),
         },
@@ -46,29 +49,23 @@ pub(super) fn run(b: &mut Builder) -> Vec<Unit> {
     units
 }
 
-/// A unit for each texture and sampler that are used together.
-fn sampled_units(b: &mut Builder) -> Vec<Unit> {
-    let program = b.program();
-    let uses = program.entries.iter().map(|entry| Reach::of(program, [entry]));
-    let uses: Vec<_> = uses.map(|reach| (reach.sampled_pairs(program), reach.globals)).collect();
-    let mut pairs: Vec<_> = uses.iter().flat_map(|(pairs, _)| pairs.iter().copied()).collect();
-    typeshade_core::sort_few(&mut pairs, |&pair| pair);
-    pairs.dedup();
-
+fn paired_unit(b: &mut Builder, &Pair { texture, sampler, compares, .. }: &Pair) -> Unit {
     let globals = &mut b.program_mut().globals;
-    let unit = |(texture, sampler): (Handle<Global>, Handle<Global>)| {
-        let identifier = format!("{}_{}", globals[texture].identifier, globals[sampler].identifier);
-        let mut with_texture = uses.iter().filter(|(_, reached)| reached.contains(&texture));
-        Unit {
-            global: globals
-                .add(Global { identifier: identifier.into(), ..globals[texture].clone() }),
-            texture,
-            sampler: Some(sampler),
-            shadow: globals[sampler].ty == Type::Sampler { comparison: true },
-            shared: with_texture.all(|(pairs, _)| pairs.contains(&(texture, sampler))),
-        }
-    };
-    pairs.into_iter().map(unit).collect()
+    let identifier = format!("{}_{}", globals[texture].identifier, globals[sampler].identifier);
+    let global = globals.add(Global { identifier: identifier.into(), ..globals[texture].clone() });
+    Unit { global, texture, sampler: Some(sampler), shadow: compares }
+}
+
+/// The variable of a unit. One with no sampler is the texture's own, and is added on first use.
+fn unit(
+    units: &mut Vec<Unit>,
+    (texture, sampler): (Handle<Global>, Option<Handle<Global>>),
+) -> Handle<Global> {
+    let found = units.iter().find(|unit| unit.texture == texture && unit.sampler == sampler);
+    found.map(|unit| unit.global).unwrap_or_else(|| {
+        units.push(Unit { global: texture, texture, sampler, shadow: false });
+        texture
+    })
 }
 
 struct Call {
@@ -89,9 +86,7 @@ impl Call {
         self.args.iter().find(|arg| arg.0 == role).map(|arg| arg.1)
     }
 
-    fn lower(&self, b: &mut Builder, units: &mut Vec<Unit>, ty: Type) -> Id {
-        let unit = self.unit(b, units);
-        let unit = b.global(unit);
+    fn lower(&self, b: &mut Builder, unit: Id, ty: Type) -> Id {
         let texel = match self.intrinsic {
             Intrinsic::TextureDimensions => {
                 return self.size(
@@ -115,21 +110,6 @@ impl Call {
         };
         // A depth that is not compared comes as the first of four channels.
         if b.ty(texel) == ty { texel } else { b.part(texel, 0) }
-    }
-
-    fn unit(&self, b: &Builder, units: &mut Vec<Unit>) -> Handle<Global> {
-        let global = |arg: Option<Id>| b.body().global(arg?);
-        let texture = global(self.arg(Operand::T)).unwrap_or(Handle::INVALID);
-        let sampler = global(self.arg(Operand::Sampler).or(self.arg(Operand::Comparison)));
-        // A comparing unit can give its size, but not its texels.
-        let can_lend =
-            |unit: &Unit| unit.shared && !(unit.shadow && self.intrinsic == Intrinsic::TextureLoad);
-        let fits = |unit: &&Unit| unit.sampler == sampler || (sampler.is_none() && can_lend(unit));
-        let found = units.iter().filter(|unit| unit.texture == texture).find(fits);
-        found.map(|unit| unit.global).unwrap_or_else(|| {
-            units.push(Unit { global: texture, texture, sampler, shadow: false, shared: true });
-            texture
-        })
     }
 
     /// Those of these arguments that the call has, as one vector.

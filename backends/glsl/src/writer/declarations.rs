@@ -5,7 +5,7 @@ use super::{Blocks, Source};
 use typeshade_core::analysis::Reach;
 use typeshade_core::ir::*;
 
-/// Structs, constants, uniforms and private variables.
+/// The structs of uniform blocks, constants, uniforms and private variables.
 pub(super) fn variables(w: &mut Writer, source: &Source, reach: &Reach, blocks: &Blocks) {
     let (program, names) = (w.program, w.names);
     for &ty in &reach.types {
@@ -69,7 +69,7 @@ fn sampler_type(w: &mut Writer, texture: Texture, shadow: bool) {
 }
 
 /// The helpers that the stage calls, then its own functions.
-pub(super) fn functions(w: &mut Writer, reach: &Reach) {
+pub(super) fn functions(w: &mut Writer, source: &Source, reach: &Reach) {
     let (program, names) = (w.program, w.names);
     let mut defined = Vec::new();
     for (_, body, inst) in reach.insts(program) {
@@ -79,10 +79,16 @@ pub(super) fn functions(w: &mut Writer, reach: &Reach) {
     }
     for &handle in &reach.functions {
         let function = &program.functions[handle];
-        let params = w.enter(function).into_iter().zip(&function.params);
+        let first_result = source.raised.first_results.get(&handle).copied().unwrap_or(usize::MAX);
+        let params = w.enter(function).into_iter().zip(&function.params).enumerate();
         w.paragraph().line().ty(function.result).text(" ").text(&names[handle]).text("(");
-        w.list(params, |w, (name, param)| {
-            variable(w.text(if param.kind == Kind::Mut { "inout " } else { "" }), param.ty, &name);
+        w.list(params, |w, (at, (name, param))| {
+            let direction = match param.kind {
+                _ if at >= first_result => "out ",
+                Kind::Mut => "inout ",
+                _ => "",
+            };
+            variable(w.text(direction), param.ty, &name);
         });
         w.text(") ").function_body();
     }

@@ -1,6 +1,6 @@
 //! A stage's `in` and `out` variables, and the `main` that passes them to its entry and back.
 
-use super::syntax::Writer;
+use super::syntax::{Writer, variable};
 use std::collections::BTreeMap;
 use typeshade_core::ir::*;
 use typeshade_core::reflect::Attribute;
@@ -36,8 +36,7 @@ pub(super) struct Interface<'a> {
 impl<'a> Interface<'a> {
     pub fn new(
         program: &'a Program,
-        vertex: Option<&Entry>,
-        fragment: Option<&Entry>,
+        [vertex, fragment]: [Option<&Entry>; 2],
         shares_fragments: bool,
         scope: &mut Namer,
     ) -> Self {
@@ -116,24 +115,36 @@ impl<'a> Interface<'a> {
         }
     }
 
-    pub fn main(&self, w: &mut Writer, entry: &Entry, discarded: Option<Handle<Global>>) {
+    /// `code` takes a parameter for each input. It returns a lone output, or else has an `out`
+    /// parameter for each.
+    pub fn main(
+        &self,
+        w: &mut Writer,
+        entry: &Entry,
+        code: Handle<Function>,
+        discarded: Option<Handle<Global>>,
+    ) {
         let (program, names) = (w.program, w.names);
-        let function = &program.functions[entry.function];
+        let [input_side, output_side] = Side::of(entry);
+        let returned = program.functions[code].result;
         w.leave().line().text("void main() ").braces(|w| {
-            let result = w.fresh("result");
-            w.line();
-            if function.result != Type::Void {
-                w.ty(function.result).text(" ").text(&result).text(" = ");
+            let mut outputs = Vec::new();
+            for port in program.outputs(entry) {
+                let is_returned = returned != Type::Void;
+                let wanted = if is_returned { "result" } else { &["result_", port.name].concat() };
+                let name = w.fresh(wanted);
+                variable(w.line(), port.ty, &name).text(if is_returned { " = " } else { ";" });
+                outputs.push((port, name));
             }
-            w.text(&names[entry.function]).text("(").list(&function.params, |w, param| {
-                let ports = program.ports(&param.name, param.ty, param.io);
-                let read = |w: &mut Writer, port: &Port| self.read(w, Side::of(entry)[0], port);
-                match param.ty {
-                    Type::Struct(_) => _ = w.ty(param.ty).text("(").list(&ports, read).text(")"),
-                    _ => read(w, &ports[0]),
-                }
-            });
-            w.text(");");
+            let mut results = &outputs[..0];
+            if returned == Type::Void {
+                results = &outputs;
+                w.line();
+            }
+            let inputs = program.inputs(entry);
+            w.text(&names[code]).text("(").list(&inputs, |w, port| self.read(w, input_side, port));
+            w.text(if inputs.is_empty() || results.is_empty() { "" } else { ", " });
+            w.list(results, |w, (_, name)| _ = w.text(name)).text(");");
             discarded.map(|flag| {
                 w.line()
                     .text("if (")
@@ -143,15 +154,11 @@ impl<'a> Interface<'a> {
             });
 
             // The position first, since a linear varying is scaled by it.
-            let mut outputs = program.outputs(entry);
-            typeshade_core::sort_few(&mut outputs, |port| {
+            typeshade_core::sort_few(&mut outputs, |(port, _)| {
                 port.built_in() != Some(BuiltIn::Position)
             });
-            for port in &outputs {
-                let member = port
-                    .member
-                    .map(|member| format!("{result}.{}", names.part(function.result, member)));
-                self.write(w, Side::of(entry)[1], port, member.as_deref().unwrap_or(&result));
+            for (port, name) in &outputs {
+                self.write(w, output_side, port, name);
             }
         });
     }

@@ -76,8 +76,8 @@ impl Source<'_> {
         let blocks: Blocks = uniforms
             .map(|&global| (global, names.scope.claim(&[&names[global], "_block"].concat().into())))
             .collect();
-        let interface =
-            Interface::new(program, vertex, fragment, self.sharing.fragment, &mut names.scope);
+        let declared = stages.map(|at| Some(&self.raised.interfaces[at?]));
+        let interface = Interface::new(program, declared, self.sharing.fragment, &mut names.scope);
         if self.options.minify {
             // Two stages link only if they spell a uniform alike.
             let is_open = self.sharing.vertex || self.sharing.fragment || vertex.is_none();
@@ -88,10 +88,10 @@ impl Source<'_> {
             names.shorten(program, &reach, &[], &shared);
         }
 
-        let shader = |entry: Option<&Entry>| {
+        let shader = |entry: Option<&Entry>, declared: Option<&Entry>| {
             let mut w = Writer::new(program, &names, Spelling);
             self.header(&mut w, views.filter(|_| entry.is_some_and(|e| e.stage == Stage::Vertex)));
-            let Some(entry) = entry else {
+            let Some((entry, declared)) = entry.zip(declared) else {
                 w.paragraph().line().text("void main() {}");
                 return w.finish();
             };
@@ -102,10 +102,10 @@ impl Source<'_> {
             if precision == Precision::Medium && entry.stage == Stage::Fragment {
                 w.paragraph().line().text("precision mediump float;");
             }
-            interface.declare(w.paragraph(), entry);
-            declarations::functions(&mut w, reach);
+            interface.declare(w.paragraph(), declared);
+            declarations::functions(&mut w, self, reach);
             let discarded = self.raised.discarded.filter(|flag| reach.globals.contains(flag));
-            interface.main(w.paragraph(), entry, discarded);
+            interface.main(w.paragraph(), declared, entry.function, discarded);
             w.finish()
         };
         let both_names = |&handle: &Handle<Override>| {
@@ -113,8 +113,8 @@ impl Source<'_> {
         };
         GlslProgram {
             entries: pipeline.entries().map(|at| authored[at].name.to_string()).collect(),
-            vertex: vertex.map(|entry| shader(Some(entry))).unwrap_or_default(),
-            fragment: shader(fragment),
+            vertex: vertex.map(|entry| shader(Some(entry), declared[0])).unwrap_or_default(),
+            fragment: shader(fragment, declared[1]),
             bindings: BindingPlan {
                 blocks: self.blocks(&reach, &blocks),
                 textures: self.texture_units(&reach, &names),

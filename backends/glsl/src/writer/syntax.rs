@@ -1,7 +1,6 @@
 //! GLSL's spelling of types, expressions and statements.
 
 use crate::GlslEs300;
-use crate::passes::zeroes::is_large;
 use typeshade_core::ir::*;
 use typeshade_core::write::{Level, Syntax};
 
@@ -31,9 +30,9 @@ pub(super) fn variable<'w, 'a>(w: &'w mut Writer<'a>, ty: Type, name: &str) -> &
     }
 }
 
-/// Prints ` = ` and a zero, unless a pass has seen to a type that is too large for that.
+/// Prints ` = ` and a zero, except for an array, which the code fills.
 pub(super) fn zeroed(w: &mut Writer, ty: Type) {
-    if !is_large(&w.program.types, ty) {
+    if !matches!(ty, Type::Array(_)) {
         w.text(" = ").zero(ty);
     }
 }
