@@ -42,8 +42,10 @@ fn run_capped(test: &str) {
 
 fn use_every_way(module: Module) -> Result<(), Error> {
     let entry = &module.reflect().entries[0].name;
-    module.select(&[entry])?.wgsl()?;
-    module.wgsl()?;
+    // A browser would refuse this many variables.
+    let wgsl = Wgsl { naga: true, ..Wgsl::default() };
+    wgsl.emit(&module.select(&[entry])?)?;
+    wgsl.emit(&module)?;
     module.glsl().map(drop)
 }
 
@@ -126,6 +128,14 @@ cases! {
     wgsl_with_many_blocks: imported("", &lines(10_000, "if x > #.0 { x -= 1.0; }"));
     wgsl_with_many_variables: imported(&lines(10_000, "var<private> v#: f32;"), &lines(10_000, "x += v#;"));
     wgsl_with_many_structs: imported(&lines(10_000, "struct S# { a: f32 }"), &lines(10_000, "x = S#(x).a;"));
+    wgsl_with_many_copies_of_a_struct: imported(
+        "struct S { a: f32, b: array<f32, 20> }",
+        &format!("var s: S; {}", lines(5000, "let v# = s; s.a = x; x = v#.b[1];")),
+    );
+    wgsl_with_many_jumps_past_a_derivative: imported(
+        "@group(0) @binding(0) var<uniform> n: u32;",
+        &format!("for (var v0 = 0u; v0 < n; v0++) {{ {} x = dpdx(x); }}", lines(10_000, "let v# = v$ + n; if v# == 7 { break; }")),
+    );
     wgsl_with_many_overrides is TooLarge:
         imported(&format!("override o0 = 1.0; {}", lines(10_000, "override o# = o$ * 1.0;")), "x += o10000;");
     wgsl_with_many_entries is TooLarge: imported(&lines(10_000, "@vertex fn v#() -> @builtin(position) vec4f { return vec4f(); }"), "");
