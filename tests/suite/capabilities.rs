@@ -446,6 +446,6 @@ fn webgl2_takes_a_variable_of_at_most_16383_scalars() {
     valid_glsl(&holding::<f32, 16_383>());
     valid_glsl(&holding::<Vec3, 5461>());
     let large = holding::<f32, 16_384>();
-    valid_wgsl(&large);
+    naga(&Wgsl { naga: true, ..Wgsl::default() }.emit(&large).unwrap()).unwrap();
     assert!(large.glsl().unwrap_err().to_string().contains("more than 16,383 scalars"));
 }

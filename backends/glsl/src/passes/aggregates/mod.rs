@@ -1,7 +1,7 @@
 //! Takes structs and arrays apart, so that no struct is a value and no array is local.
 //!
 //! - Adreno up to the 600 series gives a struct's members 16 bits in a fragment shader. So a struct
-//!   becomes one variable or parameter for each of its [leaves](leaves): `hit.normal` is `hit_normal`.
+//!   becomes one variable or parameter for each of its [`leaves`]: `hit.normal` is `hit_normal`.
 //!   Only a uniform block keeps its structs, and it is read one member at a time.
 //! - GLSL ES 3.00 has no arrays of arrays. Each leaf under any arrays is one flat array.
 //! - Some Mali drivers find no precision for a constructor of a float array, and ANGLE gives every
@@ -48,7 +48,7 @@ pub(crate) type FirstResults = BTreeMap<Handle<Function>, usize>;
 
 pub(super) fn run(b: &mut Builder) -> FirstResults {
     let program = b.program();
-    if program.types.arrays.is_empty() && program.types.structs.is_empty() {
+    if !has_aggregates(program) {
         return FirstResults::new();
     }
     let mut splitter = Splitter { counts: Counts::of(&program.types), ..Splitter::default() };
@@ -59,8 +59,8 @@ pub(super) fn run(b: &mut Builder) -> FirstResults {
         let mut effects = function.effects;
         let mut splits = false;
         for inst in function.body.items() {
-            splits |= is_aggregate(inst.ty) && inst.kind != Kind::Ref;
-            splits |= is_aggregate(inst.ty) && matches!(inst.op, Op::Param(_));
+            let is_in_uniform = inst.kind == Kind::Ref && !matches!(inst.op, Op::Param(_));
+            splits |= is_aggregate(inst.ty) && !is_in_uniform;
             if let Op::Call(callee) = inst.op {
                 effects = effects | program.functions[callee].effects;
             }
@@ -76,8 +76,15 @@ pub(super) fn run(b: &mut Builder) -> FirstResults {
     signatures.filter_map(|(&handle, signature)| Some((handle, signature.first_result?))).collect()
 }
 
+fn has_aggregates(program: &Program) -> bool {
+    !(program.types.arrays.is_empty() && program.types.structs.is_empty())
+}
+
 /// Every reason why the pass cannot take a program.
 pub(crate) fn check(program: &Program) -> Vec<Diagnostic> {
+    if !has_aggregates(program) {
+        return Vec::new();
+    }
     let types = &program.types;
     let counts = Counts::of(types);
     let mut problems = Vec::new();
@@ -90,7 +97,13 @@ pub(crate) fn check(program: &Program) -> Vec<Diagnostic> {
                     let fault = raw::resolve(types, text, |at| body[inst.args[at]].ty).err();
                     problems.extend(fault.map(|fault| fault.at(program.locate(inst.span))));
                 }
-                Op::Var(_) | Op::Let(_) | Op::Param(_) | Op::Call(_) | Op::Store | Op::Return => {
+                Op::Var(_)
+                | Op::Let(_)
+                | Op::Param(_)
+                | Op::Call(_)
+                | Op::Load
+                | Op::Store
+                | Op::Return => {
                     let handled = inst.args.iter().map(|&arg| body[arg].ty).chain([inst.ty]);
                     let copies = handled.filter(|&ty| is_aggregate(ty));
                     statements += copies.map(|ty| counts.statements(types, ty)).sum::<u64>();
