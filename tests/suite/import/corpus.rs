@@ -4,7 +4,6 @@ use crate::rig::{ask_tint, naga, tint_can_judge, valid_glsl, valid_wgsl};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use typeshade::capability::Construct;
 use typeshade::import::Source;
 use typeshade::ir::Stage;
 use typeshade::prelude::*;
@@ -38,14 +37,14 @@ fn judge(name: &str, bytes: &[u8], outcomes: &mut Outcomes) {
             );
         }
     };
-    if module.required_features().contains(Construct::LargeVariables) {
-        naga(&Wgsl { naga: true, ..Wgsl::default() }.emit(&module).unwrap()).unwrap();
-        note("-", "file: imported, with more variables than WGSL allows".into());
-    } else {
-        valid_wgsl(&module);
-        let judge = if tint_can_judge(&module) { "Tint" } else { "naga" };
-        note("-", format!("file: imported, and our WGSL accepted by {judge}"));
-    }
+    valid_wgsl(&module);
+    note(
+        "-",
+        format!(
+            "file: imported, and our WGSL accepted by {}",
+            if tint_can_judge(&module) { "Tint" } else { "naga" }
+        ),
+    );
 
     if module.glsl().is_ok() {
         valid_glsl(&module);
