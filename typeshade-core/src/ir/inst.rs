@@ -10,7 +10,7 @@ pub type Id = Handle<Inst>;
 pub type Args = smallvec::SmallVec<[Id; 4]>;
 
 /// One step of a function.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Inst {
     /// What it does.
     pub op: Op,
@@ -24,6 +24,15 @@ pub struct Inst {
     pub known: Option<Words>,
     /// Where it was written.
     pub span: Span,
+}
+
+// Every pass copies instructions, and `SmallVec`'s own `clone` goes item by item.
+impl Clone for Inst {
+    #[inline]
+    fn clone(&self) -> Self {
+        let known = self.known.as_deref().map(Words::from_slice);
+        Self { op: self.op.clone(), args: Args::from_slice(&self.args), known, ..*self }
+    }
 }
 
 /// Whether something is a value or a place in memory.
