@@ -9,7 +9,7 @@ use typeshade_core::ir::*;
 
 /// Returns the flag, if the program needs one.
 pub(super) fn run(b: &mut Builder) -> Option<Handle<Global>> {
-    let is_discard = |_: &Program, inst: &Inst| inst.op == Op::Discard;
+    let is_discard = |_: &Program, inst: &Inst| matches!(inst.op, Op::Discard);
     if b.program().functions_where(is_discard).is_empty() || !derivative_may_follow(b.program()) {
         return None;
     }

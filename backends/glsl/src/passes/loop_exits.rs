@@ -15,10 +15,11 @@ use typeshade_core::ir::*;
 use typeshade_core::write;
 
 pub(super) fn run(b: &mut Builder) {
-    for handle in b.program().functions_where(|_, inst| inst.op == Op::Loop) {
+    for handle in b.program().functions.handles() {
         let program = b.program();
         let function = &program.functions[handle];
-        if !function.effects.collective {
+        let is_loop = |inst: &Inst| matches!(inst.op, Op::Loop);
+        if !(function.effects.collective && function.body.items().iter().any(is_loop)) {
             continue;
         }
         let plans = plans(program, &function.body);

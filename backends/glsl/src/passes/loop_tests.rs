@@ -10,8 +10,9 @@ use typeshade_core::ir::*;
 pub(super) fn run(b: &mut Builder) {
     for function in b.program().functions.handles() {
         let body = b.program().functions[function].body.clone();
-        let lacks_test =
-            |id: Id| body[id].op == Op::Loop && !starts_with_test(&body.items()[id.index() + 1..]);
+        let lacks_test = |id: Id| {
+            matches!(body[id].op, Op::Loop) && !starts_with_test(&body.items()[id.index() + 1..])
+        };
         if !body.handles().any(lacks_test) {
             continue;
         }

@@ -27,7 +27,7 @@ pub(super) fn run(b: &mut Builder) {
 
 /// The place that an instruction stores to, if that is such a cell.
 fn cell<'a>(body: &'a Arena<Inst>, store: &Inst) -> Option<&'a Inst> {
-    let lane = &body[*store.args.first().filter(|_| store.op == Op::Store)?];
+    let lane = &body[*store.args.first().filter(|_| matches!(store.op, Op::Store))?];
     let column =
         &body[*lane.args.first().filter(|_| matches!(lane.op, Op::Member(_) | Op::Index))?];
     (column.op == Op::Index && matches!(body[column.args[0]].ty, Type::Matrix { .. }))

@@ -8,7 +8,7 @@ use typeshade_core::build::Builder;
 use typeshade_core::ir::*;
 
 pub(super) fn run(b: &mut Builder) {
-    for function in b.program().functions_where(|_, inst| inst.op == Op::Switch) {
+    for function in b.program().functions_where(|_, inst| matches!(inst.op, Op::Switch)) {
         // First, as a `switch` that goes needs no flag.
         mend_single_arms(b, function);
         pass_continues_out(b, function);

@@ -7,7 +7,7 @@ use typeshade_core::build::Builder;
 use typeshade_core::ir::*;
 
 fn is_load(_: &Program, inst: &Inst) -> bool {
-    inst.op == Op::Intrinsic(Intrinsic::TextureLoad)
+    matches!(inst.op, Op::Intrinsic(Intrinsic::TextureLoad))
 }
 
 /// Where a load has an operand.

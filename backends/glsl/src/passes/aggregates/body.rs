@@ -5,6 +5,7 @@ use super::leaves::{self, is_aggregate};
 use super::lifetimes::Lifetimes;
 use super::nodes::Node;
 use super::{Splitter, raw};
+use smallvec::SmallVec;
 use typeshade_core::build::Builder;
 use typeshade_core::ir::*;
 
@@ -27,7 +28,7 @@ impl Splitter {
         let mut body = Body {
             splitter: self,
             old: &old.body,
-            lifetimes: Lifetimes::of(b.program(), &old.body),
+            lifetimes: Lifetimes::of(&old.body),
             nodes: Vec::with_capacity(old.body.len()),
         };
         let mut signature = None;
@@ -38,7 +39,7 @@ impl Splitter {
             // The users of any other node look it up, so any id will do.
             if let Node::Plain(new) = node { new } else { id }
         });
-        self.signatures.extend(signature.map(|signature| (handle, signature)));
+        self.signatures.extend(signature.map(|signature| (handle, signature.into())));
     }
 }
 
@@ -52,21 +53,22 @@ impl Body<'_> {
         if !takes_aggregate && !is_aggregate(inst.ty) {
             return Node::Plain(b.push(inst));
         }
-        let args: Vec<Node> = old[id].args.iter().map(|arg| self.nodes[arg.index()]).collect();
+        let args: SmallVec<[Node; 4]> =
+            old[id].args.iter().map(|arg| self.nodes[arg.index()]).collect();
         let first_type = old[id].args.first().map_or(Type::Void, |&first| old[first].ty);
-        let is_copied = self.lifetimes.is_only_copied(id);
+        let is_copied = || self.lifetimes.is_only_copied(id);
         let takes_over_result = self.takes_over_result(id);
         let splitter = &mut *self.splitter;
         let ty = inst.ty;
         let node = match inst.op {
             Op::Zero => Node::Zero,
             Op::Literal => {
-                splitter.literal(b, ty, inst.known.as_deref().unwrap_or_default(), is_copied)
+                splitter.literal(b, ty, inst.known.as_deref().unwrap_or_default(), is_copied())
             }
             Op::Constant(constant) => splitter.constant(b, constant),
             Op::Global(global) if inst.kind == Kind::Mut => splitter.private(b, global),
             Op::Global(_) => Node::Uniform(b.push(inst)),
-            Op::Construct if matches!(ty, Type::Array(_)) && !is_copied => {
+            Op::Construct if matches!(ty, Type::Array(_)) && !is_copied() => {
                 let parts = splitter.list(args);
                 splitter.declare(b, "items", ty, Some(parts))
             }
@@ -77,7 +79,7 @@ impl Body<'_> {
                 let value = args.first().copied().unwrap_or(Node::Zero);
                 splitter.declare(b, &name, ty, Some(value))
             }
-            Op::Load if self.lifetimes.is_overwritten(id) => {
+            Op::Load if self.lifetimes.is_overwritten(b.program(), id) => {
                 splitter.declare(b, name_after(old, id).unwrap_or("old"), ty, Some(args[0]))
             }
             Op::Load => args[0],
@@ -87,7 +89,8 @@ impl Body<'_> {
                 None => splitter.element(b, args[0], first_type, inst.args[1]),
             },
             Op::Call(callee) => {
-                let name = name_after(old, id).unwrap_or("returned");
+                let callee_name = b.program().functions[callee].name.clone();
+                let name = name_after(old, id).unwrap_or(&callee_name);
                 splitter.call(b, callee, inst, &args, name)
             }
             Op::Store => {
@@ -122,7 +125,8 @@ impl Body<'_> {
     /// Whether a declaration can take over the variables that the call before it has just filled.
     fn takes_over_result(&self, var: Id) -> bool {
         self.old[var].args.first().is_some_and(|&value| {
-            value.index() + 1 == var.index()
+            matches!(self.old[var].op, Op::Var(_))
+                && value.index() + 1 == var.index()
                 && matches!(self.old[value].op, Op::Call(_))
                 && matches!(self.nodes[value.index()], Node::Stored { .. })
                 && self.lifetimes.is_only_copied(value)
@@ -147,7 +151,7 @@ fn named(splitter: &mut Splitter, b: &mut Builder, name: &str, node: Node, ty: T
                 let name = leaves::member_name(types, ty, name, at);
                 named(splitter, b, &name, member, types.part(ty, at))
             });
-            let members = members.collect();
+            let members: Vec<Node> = members.collect();
             splitter.list(members)
         }
         (Node::Plain(value), _) => match &b.body()[value] {

@@ -11,7 +11,6 @@ use typeshade_core::ir::*;
 use typeshade_core::limits;
 
 /// A function's parameters and result as they were, and what stands for each inside it.
-#[derive(Clone)]
 pub(super) struct Signature {
     pub params: Vec<(Param, Node)>,
     pub result: Type,
@@ -102,7 +101,7 @@ impl Splitter {
             return leaf;
         }
         let member = self.wrap(types, leaf, types.part(ty, 0));
-        self.list(vec![member])
+        self.list([member])
     }
 }
 

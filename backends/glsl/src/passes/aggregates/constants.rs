@@ -32,7 +32,7 @@ impl Splitter {
             let parts = b.program().types.split(ty, words);
             let parts: Vec<_> = parts.map(|(ty, words)| (ty, Words::from(words))).collect();
             let parts = parts.iter().map(|(ty, words)| self.literal(b, *ty, words, is_copied));
-            let parts = parts.collect();
+            let parts: Vec<Node> = parts.collect();
             return self.list(parts);
         }
         let key = (ty, words.into());

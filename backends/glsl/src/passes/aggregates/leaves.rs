@@ -67,7 +67,9 @@ pub(super) fn joined(first: &str, second: &str) -> String {
         ..LONGEST => name,
         _ => &name[..name.char_indices().nth(LONGEST).map_or(name.len(), |end| end.0)],
     });
-    [first, "_", second].concat()
+    let mut joined = String::with_capacity(first.len() + 1 + second.len());
+    joined.extend([first, "_", second]);
+    joined
 }
 
 /// For each struct, how many leaves come before each member, and then how many it has.

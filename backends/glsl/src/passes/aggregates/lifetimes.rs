@@ -1,7 +1,8 @@
 //! Finds where a struct or an array needs no copy.
 
 use super::leaves::is_aggregate;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use typeshade_core::ir::*;
 
 /// A variable that something writes.
@@ -24,35 +25,98 @@ struct Uses {
 
 pub(super) struct Lifetimes<'a> {
     body: &'a Arena<Inst>,
-    uses: Vec<Uses>,
+    /// Of each struct and array. Many functions never ask for these, and most never for the writes.
+    uses: OnceCell<Vec<Uses>>,
+    writes: OnceCell<Writes>,
+}
+
+impl<'a> Lifetimes<'a> {
+    pub fn of(body: &'a Arena<Inst>) -> Self {
+        Self { body, uses: OnceCell::new(), writes: OnceCell::new() }
+    }
+
+    fn uses(&self, value: Id) -> Uses {
+        self.uses.get_or_init(|| find_uses(self.body))[value.index()]
+    }
+
+    /// Whether the one use of a value copies it to a variable.
+    pub fn is_only_copied(&self, value: Id) -> bool {
+        self.uses(value).is_only_copied()
+    }
+
+    /// Whether the variable that a load reads may be written before the last use of the value.
+    pub fn is_overwritten(&self, program: &Program, load: Id) -> bool {
+        let body = self.body;
+        let mut last = self.uses(load).last;
+        let may_write = matches!(body[last].op, Op::Store | Op::Call(_) | Op::Raw(_));
+        if body[body[load].args[0]].kind == Kind::Ref
+            || (last.index() == load.index() + 1 && !may_write)
+        {
+            return false;
+        }
+        let Writes { loops, closers, by_variable } =
+            self.writes.get_or_init(|| Writes::of(program, body));
+        // A use in a loop comes round again.
+        let mut around = loops[last.index()];
+        while let Some(opener) = around.filter(|&opener| opener > load) {
+            last = body.end(closers, opener);
+            around = loops[opener.index()];
+        }
+        let is_written = |written| {
+            let writes = by_variable.get(&written).map_or(&[][..], Vec::as_slice);
+            writes.get(writes.partition_point(|&write| write < load)).is_some_and(|&w| w <= last)
+        };
+        let source = variable(body, body[load].args[0]);
+        is_written(source)
+            || (matches!(source, Written::Global(_)) && is_written(Written::AnyGlobal))
+    }
+}
+
+impl Uses {
+    fn is_only_copied(self) -> bool {
+        self.count == 1 && self.is_copied
+    }
+}
+
+fn find_uses(body: &Arena<Inst>) -> Vec<Uses> {
+    let unused = |id| Uses { count: 0, last: id, is_copied: false };
+    let mut all: Vec<Uses> = body.handles().map(unused).collect();
+    for (id, inst) in body.iter().rev() {
+        let own = all[id.index()];
+        let is_array = matches!(inst.ty, Type::Array(_));
+        let (is_view, is_copied) = match inst.op {
+            Op::Var(_) | Op::Store | Op::Return => (false, true),
+            Op::Call(_) | Op::Raw(_) => (false, false),
+            Op::Member(_) | Op::Index => (true, false),
+            Op::Let(_) => (true, is_array),
+            Op::Construct => (true, is_array || own.is_only_copied()),
+            _ => continue,
+        };
+        let last = if is_view && is_aggregate(inst.ty) { own.last } else { id };
+        for arg in &inst.args {
+            let uses = &mut all[arg.index()];
+            *uses = Uses { count: uses.count + 1, last: uses.last.max(last), is_copied };
+        }
+    }
+    all
+}
+
+struct Writes {
     /// The innermost loop around each instruction.
     loops: Vec<Option<Id>>,
     closers: Vec<Id>,
     /// In order.
-    writes: HashMap<Written, Vec<Id>>,
+    by_variable: FxHashMap<Written, Vec<Id>>,
 }
 
-impl<'a> Lifetimes<'a> {
-    pub fn of(program: &Program, body: &'a Arena<Inst>) -> Self {
-        let unused = |id| Uses { count: 0, last: id, is_copied: false };
-        let mut this = Self {
-            body,
-            uses: body.handles().map(unused).collect(),
-            loops: Vec::with_capacity(body.len()),
-            closers: body.closers(),
-            writes: HashMap::new(),
-        };
-        this.find_loops_and_writes(program);
-        this.find_uses();
-        this
-    }
-
-    fn find_loops_and_writes(&mut self, program: &Program) {
-        let body = self.body;
+impl Writes {
+    fn of(program: &Program, body: &Arena<Inst>) -> Self {
+        let mut loops = Vec::with_capacity(body.len());
+        let mut by_variable = FxHashMap::<_, Vec<Id>>::default();
         let mut open = Vec::new();
         for (id, inst) in body.iter() {
             let innermost = open.last().copied().flatten();
-            self.loops.push(innermost);
+            loops.push(innermost);
             match inst.op {
                 Op::Loop => open.push(Some(id)),
                 Op::If | Op::Switch => open.push(innermost),
@@ -60,60 +124,17 @@ impl<'a> Lifetimes<'a> {
                 Op::Store | Op::Call(_) | Op::Raw(_) => {
                     let places = inst.args.iter().filter(|&&arg| body[arg].kind == Kind::Mut);
                     let places = places.filter(|&&place| is_aggregate(body[body.root(place)].ty));
-                    let is_wide = inst.op != Op::Store && program.effects(body, inst).writes;
+                    let is_wide =
+                        !matches!(inst.op, Op::Store) && program.effects(body, inst).writes;
                     let written = places.map(|&place| variable(body, place));
                     for written in written.chain(is_wide.then_some(Written::AnyGlobal)) {
-                        self.writes.entry(written).or_default().push(id);
+                        by_variable.entry(written).or_default().push(id);
                     }
                 }
                 _ => {}
             }
         }
-    }
-
-    fn find_uses(&mut self) {
-        let body = self.body;
-        for (id, inst) in body.iter().rev() {
-            let is_view = is_aggregate(inst.ty)
-                && matches!(inst.op, Op::Member(_) | Op::Index | Op::Let(_) | Op::Construct);
-            let last = if is_view { self.uses[id.index()].last } else { id };
-            let is_array = matches!(inst.ty, Type::Array(_));
-            let copies = match inst.op {
-                Op::Var(_) | Op::Store | Op::Return => true,
-                Op::Let(_) => is_array,
-                Op::Construct => is_array || self.is_only_copied(id),
-                _ => false,
-            };
-            for arg in &inst.args {
-                let uses = &mut self.uses[arg.index()];
-                *uses =
-                    Uses { count: uses.count + 1, last: uses.last.max(last), is_copied: copies };
-            }
-        }
-    }
-
-    /// Whether the one use of a value copies it to a variable.
-    pub fn is_only_copied(&self, value: Id) -> bool {
-        let uses = self.uses[value.index()];
-        uses.count == 1 && uses.is_copied
-    }
-
-    /// Whether the variable that a load reads may be written before the last use of the value.
-    pub fn is_overwritten(&self, load: Id) -> bool {
-        let mut last = self.uses[load.index()].last;
-        // A use in a loop comes round again.
-        let mut around = self.loops[last.index()];
-        while let Some(opener) = around.filter(|&opener| opener > load) {
-            last = self.body.end(&self.closers, opener);
-            around = self.loops[opener.index()];
-        }
-        let is_written = |written| {
-            let writes = self.writes.get(&written).map_or(&[][..], Vec::as_slice);
-            writes.get(writes.partition_point(|&write| write < load)).is_some_and(|&w| w <= last)
-        };
-        let source = variable(self.body, self.body[load].args[0]);
-        is_written(source)
-            || (matches!(source, Written::Global(_)) && is_written(Written::AnyGlobal))
+        Self { loops, closers: body.closers(), by_variable }
     }
 }
 

@@ -19,7 +19,8 @@ mod raw;
 use calls::Signature;
 use leaves::{Counts, is_aggregate};
 use nodes::{Home, Node};
-use std::collections::{BTreeMap, HashMap};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
 use typeshade_core::analysis::Reach;
 use typeshade_core::build::Builder;
 use typeshade_core::ir::*;
@@ -33,23 +34,23 @@ struct Splitter {
     homes: Vec<Home>,
     /// What each [`Node::Parts`] points into.
     parts: Vec<Node>,
-    privates: HashMap<Handle<Global>, Node>,
-    constants: HashMap<Handle<Constant>, Node>,
-    tables: HashMap<(Type, Words), Node>,
+    privates: FxHashMap<Handle<Global>, Node>,
+    constants: FxHashMap<Handle<Constant>, Node>,
+    tables: FxHashMap<(Type, Words), Node>,
     /// The arrays that an entry fills before all else, with these words or with zeros.
-    first_values: BTreeMap<Handle<Global>, Option<Words>>,
-    signatures: BTreeMap<Handle<Function>, Signature>,
+    first_values: FxHashMap<Handle<Global>, Option<Words>>,
+    signatures: FxHashMap<Handle<Function>, Rc<Signature>>,
     /// The name of the function being split, which starts the names of its arrays.
     owner: Name,
 }
 
 /// For each function that gives its result through `out` parameters, the first of those.
-pub(crate) type FirstResults = BTreeMap<Handle<Function>, usize>;
+pub(crate) type FirstResults = FxHashMap<Handle<Function>, usize>;
 
 pub(super) fn run(b: &mut Builder) -> FirstResults {
     let program = b.program();
     if !has_aggregates(program) {
-        return FirstResults::new();
+        return FirstResults::default();
     }
     let mut splitter = Splitter { counts: Counts::of(&program.types), ..Splitter::default() };
     // A call needs the new signature and effects of its callee, which comes first here.

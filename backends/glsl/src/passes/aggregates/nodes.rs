@@ -78,7 +78,7 @@ impl Splitter {
         Node::Stored { first, index: None }
     }
 
-    pub(super) fn list(&mut self, parts: Vec<Node>) -> Node {
+    pub(super) fn list(&mut self, parts: impl IntoIterator<Item = Node>) -> Node {
         let first = self.parts.len();
         self.parts.extend(parts);
         Node::Parts(first)
