@@ -11,8 +11,8 @@ pub(crate) enum Outcome {
     Exact(Words),
     /// This is the run-time result, but the constant form overflows and compilers may refuse it.
     Wrapped(Words),
-    /// A lane is infinite or NaN.
-    NonFinite(f64),
+    /// The first lane that is infinite or NaN, and all the lanes.
+    NonFinite(f64, Words),
 }
 
 /// The outcome of `op`, whose result has type `ty`. `None` if it is not computed here.
@@ -53,7 +53,7 @@ pub(crate) fn initializer(
             (op, _) => match operation(types, op, &args, inst.ty)? {
                 Outcome::Wrapped(_) if inst.ty.is_float() => return None,
                 Outcome::Exact(words) | Outcome::Wrapped(words) => words,
-                Outcome::NonFinite(_) => return None,
+                Outcome::NonFinite(..) => return None,
             },
         });
     }
@@ -96,7 +96,9 @@ fn lane_by_lane(op: &Op, args: &[Operand], ty: Type) -> Option<Outcome> {
         _ => None,
     };
 
-    let (mut words, mut wrapped) = (Words::new(), false);
+    let mut words = Words::new();
+    let mut wrapped = false;
+    let mut non_finite = None;
     for lane in 0..usize::from(count) {
         let [a, b, c] = std::array::from_fn(|arg| inputs.get(arg).map_or(0.0, |lanes| lanes[lane]));
         let number = match op {
@@ -128,7 +130,7 @@ fn lane_by_lane(op: &Op, args: &[Operand], ty: Type) -> Option<Outcome> {
         if to.is_integer() {
             wrapped |= to.number(word) != number;
         } else if !to.number(word).is_finite() {
-            return Some(Outcome::NonFinite(to.number(word)));
+            non_finite = non_finite.or(Some(to.number(word)));
         } else {
             // It rounds to the largest float from above, which compilers count as an overflow.
             let largest = if to == Scalar::F16 { 65504.0 } else { f32::MAX.into() };
@@ -138,7 +140,11 @@ fn lane_by_lane(op: &Op, args: &[Operand], ty: Type) -> Option<Outcome> {
         }
         words.push(word);
     }
-    Some(if wrapped { Outcome::Wrapped(words) } else { Outcome::Exact(words) })
+    Some(match non_finite {
+        Some(number) => Outcome::NonFinite(number, words),
+        None if wrapped => Outcome::Wrapped(words),
+        None => Outcome::Exact(words),
+    })
 }
 
 fn compare(op: BinaryOp, a: f64, b: f64) -> bool {
@@ -190,6 +196,8 @@ fn one_lane(intrinsic: Intrinsic, [a, b, c]: [f64; 3], scalar: Scalar) -> Option
     Some(match intrinsic {
         Select => [a, b][c as usize],
         Abs => a.abs(),
+        // What the others make of a NaN is for the front end to say.
+        _ if [a, b, c].iter().any(|number| number.is_nan()) => return None,
         Sign => f64::from(a > 0.0) - f64::from(a < 0.0),
         Min => a.min(b),
         Max => a.max(b),

@@ -128,7 +128,7 @@ impl Builder {
     ) -> Checked<Function> {
         self.begin_function(name);
         self.result(ty);
-        let value = build(self);
+        let value = self.allowing_non_finite(false, build);
         self.return_(Some(value));
         let function = self.close_authored()?;
 

@@ -179,9 +179,9 @@ impl Builder {
         self.program.types.each_scalar(ty, 0, &mut |scalar, _| {
             let word = words.next().copied().unwrap_or_default();
             let number = scalar.number(word);
-            if !number.is_finite() {
+            if !(number.is_finite() || self.finishing.allows_non_finite) {
                 result = Err(non_finite(what, number).into());
-            } else if scalar.word(number) != word {
+            } else if scalar.word(number) != word && !number.is_nan() {
                 result = Err(problem!(TypeMismatch, "{what} is not a `{scalar}`").into());
             }
         });

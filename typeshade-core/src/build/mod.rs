@@ -6,6 +6,7 @@
 
 mod calls;
 mod control;
+mod finishing;
 mod functions;
 mod items;
 mod operators;
@@ -18,6 +19,8 @@ use crate::ir::*;
 use crate::{Diagnostic, Error, Module, Report};
 use control::Scope;
 use rustc_hash::FxHashMap;
+
+pub use finishing::FinishingPass;
 
 /// Builds a module, or edits one in a pass.
 #[derive(Default)]
@@ -34,6 +37,7 @@ pub struct Builder {
     span: Span,
     /// Whether passes are at work. The limits of nesting leave room for what they add.
     in_pass: bool,
+    finishing: finishing::Finishing,
 }
 
 #[derive(Default)]
@@ -92,6 +96,7 @@ impl Builder {
         if !self.suspended.is_empty() {
             self.report(problem!(ControlFlow, "`{}` was never ended", self.frame.function.name));
         }
+        self.run_finishing_pass();
         Module::link(self)
     }
 
@@ -284,7 +289,10 @@ impl Builder {
                 inst.known = Some(words);
             }
             Some(Outcome::Wrapped(words)) => return self.push_literal(ty, words),
-            Some(Outcome::NonFinite(number))
+            Some(Outcome::NonFinite(_, words)) if self.finishing.allows_non_finite => {
+                return self.push_literal(ty, words);
+            }
+            Some(Outcome::NonFinite(number, _))
                 if all_are(|op| matches!(op, Op::Literal | Op::Constant(_))) && !self.is_dead() =>
             {
                 return Err(non_finite("this constant expression", number).into());
