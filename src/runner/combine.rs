@@ -27,9 +27,9 @@ macro_rules! combine {
 
 /// Combines by adding. Integers wrap.
 pub struct Sum;
-/// Combines by taking the least, lane by lane.
+/// Combines by taking the least, lane by lane. A NaN counts as missing.
 pub struct Min;
-/// Combines by taking the greatest, lane by lane.
+/// Combines by taking the greatest, lane by lane. A NaN counts as missing.
 pub struct Max;
 
 macro_rules! numbers {
@@ -46,6 +46,13 @@ macro_rules! numbers {
 numbers! {
     Sum: f32, Vec2, Vec3, Vec4 => |a, b| a + b;
     Sum: i32, u32, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4 => |a, b| a.wrapping_add(b);
-    Min: f32, i32, u32, Vec2, Vec3, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4 => |a, b| a.min(b);
-    Max: f32, i32, u32, Vec2, Vec3, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4 => |a, b| a.max(b);
+    Min: f32, i32, u32, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4 => |a, b| a.min(b);
+    Max: f32, i32, u32, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4 => |a, b| a.max(b);
+    // Where a lane is NaN, glam's `min` and `max` give the second operand's.
+    Min: Vec2 => |a, b| Vec2::select(a.is_nan_mask(), b, b.min(a));
+    Min: Vec3 => |a, b| Vec3::select(a.is_nan_mask(), b, b.min(a));
+    Min: Vec4 => |a, b| Vec4::select(a.is_nan_mask(), b, b.min(a));
+    Max: Vec2 => |a, b| Vec2::select(a.is_nan_mask(), b, b.max(a));
+    Max: Vec3 => |a, b| Vec3::select(a.is_nan_mask(), b, b.max(a));
+    Max: Vec4 => |a, b| Vec4::select(a.is_nan_mask(), b, b.max(a));
 }

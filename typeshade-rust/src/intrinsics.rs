@@ -1,10 +1,11 @@
 //! The functions that only shaders have. They mean what WGSL's of the same name do.
 //!
-//! Packing runs on the CPU too. The others have no meaning in a single call there, and panic.
+//! Packing and [`precise()`] run on the CPU too. The others have no meaning in a single call there, and panic.
 
 use crate::definition::Target;
+use crate::library::PRECISE;
 use crate::{AnyCall, Callee, Hole, Link, Mask};
-use typeshade_core::data::{GpuType, Lanes, gpu_only};
+use typeshade_core::data::{Describe, GpuType, Lanes, gpu_only};
 use typeshade_core::glam::{IVec4, UVec4, Vec2, Vec4};
 use typeshade_core::half::f16;
 use typeshade_core::ir::Intrinsic;
@@ -73,6 +74,23 @@ companion!(waive_derivative_uniformity() Hole::new(Target::Waive(Uniformity::Der
 pub fn waive_subgroup_uniformity() {}
 
 companion!(waive_subgroup_uniformity() Hole::new(Target::Waive(Uniformity::Subgroup), Mask::NONE));
+
+/// Has each `+`, `-`, `*`, `/` and `mul_add` that leads to `value` rounded as it is written.
+///
+/// A GPU's compiler may otherwise reorder or fuse them. Code that subtracts a term which it has
+/// added, as Kahan's sum does, is recognised and does not need this.
+///
+/// ```
+/// # use typeshade_rust::intrinsics::precise;
+/// // The large parts cancel first, so that the small ones are not lost beside them.
+/// let offset = precise((6894563.5_f32 - 6894563.0) + (0.125 - 0.0625));
+/// assert_eq!(offset, 0.5625);
+/// ```
+pub fn precise<T: Lanes<Scalar = f32>>(value: T) -> T {
+    value
+}
+
+companion!(precise(value) Hole::new(Target::Library(PRECISE, f32::describe), Mask::NONE));
 
 /// Packs the low bits of each lane, the first lane lowest.
 fn pack<const N: usize>(lanes: [i32; N]) -> u32 {

@@ -5,6 +5,6 @@ pub(crate) mod evaluate;
 mod range;
 mod reach;
 
-pub use bounds::float_bounds;
+pub use bounds::{float_bounds, may_be_nan};
 pub use range::{Range, Ranges};
 pub use reach::Reach;

@@ -5,7 +5,7 @@
 use super::shape::{self, Layered};
 use super::*;
 use crate::ir::{Dimension, Words};
-use glam::{IVec3, UVec3, Vec3, Vec4};
+use glam::{IVec2, IVec3, UVec3, Vec2, Vec3, Vec4};
 use std::marker::PhantomData;
 
 /// Stops a call that only has a meaning among many invocations.
@@ -113,11 +113,16 @@ impl<D: Shape, C: Contents> Texture<D, C> {
         self.levels()
     }
 
-    /// One texel of a mip level, or one sample of a multisampled texel. Outside the texture, a GPU
-    /// gives zero or some texel.
+    /// One texel of a mip level, or one sample of a multisampled texel. Outside the texture, it
+    /// is zero.
     pub fn load(&self, at: impl TexelIndex<D>, level_or_sample: u32) -> C::Texel {
-        let level = level_or_sample.min(self.levels() - 1);
-        self.levels[level as usize][self.position(padded(&at.to_words()), level)]
+        let at = padded(&at.to_words());
+        match self.levels.get(level_or_sample as usize) {
+            Some(texels) if at.cmplt(self.extent_at(level_or_sample)).all() => {
+                texels[self.position(at, level_or_sample)]
+            }
+            _ => C::Texel::read_words(&mut || 0),
+        }
     }
 
     /// One texel of a storage or external texture, which has no levels.
@@ -144,16 +149,32 @@ impl<D: Shape, C: Contents> Texture<D, C> {
         }
         let scaled = point * extent.as_vec3() - if sampler.linear { 0.5 } else { 0.0 };
         let along = if sampler.linear { scaled.fract_gl() } else { Vec3::ZERO };
-        std::array::from_fn(|corner| {
+        let mut off_corner = None;
+        let mut footprint = std::array::from_fn(|corner| {
             let step = IVec3::new(corner as i32, corner as i32 >> 1, corner as i32 >> 2) & 1;
             let cell = scaled.floor().as_ivec3().saturating_add(offset + step);
-            let wraps = sampler.repeat && !D::DIMENSION.is_cube();
-            let cell =
-                if wraps { cell.rem_euclid(extent) } else { cell.max(IVec3::ZERO) }.as_uvec3();
-            let texel = self.levels[level as usize]
-                [self.position(if volume { cell } else { cell.with_z(layer) }, level)];
+            let cell = if D::DIMENSION.is_cube() && sampler.linear {
+                let is_outside = (cell.cmplt(IVec3::ZERO) | cell.cmpge(extent)).bitmask() & 0b11;
+                if is_outside == 0b11 {
+                    off_corner = Some(corner % 4);
+                }
+                across_seam(cell.truncate(), layer, extent.x)
+            } else {
+                let wraps = sampler.repeat && !D::DIMENSION.is_cube();
+                let cell = if wraps { cell.rem_euclid(extent) } else { cell.max(IVec3::ZERO) };
+                if volume { cell.as_uvec3() } else { cell.as_uvec3().with_z(layer) }
+            };
+            let texel = self.levels[level as usize][self.position(cell, level)];
             (texel, Vec3::select(step.cmpeq(IVec3::ONE), along, 1.0 - along).element_product())
-        })
+        });
+        // Only three texels meet at a corner of a cube. They share the weight of the fourth.
+        if let Some(missing) = off_corner {
+            for corner in [0, 4].map(|first| first + missing) {
+                let share = std::mem::take(&mut footprint[corner].1) / 3.0;
+                (1..4).for_each(|other| footprint[corner ^ other].1 += share);
+            }
+        }
+        footprint
     }
 
     /// What sampling gives when each texel counts as `value` of it.
@@ -202,6 +223,15 @@ fn cube_face(direction: Vec3) -> (u32, Vec3) {
     (axis as u32 * 2 + u32::from(direction[axis] < 0.0), Vec3::new(u, v, 0.0) * 0.5 + 0.5)
 }
 
+/// The texel of a cube that stands at `cell` of a layer, which is on the next face if it is past an edge.
+fn across_seam(cell: IVec2, layer: u32, size: i32) -> UVec3 {
+    let Vec2 { x: u, y: v } = (cell.as_vec2() + 0.5) * 2.0 / size as f32 - 1.0;
+    let directions =
+        [[1.0, -v, -u], [-1.0, -v, u], [u, 1.0, v], [u, -1.0, -v], [u, -v, 1.0], [-u, -v, -1.0]];
+    let (face, point) = cube_face(directions[layer as usize % 6].into());
+    (point * size as f32).as_uvec3().with_z(layer / 6 * 6 + face)
+}
+
 fn floats(words: Words) -> Vec4 {
     Vec4::from_array(std::array::from_fn(|at| {
         words.get(at).map_or(0.0, |&word| f32::from_bits(word))
@@ -238,7 +268,7 @@ impl<D: Shape> Texture<D, f32> {
         gpu_only("sample_bias")
     }
 
-    /// Samples at a level of detail. On the CPU, a cube's faces do not blend into each other.
+    /// Samples at a level of detail.
     pub fn sample_level(&self, sampler: &Sampler, at: D::Position, level: f32) -> Vec4 {
         self.blend(*sampler, &at, level, &[], floats)
     }

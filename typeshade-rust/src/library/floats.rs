@@ -1,4 +1,7 @@
 //! `f32` and `f16`, and what `f32` shares with glam's vectors.
+//!
+//! A built-in function or an operator here has Rust's accuracy and treats NaN as Rust does, because
+//! `lower/floats` replaces those of WGSL that fall short.
 
 use super::support::*;
 use typeshade_core::half::f16;
@@ -27,8 +30,8 @@ library! {
         fn fract(self) { if at_least(self, 0.0) { Fract(self) } else { self - Trunc(self) } }
         fn fract_gl(self) { Fract(self) }
         fn saturate(self) { Saturate(self) }
-        fn signum(self) { Select(1.0, -1.0, sign_bit(self)) }
-        fn copysign(self, sign) { from_bits(to_bits(self) & 0x7fff_ffff | to_bits(sign) & 0x8000_0000) }
+        fn signum(self) { nan_where(Select(1.0, -1.0, sign_bit(self)), float_is_nan(self)) }
+        fn copysign(self, sign) { from_bits(magnitude_bits(self) | to_bits(sign) & 0x8000_0000) }
         fn round(self) {
             // Adding a half first would take 0.49999997 up to 1.
             let whole = Trunc(self);
@@ -45,16 +48,18 @@ library! {
         fn cos(self) { Cos(self) }
         fn sin_cos(self) { (Sin(self), Cos(self)) }
         fn powf(self, exponent) {
-            if at_least(self, 1e-37) || at_least(self, 0.0) && at_least(exponent, 1e-37) {
-                Pow(self, exponent)
+            if is_constant(exponent) && (exponent == 2.0 || exponent == 3.0 || exponent == 4.0) {
+                unrolled_power(self, exponent)
+            } else if at_least(self, 1.000001) && at_most(self, 1e37) || at_least(self, 0.0) && at_least(exponent, 1e-37) && at_most(exponent, 1e37) {
+                Exp2(exponent * Log2(self))
             } else {
-                power(self, exponent)
+                Pow(self, exponent)
             }
         }
 
         fn mul_add(self, times, plus) { Fma(self, times, plus) }
         fn div_euclid(self, divisor) {
-            let quotient = Trunc(self / divisor);
+            let quotient = Trunc(float_div(self, divisor));
             Select(quotient, quotient - Sign(divisor), self % divisor < 0.0)
         }
         fn rem_euclid(self, divisor) {
@@ -68,7 +73,7 @@ library! {
         fn smoothstep(self, from, to) { Smoothstep(from, to, self) }
         fn midpoint(self, other) { 0.5 * self + 0.5 * other }
         fn is_finite(self) { All(finite_lanes(self)) }
-        fn is_nan(self) { Any(nan_lanes(self)) }
+        fn is_nan(self) { Any(float_is_nan(self)) }
     }
 
     /// `f32` alone.
@@ -78,17 +83,11 @@ library! {
         fn asin(self) { Asin(self) }
         fn acos(self) { Acos(self) }
         fn atan(self) { Atan(self) }
-        fn atan2(self, x) {
-            // WGSL says nothing of an `x` of zero, and drivers lose the sign of a `y` of zero.
-            let on_axis = if self != 0.0 { 1.5707964 } else if sign_bit(x) { 3.1415927 } else { 0.0 };
-            if self == 0.0 || x == 0.0 { on_axis.copysign(self) } else { Atan2(self, x) }
-        }
+        fn atan2(self, x) { Atan2(self, x) }
         fn sinh(self) { Sinh(self) }
         fn cosh(self) { Cosh(self) }
-        // Drivers compute it from `exp`, which overflows long after the result has reached 1.
-        fn tanh(self) { Tanh(Clamp(self, -15.0, 15.0)) }
-        // For a negative number, the usual formula cancels.
-        fn asinh(self) { Sign(self) * Asinh(Abs(self)) }
+        fn tanh(self) { Tanh(self) }
+        fn asinh(self) { Asinh(self) }
         fn acosh(self) { Acosh(self) }
         fn atanh(self) { Atanh(self) }
         fn to_degrees(self) { Degrees(self) }
@@ -96,28 +95,28 @@ library! {
 
         fn log10(self) { Log2(self) * 0.30103 }
         fn log(self, base) { Log2(self) / Log2(base) }
-        // Near zero, where the plain forms lose every digit, these take the start of their series.
-        fn exp_m1(self) { Select(Exp(self) - 1.0, self * (1.0 + self * (0.5 + self / 6.0)), Abs(self) < 0.02) }
-        fn ln_1p(self) { Select(Log(1.0 + self), self * (1.0 - self * (0.5 - self / 3.0)), Abs(self) < 0.01) }
+        fn exp_m1(self) { float_exp_m1(self) }
+        fn ln_1p(self) { float_ln_1p(self) }
         fn powi(self, exponent) {
             if is_constant(exponent) && exponent >= 1 && exponent <= 8 { unrolled_power(self, exponent) } else { signed_power(self, exponent) }
         }
         fn cbrt(self) {
-            // One step of Newton's method makes up for the error of `pow`.
-            let root = Sign(self) * Pow(Select(Abs(self), 1.0, self == 0.0), 0.33333334);
-            if self == 0.0 { self } else { root - (root - self / (root * root)) / 3.0 }
+            // One step of Newton's method makes up for the error of the logarithm.
+            let root = Exp2(Log2(Abs(self)) / 3.0).copysign(self);
+            Select(self, root - (root - self / rounded(root * root)) / 3.0, normal_lanes(self))
         }
         fn hypot(self, other) {
-            // Scaled, so that the squares do not overflow.
-            let longest = Max(Abs(self), Abs(other));
-            if longest > 0.0 { longest * Length(vec2(self, other) / longest) } else { 0.0 }
+            // Scaled by a power of two, so that the squares neither overflow nor vanish.
+            let exponent = Clamp(Max(magnitude_bits(self), magnitude_bits(other)) & 0x7f80_0000, 0x0080_0000, 0x7e80_0000);
+            let length = from_bits(exponent) * Length(rounded(vec2(self, other) * from_bits(0x7f00_0000 - exponent)));
+            from_bits(Select(to_bits(length), 0x7f80_0000, self.is_infinite() | other.is_infinite()))
         }
 
         fn to_bits(self) { to_bits(self) }
         fn from_bits(bits) { from_bits(bits) }
         fn is_sign_negative(self) { sign_bit(self) }
         fn is_sign_positive(self) { !sign_bit(self) }
-        fn is_infinite(self) { to_bits(self) & 0x7fff_ffff == 0x7f80_0000 }
+        fn is_infinite(self) { magnitude_bits(self) == 0x7f80_0000 }
 
         fn inverse_lerp(from, to, value) { (value - from) / (to - from) }
         fn remap(self, from, to, new_from, new_to) { Mix(new_from, new_to, (self - from) / (to - from)) }
@@ -131,5 +130,4 @@ library! {
         fn from_f32(value) { value as f16 }
         fn to_f32(self) { self as f32 }
     }
-
 }

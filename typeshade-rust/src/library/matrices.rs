@@ -28,8 +28,11 @@ library! {
         fn is_nan(&self) { across(columns(self).map(|column| column.is_nan()), |a, b| a | b) }
         fn transpose(&self) { Transpose(self) }
         fn determinant(&self) { Determinant(self) }
-        fn try_inverse(&self) { (Determinant(self) != 0.0).then_some(self.inverse()) }
-        fn inverse_or_zero(&self) { if Determinant(self) != 0.0 { self.inverse() } }
+        fn try_inverse(&self) {
+            let inverse = self.inverse();
+            (inverse.is_finite() & (Determinant(self) != 0.0)).then_some(inverse)
+        }
+        fn inverse_or_zero(&self) { self.try_inverse().value }
         fn mul_scalar(&self, factor) { self * factor }
         fn div_scalar(&self, divisor) { self * (1.0 / divisor) }
         fn mul_diagonal_scale(&self, scale) { self * Self::from_diagonal(scale) }
@@ -161,12 +164,14 @@ library! {
         fn from_rotation_z(angle) { vec4(0.0, 0.0, Sin(0.5 * angle), Cos(0.5 * angle)) }
         fn from_rotation_arc(from, to) {
             let cosine = Dot(from, to);
-            if cosine < -0.99999976 { vec4(from.any_orthonormal_vector(), 0.0) } else { Normalize(vec4(Cross(from, to), 1.0 + cosine)) }
+            let axis = Select(Cross(from, to), 0.0, cosine > 0.99999976);
+            if cosine < -0.99999976 { vec4(from.any_orthonormal_vector(), 0.0) } else { Normalize(vec4(axis, 1.0 + cosine)) }
         }
         fn from_rotation_arc_colinear(from, to) { Quat::from_rotation_arc(from, Select(to, -to, Dot(from, to) < 0.0)) }
         fn from_rotation_arc_2d(from, to) {
             let cosine = Dot(from, to);
-            if cosine < -0.99999976 { vec4(0.0, 0.0, 1.0, 0.0) } else { Normalize(vec4(0.0, 0.0, from.perp_dot(to), 1.0 + cosine)) }
+            let sine = Select(from.perp_dot(to), 0.0, cosine > 0.99999976);
+            if cosine < -0.99999976 { vec4(0.0, 0.0, 1.0, 0.0) } else { Normalize(vec4(0.0, 0.0, sine, 1.0 + cosine)) }
         }
         fn from_rotation_axes(x, y, z) {
             // Each of these is the result times one of its lanes. Take a lane that is not small.
@@ -186,7 +191,7 @@ library! {
         fn xyz(self) { self.xyz() }
         fn to_axis_angle(self) {
             let sine = Length(self.xyz());
-            if sine < 1e-8 { (vec3(1.0, 0.0, 0.0), 0.0) } else { (self.xyz() / sine, 2.0 * sine.atan2(self.w)) }
+            if sine >= 1e-8 { (self.xyz() / sine, 2.0 * sine.atan2(self.w)) } else { (vec3(1.0, 0.0, 0.0), 0.0) }
         }
         fn to_scaled_axis(self) {
             let (axis, angle) = Quat::to_axis_angle(self);
@@ -205,13 +210,14 @@ library! {
         fn is_nan(self) { self.is_nan() }
         fn is_near_identity(self) { Abs(self.w) > 0.999999 }
         fn abs_diff_eq(self, other, tolerance) { self.abs_diff_eq(other, tolerance) }
-        fn angle_between(self, other) { 2.0 * Acos(Min(Abs(Dot(self, other)), 1.0)) }
+        fn angle_between(self, other) { 2.0 * Acos(Saturate(Abs(Dot(self, other)))) }
         fn lerp(self, other, amount) { Normalize(Mix(self, other * Dot(self, other).signum(), amount)) }
-        fn slerp(self, other, amount) { Quat::slerp_long(self, other * Dot(self, other).signum(), amount) }
+        fn slerp(self, other, amount) { Quat::slerp_long(self, Select(other, -other, Dot(self, other) < 0.0), amount) }
         fn slerp_long(self, other, amount) {
             let angle = 2.0 * Distance(self, other).atan2(Length(self + other));
             let weights = vec2(1.0 - amount, amount);
-            let weights = Select(weights, Sin(weights * angle), angle > 0.01);
+            // No one arc joins a quaternion to itself or to its opposite, so those blend in a straight line.
+            let weights = Select(weights, Sin(weights * angle), (angle > 5e-4) & (angle < 3.1411));
             Normalize(self * weights.x + other * weights.y)
         }
         fn rotate_towards(self, other, most) {

@@ -40,10 +40,10 @@ library! {
         fn distance_squared(self, other) { (self - other).length_squared() }
         fn element_sum(self) { across(self, |a, b| a + b) }
         fn element_product(self) { across(self, |a, b| a * b) }
-        fn min_element(self) { across(self, |a, b| Min(a, b)) }
-        fn max_element(self) { across(self, |a, b| Max(a, b)) }
-        fn min_position(self) { CountTrailingZeros((self == self.min_element()).bitmask()) }
-        fn max_position(self) { CountTrailingZeros((self == self.max_element()).bitmask()) }
+        fn min_element(self) { if is_float(self) { pairwise(self, |a, b| lanes_min(a, b)) } else { across(self, |a, b| Min(a, b)) } }
+        fn max_element(self) { if is_float(self) { pairwise(self, |a, b| lanes_max(a, b)) } else { across(self, |a, b| Max(a, b)) } }
+        fn min_position(self) { position_of(self, across(self, |least, lane| Select(least, lane, lane < least))) }
+        fn max_position(self) { position_of(self, across(self, |most, lane| Select(most, lane, lane > most))) }
     }
 
     /// Vectors of two lanes.
@@ -118,11 +118,11 @@ library! {
         fn project_onto_normalized(self, other) { other * Dot(self, other) }
         fn reject_from_normalized(self, other) { self - other * Dot(self, other) }
         fn reflect(self, normal) { Reflect(self, normal) }
-        fn refract(self, normal, ratio) { Refract(self, normal, ratio) }
+        fn refract(self, normal, ratio) { Select(Refract(self, normal, ratio), 0.0, (ratio * Dot(self, normal)).is_nan()) }
 
         fn abs_diff_eq(self, other, tolerance) { All(Abs(self - other) <= tolerance) }
         fn is_finite_mask(self) { finite_lanes(self) }
-        fn is_nan_mask(self) { nan_lanes(self) }
+        fn is_nan_mask(self) { float_is_nan(self) }
         fn is_negative_mask(self) { sign_bit(self) }
         fn is_negative_bitmask(self) { sign_bit(self).bitmask() }
     }
@@ -131,7 +131,7 @@ library! {
     trait Plane: Describe {
         fn from_angle(angle) { vec2(Cos(angle), Sin(angle)) }
         fn to_angle(self) { self.y.atan2(self.x) }
-        fn angle_to(self, other) { self.perp_dot(other).atan2(Dot(self, other)) }
+        fn angle_to(self, other) { nan_where(self.perp_dot(other).atan2(Dot(self, other)), !(has_direction(self) & has_direction(other))) }
         fn rotate_angle(self, angle) { Self::from_angle(angle).rotate(self) }
         fn rotate_towards(self, other, most) {
             let angle = self.angle_to(other);
@@ -146,7 +146,10 @@ library! {
         fn from_vec4(v) { v.xyz() }
         fn from_homogeneous(point) { point.project() }
         fn to_homogeneous(self) { vec4(self, 1.0) }
-        fn angle_between(self, other) { Length(Cross(self, other)).atan2(Dot(self, other)) }
+        fn angle_between(self, other) {
+            let (from, to) = (Normalize(self), Normalize(other));
+            nan_where(Length(Cross(from, to)).atan2(Dot(from, to)), !(has_direction(self) & has_direction(other)))
+        }
         fn angle_to(self, other, axis) { Dot(Cross(self, other), axis).atan2(Dot(self, other)) }
         fn rotate_x(self, angle) { vec3(self.x, self.yz().rotate_angle(angle)) }
         fn rotate_y(self, angle) { vec3(self.y, self.zx().rotate_angle(angle)).zxy() }
@@ -162,7 +165,9 @@ library! {
         fn slerp(self, other, amount) {
             let (angle, normal) = (self.angle_between(other), Cross(self, other));
             let axis = Normalize(Select(normal, self.any_orthogonal_vector(), Abs(angle - 1.5707964) > 1.57));
-            self.rotate_axis(axis, angle * amount) * Mix(1.0, Length(other) / Length(self), amount)
+            let turned = self.rotate_axis(axis, angle * amount) * Mix(1.0, Length(other) / Length(self), amount);
+            // With no angle between them, or none to speak of, it moves in a straight line.
+            Select(self.lerp(other, amount), turned, angle > 8e-4)
         }
         fn any_orthogonal_vector(self) { Cross(self, Select(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), Abs(self.x) > Abs(self.y))) }
         fn any_orthonormal_vector(self) { self.any_orthonormal_pair().1 }

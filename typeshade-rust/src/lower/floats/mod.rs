@@ -1,0 +1,60 @@
+//! Gives floats Rust's meaning where WGSL's is looser.
+//!
+//! The lowering writes `a < b` or `sin(x)` as the plain operation, so that constants fold and bounds
+//! show. Once all functions are built, [`finish`] replaces each operation that falls short by a call
+//! of the library.
+
+mod cancellation;
+mod constants;
+mod expressions;
+mod operations;
+mod texels;
+
+use super::*;
+use crate::library;
+use typeshade_core::glam::Vec4;
+
+/// The library's helpers, each made once for the types that it is called with.
+#[derive(Default)]
+struct Helpers(FxHashMap<instances::Instance, Handle<Function>>);
+
+impl Helpers {
+    fn call(&mut self, b: &mut Builder, name: &str, args: &[Id]) -> Id {
+        let mut lowerer = Lowerer::new(b);
+        std::mem::swap(&mut lowerer.instances, &mut self.0);
+        let result = lowerer.float_helper(name, args);
+        std::mem::swap(&mut lowerer.instances, &mut self.0);
+        result.unwrap_or(Id::INVALID)
+    }
+}
+
+/// The last step of lowering these functions, which are all those that came from Rust.
+pub(super) fn finish(b: &mut Builder, functions: &[Handle<Function>]) {
+    let mut helpers = Helpers::default();
+    let pinned = cancellation::pinned_operations(b.program(), functions);
+    for &function in functions {
+        operations::replace(b, &mut helpers, function, &pinned);
+    }
+    texels::guard(b, functions);
+    constants::hide_non_finite(b, &mut helpers);
+}
+
+impl Lowerer<'_> {
+    fn float_helper(&mut self, name: &str, args: &[Id]) -> Flow<Id> {
+        let def = library::method(Type::Void, name).ok_or(Stop)?;
+        let args = args.iter().copied().map(Val::Data).collect();
+        let result = self.call_def(def, Type::Void, args, false)?;
+        self.read(result)
+    }
+
+    /// `%` of a `Vec4` or a `Vec3A`. Where glam uses SIMD, it floors the quotient and rounds each step.
+    pub(super) fn simd_remainder(&mut self, left: Id, right: Id) -> Flow<Id> {
+        let is_floored = (Vec4::NEG_ONE % 2.0).x > 0.0;
+        if !is_floored {
+            return Ok(self.b.binary(BinaryOp::Remainder, left, right));
+        }
+        let left = self.b.widen(left, self.b.ty(right));
+        let right = self.b.widen(right, self.b.ty(left));
+        self.float_helper("floored_rem", &[left, right])
+    }
+}
