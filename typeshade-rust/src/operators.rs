@@ -54,6 +54,8 @@ pub enum Kind {
     Primitive,
     /// A quaternion, which is a `vec4` with a product of its own.
     Quat,
+    /// A vector that glam may hold in a SIMD register, where it has a `%` of its own.
+    Simd,
     /// Anything else.
     Other,
 }
@@ -136,7 +138,8 @@ macro_rules! builtins {
 builtins! {
     Primitive: bool i32 u32 usize f32 f64;
     Quat: Quat;
-    Other: f16 HVec2 HVec3 HVec4 Vec2 Vec3 Vec3A Vec4 IVec2 IVec3 IVec4 UVec2 UVec3 UVec4
+    Simd: Vec3A Vec4;
+    Other: f16 HVec2 HVec3 HVec4 Vec2 Vec3 IVec2 IVec3 IVec4 UVec2 UVec3 UVec4
         BVec2 BVec3 BVec3A BVec4 BVec4A Mat2 Mat3 Mat4;
 }
 

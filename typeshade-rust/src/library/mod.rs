@@ -8,12 +8,17 @@
 //! - `Self(..)` regroups the scalars of its arguments. An `if` with no `else` yields zero otherwise.
 //! - A body of one expression is inlined. A method with no body is in `lower/natives.rs`.
 
+mod elementary;
 mod floats;
 mod integers;
 mod matrices;
+mod nan;
 mod resources;
+mod rounding;
 mod rust;
 mod vectors;
+
+pub(crate) use rounding::PRECISE;
 
 use crate::definition::{Def, Target};
 use crate::gate::{each, same_text};
@@ -75,6 +80,9 @@ use {Scalar::*, Type::*};
 
 tables! {
     rust::Helpers HelpersTable Void,
+    nan::NanHelpers NanHelpersTable Void,
+    rounding::RoundingHelpers RoundingHelpersTable Void,
+    elementary::ElementaryHelpers ElementaryHelpersTable Void,
     floats::Numbers NumbersTable Type::Scalar(_) | Vector(..),
     floats::Floats FloatsTable Type::Scalar(F32) | Vector(F32, _),
     floats::FloatScalar FloatScalarTable Type::Scalar(F32),

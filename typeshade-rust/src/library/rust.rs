@@ -43,10 +43,6 @@ library! {
         fn reduce(items, combine);
         fn outcome(old, exchanged);
 
-        fn sign_bit(value) { to_bits(value) >= 0x8000_0000 }
-        fn finite_lanes(value) { to_bits(value) & 0x7fff_ffff < 0x7f80_0000 }
-        fn nan_lanes(value) { to_bits(value) & 0x7fff_ffff > 0x7f80_0000 }
-        fn has_direction(v) { Dot(v, v) > 0.0 && Dot(v, v) <= 3.4e38 }
         // WGSL stops at the last float that the integer can hold, and Rust at the last integer.
         fn to_u32(value) {
             if !is_float(value) || at_most(value, 4294967040.0) { value as u32 } else { saturate_to_u32(value) }
@@ -72,11 +68,6 @@ library! {
             if order < 12 { Quat::mul_quat(Quat::mul_quat(a, b), c) } else { Quat::mul_quat(Quat::mul_quat(c, b), a) }
         }
 
-        // `pow` says nothing of a base that is not positive.
-        fn power(base, exponent) {
-            let size = Select(Pow(Abs(base), exponent), (exponent == 0.0) as f32, base == 0.0);
-            Select(size, -size, (base < 0.0) & (Abs(exponent % 2.0) == 1.0))
-        }
         fn signed_power(base, exponent) {
             let whole = whole_power(base, Abs(exponent) as u32, 1.0);
             Select(whole, 1.0 / whole, exponent < 0)

@@ -13,8 +13,10 @@ pub fn module(enables: &[Enable], views: Option<u32>, entries: &[&Entry]) -> Res
     b.at(caller.file(), caller.line(), caller.column());
     enables.iter().for_each(|&enable| b.enable(enable));
     views.into_iter().for_each(|views| b.views(views));
-    let mut lowerer = Lowerer::new(&mut b);
-    entries.iter().for_each(|entry| lowerer.entry(entry));
+    b.finished_by(floats::finish, |b| {
+        let mut lowerer = Lowerer::new(b);
+        entries.iter().for_each(|entry| lowerer.entry(entry));
+    });
     b.finish()
 }
 

@@ -9,6 +9,7 @@ mod closures;
 mod consume;
 mod entry;
 mod expr;
+mod floats;
 mod flow;
 mod instances;
 mod iterate;
@@ -77,6 +78,10 @@ impl Frame {
 
 /// Builds a call of a `#[shader]` function in the builder's function in progress.
 pub fn call(b: &mut Builder, callee: &Hole, arguments: &[Id]) -> Id {
+    b.finished_by(floats::finish, |b| lower_call(b, callee, arguments))
+}
+
+fn lower_call(b: &mut Builder, callee: &Hole, arguments: &[Id]) -> Id {
     let mut lowerer = Lowerer::new(b);
     let arguments = arguments.iter().map(|&id| match lowerer.inst(id).map(|inst| inst.kind) {
         Some(Kind::Ref) => Val::Ref(id, false),

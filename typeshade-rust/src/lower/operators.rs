@@ -118,6 +118,9 @@ impl Lowerer<'_> {
                     self.call_on_quaternion(name, vec![Val::Data(left), Val::Data(right)])?;
                 return self.read(product);
             }
+            (BinaryOp::Remainder, ..) if kinds.contains(&Operand::Simd) => {
+                return self.simd_remainder(left, right);
+            }
             (BinaryOp::Divide, Type::Matrix { .. }, _) => {
                 return self.library_method("div_scalar", &[left, right]);
             }
