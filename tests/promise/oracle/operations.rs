@@ -1,4 +1,9 @@
 //! What WGSL says each operator and built-in function gives, and how exactly.
+//!
+//! A number such as §15.7.4 is a section of the WGSL specification. "The table" is that of §15.7.4.1,
+//! "Accuracy of Concrete Floating Point Expressions". Where it says that a function's accuracy is
+//! inherited from an expression, the code is that expression over ranges. A range that is wider than
+//! any rule allows says so.
 
 use super::Range;
 use std::f64::consts::PI;
@@ -33,6 +38,7 @@ fn lanes(args: &[Operand], f: impl Fn([Range; 4]) -> Range) -> Vec<Range> {
     (0..args.iter().map(|arg| arg.1.len()).max().unwrap()).map(|at| f(lane(at))).collect()
 }
 
+/// The table: inherited from the sum of the products. It serves the products of matrices too.
 fn dot(a: impl Iterator<Item = Range> + Clone, b: &[Range]) -> Range {
     Range::sum(a.zip(b).map(|(a, &b)| a * b))
 }
@@ -77,6 +83,7 @@ pub fn binary(op: BinaryOp, left: Operand, right: Operand) -> Vec<Range> {
         Subtract if scalar.is_float() => a - b,
         Multiply if scalar.is_float() => a * b,
         Divide if scalar.is_float() => a / b,
+        // The table: inherited from `x - y * trunc(x / y)`.
         Remainder if scalar.is_float() => a - b * (a / b).map(f64::trunc),
         _ => integer(
             scalar,
@@ -105,6 +112,7 @@ pub fn convert(operand: Operand, to: Scalar) -> Vec<Range> {
         Scalar::Bool => {
             binary(BinaryOp::NotEqual, (Type::F32, &[a]), (Type::F32, &[0.0.into()]))[0]
         }
+        // §15.7.6: a number goes to the float on either side, and a float is clamped to an integer.
         _ if to.is_float() => a.map(|number| number),
         Scalar::I32 if from.is_float() => {
             decided(a.map(|number| number.clamp(-2147483648.0, 2147483520.0).trunc()))
@@ -116,7 +124,7 @@ pub fn convert(operand: Operand, to: Scalar) -> Vec<Range> {
 
 pub fn bitcast(operand: Operand, to: Scalar) -> Vec<Range> {
     lanes(&[operand], |[a, ..]| {
-        // Zero may have either sign.
+        // §15.7.2: zero may have either sign, and a subnormal may be flushed here too.
         let bits = if operand.0.is_float() {
             a.point().filter(|&a| a != 0.0).map(|a| (a as f32).to_bits())
         } else {
@@ -128,18 +136,22 @@ pub fn bitcast(operand: Operand, to: Scalar) -> Vec<Range> {
     })
 }
 
+/// The table: 2 ULP.
 fn inverse_sqrt(a: Range) -> Range {
     a.within(f32::MIN_POSITIVE.into(), f64::MAX).map(|a| a.sqrt().recip()).ulps(2.0)
 }
 
+/// The table: inherited from `1 / inverseSqrt(x)`. This asks for more at zero, which must be exact.
 fn sqrt(a: Range) -> Range {
     if a.point() == Some(0.0) { a } else { Range::from(1.0) / inverse_sqrt(a) }
 }
 
+/// The table: 3 + 2|x| ULP.
 fn exp(a: Range, f: fn(f64) -> f64) -> Range {
     a.map(f).ulps(3.0 + 2.0 * a.magnitude())
 }
 
+/// The table: an absolute error of 2^-21 from 0.5 to 2, and 3 ULP elsewhere.
 fn log(a: Range, f: fn(f64) -> f64) -> Range {
     let exact = a.within(f32::MIN_POSITIVE.into(), f64::MAX).map(f);
     exact.ulps(3.0).or(if a.high >= 0.5 && a.low <= 2.0 {
@@ -149,16 +161,19 @@ fn log(a: Range, f: fn(f64) -> f64) -> Range {
     })
 }
 
+/// The table: an absolute error of 2^-11 from -π to π. The width of `a` covers a turning point in it.
 fn wave(a: Range, f: fn(f64) -> f64) -> Range {
     a.within(-PI, PI).map(f).give_or_take(0.5_f64.powi(11) + (a.high - a.low))
 }
 
+/// The table: 4,096 ULP, for a normal `y` and an `x` whose size is from 2^-126 to 2^126.
 fn atan2(y: Range, x: Range) -> Range {
     let is_away =
         |a: Range| a.abs().within(f32::MIN_POSITIVE.into(), 0.5_f64.powi(-126)).is_known();
     if is_away(y) && is_away(x) { y.map_with(x, f64::atan2).ulps(4096.0) } else { UNKNOWN }
 }
 
+/// The table: inherited from `sqrt(dot(x, x))`. A scalar may also get the exact result.
 fn length(v: &[Range]) -> Range {
     let root = sqrt(dot(v.iter().copied(), v));
     if let [only] = v { root.or(only.abs()) } else { root }
@@ -175,25 +190,29 @@ fn float_lane(intrinsic: Intrinsic, [a, b, c, _]: [Range; 4]) -> Range {
         Sign => a.map(|a| f64::from(a > 0.0) - f64::from(a < 0.0)),
         Min => a.map_with(b, f64::min),
         Max => a.map_with(b, f64::max),
-        // With crossed bounds it may be the median instead.
+        // The table: with crossed bounds it may be the median instead.
         Clamp => clamp(a, b, c).or(clamp(a, b.map_with(c, f64::min), b.map_with(c, f64::max))),
         Saturate => clamp(a, 0.0.into(), one),
         Floor => a.map(f64::floor),
         Ceil => a.map(f64::ceil),
         Round => a.map(f64::round_ties_even),
         Trunc | ModfWhole => a.map(f64::trunc),
+        // The table: inherited from `x - floor(x)`. The parts of `modf` are correctly rounded.
         Fract => a - a.map(f64::floor),
         ModfFract => a - a.map(f64::trunc),
         FrexpExp => decided(a).map(exponent),
         FrexpFract => decided(a).map(|a| a / exponent(a).exp2()),
-        // At an exponent too low for a normal float, the result may be zero.
+        // §17.5, `ldexp`: at an exponent too low for a normal float, the result may be zero.
         Ldexp => a.map_with(b.within(-126.0, 128.0), |a, b| a * b.exp2()),
         QuantizeToF16 => half(a),
+        // The table: inherited from `x * y + z`.
         Fma => a * b + c,
+        // The table: inherited from `x * (1 - z) + y * z`. The others are reassociations (§15.7.5).
         Mix => (a * (one - c) + b * c)
             .or(a + (b - a) * c)
             .or(Range::sum([a, -a * c, b * c].into_iter())),
         Step => a.map_with(b, |edge, x| (edge <= x).into()),
+        // The table: inherited from this expression.
         Smoothstep => {
             let t = clamp((c - a) / (b - a), 0.0.into(), one);
             t * t * (t * -2.0 + 3.0)
@@ -204,12 +223,16 @@ fn float_lane(intrinsic: Intrinsic, [a, b, c, _]: [Range; 4]) -> Range {
         Exp2 => exp(a, f64::exp2),
         Log => log(a, f64::ln),
         Log2 => log(a, f64::log2),
+        // The table: these three are inherited from `exp2(y * log2(x))` and from products.
         Pow => exp(b * log(a, f64::log2), f64::exp2),
         Degrees => a * Range::around([180.0 / PI]),
         Radians => a * Range::around([PI / 180.0]),
         Sin => wave(a, f64::sin),
         Cos => wave(a, f64::cos),
+        // The table: inherited from `sin(x) / cos(x)`.
         Tan => wave(a, f64::sin) / wave(a, f64::cos),
+        // The table: the worse of these absolute errors and of `atan2` of a square root, which is
+        // taken as its 4,096 ULP and 4 more for the root.
         Asin => a
             .within(-1.0, 1.0)
             .map(f64::asin)
@@ -220,12 +243,16 @@ fn float_lane(intrinsic: Intrinsic, [a, b, c, _]: [Range; 4]) -> Range {
             .map(f64::acos)
             .give_or_take(6.77e-5)
             .or(a.map(f64::acos).ulps(4100.0)),
+        // The table: 4,096 ULP.
         Atan => a.map(f64::atan).ulps(4096.0),
         Atan2 => atan2(a, b),
+        // The table: the hyperbolic functions and their inverses are inherited from these
+        // expressions, and `tanh` may instead have an absolute error of 1e-5.
         Sinh => (up - down) * 0.5,
         Cosh => (up + down) * 0.5,
         Tanh => (((up - down) * 0.5) / ((up + down) * 0.5)).or(a.map(f64::tanh).give_or_take(1e-5)),
         Asinh => log(a + sqrt(a * a + 1.0), f64::ln),
+        // The second form is a reassociation (§15.7.5).
         Acosh => {
             log(a + sqrt(a * a - 1.0), f64::ln).or(log(a + sqrt((a + 1.0) * (a - 1.0)), f64::ln))
         }
@@ -234,7 +261,7 @@ fn float_lane(intrinsic: Intrinsic, [a, b, c, _]: [Range; 4]) -> Range {
     }
 }
 
-/// The halves around a float. A subnormal one may be flushed.
+/// The halves around a float (the table: correctly rounded). A subnormal one may be flushed (§15.7.2).
 fn half(a: Range) -> Range {
     let step = a.magnitude().max(f16::MIN_POSITIVE.into()).log2().floor().exp2() / 1024.0;
     let near = a
@@ -292,7 +319,7 @@ fn determinant(cells: &[Range], size: usize) -> Range {
     let term = |column: usize| {
         cells[column * size] * determinant(&minor(column), size - 1) * [1.0, -1.0][column % 2]
     };
-    // Another order of expansion has other products to cancel.
+    // The table allows any error. This asks for less: what another order of expansion could give.
     let columns = cells
         .chunks(size.max(1))
         .map(|column| column.iter().map(|cell| cell.magnitude()).sum::<f64>());
@@ -344,6 +371,7 @@ pub fn intrinsic(intrinsic: Intrinsic, args: &[Operand]) -> Vec<Range> {
             }),
         )],
         Dot => vec![inner()],
+        // The table: from here to `refract`, each is inherited from the expression that defines it.
         Cross => [(1, 2), (2, 0), (0, 1)]
             .map(|(i, j)| Range::sum([a[i] * b[j], -a[j] * b[i]].into_iter()))
             .into(),
@@ -358,7 +386,7 @@ pub fn intrinsic(intrinsic: Intrinsic, args: &[Operand]) -> Vec<Range> {
                 )
             })
             .collect(),
-        // The factors may be multiplied in any order.
+        // §15.7.5: the factors may be multiplied in any order, and so may overflow.
         Reflect
             if a.iter()
                 .any(|&a| b.iter().any(|&b| !((a.abs() + 1.0) * b * b * 8.0).is_known())) =>
@@ -394,7 +422,8 @@ pub fn intrinsic(intrinsic: Intrinsic, args: &[Operand]) -> Vec<Range> {
         Unpack2x16Float => {
             unpacked(&|bits| half(Range::around([f16::from_bits(bits as u16).into()])))
         }
-        // A tie may round either way.
+        // The table rounds the scaled lane either way. Beyond the rule, 1e-4 is allowed around a tie,
+        // which drivers round to even.
         _ if name.starts_with("pack") => packed(&|lane| {
             word(
                 (lane.map(|lane| lane.clamp(-f64::from(signed), 1.0)) * top + 0.5)
@@ -402,6 +431,7 @@ pub fn intrinsic(intrinsic: Intrinsic, args: &[Operand]) -> Vec<Range> {
                     .map(f64::floor),
             )
         }),
+        // The table: 3 ULP.
         _ if name.starts_with("unpack") => unpacked(&|all| {
             let number = if signed {
                 ((all << (32 - bits)) as i32 >> (32 - bits)).into()

@@ -1,4 +1,6 @@
 //! The values that WGSL allows a scalar to have.
+//!
+//! A number such as §15.7.4 is a section of the WGSL specification.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -10,7 +12,7 @@ pub struct Range {
 }
 
 impl Range {
-    /// WGSL does not say, as after an overflow.
+    /// WGSL does not say, as after an overflow (§15.7.2, "Finite Math Assumption").
     pub const UNKNOWN: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
 
     pub const fn exactly(number: f64) -> Self {
@@ -29,7 +31,8 @@ impl Range {
         self.low.abs().max(self.high.abs())
     }
 
-    /// The floats around some real numbers. A subnormal one may be flushed to zero.
+    /// The floats around some real numbers. "Correctly rounded" is up or down (§15.7.4), and a
+    /// subnormal one may be flushed to zero (§15.7.2).
     pub fn around(numbers: impl IntoIterator<Item = f64>) -> Self {
         let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
         for number in numbers {
@@ -62,6 +65,7 @@ impl Range {
         Self::around([self.low - error, self.high + error])
     }
 
+    /// Wider by so many units in the last place, as §15.7.4 defines those.
     pub fn ulps(self, count: f64) -> Self {
         self.give_or_take(
             count
@@ -75,6 +79,7 @@ impl Range {
         Self::around([self.low, self.high, other.low, other.high])
     }
 
+    /// Outside the range that an accuracy is stated for, there is none (§15.7.4).
     pub fn within(self, low: f64, high: f64) -> Self {
         if low <= self.low && self.high <= high { self } else { Self::UNKNOWN }
     }
@@ -84,7 +89,7 @@ impl Range {
         if self.low < 0.0 && self.high > 0.0 { ends.or(0.0.into()) } else { ends }
     }
 
-    /// A sum in any order.
+    /// A sum in any order, since "an implementation may reassociate operations" (§15.7.5).
     pub fn sum(terms: impl Iterator<Item = Self> + Clone) -> Self {
         let slack = Self::exactly(terms.clone().map(Self::magnitude).sum())
             .ulps(terms.clone().count() as f64);
@@ -141,6 +146,7 @@ impl<R: Into<Self>> Div<R> for Range {
     type Output = Self;
 
     fn div(self, other: R) -> Self {
+        // §15.7.4.1: 2.5 ULP, for a divisor whose size is from 2^-126 to 2^126.
         let (divisor, least) = (other.into(), f64::from(f32::MIN_POSITIVE));
         if divisor.abs().within(least, least.recip()).is_known() {
             self.map_with(divisor, |a, b| a / b).ulps(2.5)

@@ -101,13 +101,14 @@ fn a_needless_guard_is_not_written() {
         #[interpolate(flat)]
         n: u32,
     ) -> Vec4 {
-        let level = (x.saturate() * 255.0) as u32;
-        vec4((level / 4 + n % 3) as f32, x.abs().fract(), x.max(0.0).powf(2.2), x.powi(2))
+        let level = (n as f32 * 0.01).saturate();
+        let byte = (level * 255.0) as u32;
+        vec4((byte / 4 + n % 3) as f32, level.fract(), level.max(0.5), x.powf(2.0) + x.powi(2))
     }
     let text = valid_wgsl(&module! { entries: [fs] }.unwrap());
     assert!(
-        text.contains("u32(saturate(x) * 255.0)")
-            && text.contains("fract(abs(x)), pow(max(x, 0.0), 2.2), x * x"),
+        text.contains("u32(level * 255.0)")
+            && text.contains("fract(level), max(level, 0.5), x * x + x * x"),
         "{text}"
     );
     assert_eq!(text.matches("fn ").count(), 1, "{text}");

@@ -10,6 +10,7 @@ mod examples;
 mod hazards;
 mod items;
 mod library;
+mod numbers;
 mod public_names;
 pub mod resources;
 mod types;

@@ -5,6 +5,9 @@ use std::fmt::Debug;
 use typeshade::host::Inputs;
 use typeshade::prelude::*;
 
+/// How far a float may be off, as a part of itself or of 1: sixteen units in the last place.
+const TOLERANCE: f32 = 16.0 * f32::EPSILON;
+
 /// Checks that each expression has the same value everywhere, for each of the inputs.
 macro_rules! agree {
     ($inputs:expr, |$($name:ident: $type:ty),*| $($check:expr),+ $(,)?) => {{
@@ -37,6 +40,8 @@ pub struct Probe {
     word: u32,
     is_float: bool,
     check: usize,
+    /// What [`Within`] allows the word, or zero.
+    tolerance: f32,
 }
 
 #[shader]
@@ -85,6 +90,29 @@ observe! {
     [T: Observe] Option<T> => |it, probe| match it { Some(value) => (true, value).observe(probe), None => false.observe(probe) };
 }
 
+/// A value whose floats may be further off than [`TOLERANCE`]. Say why beside each use.
+#[derive(Clone, Copy, GpuType)]
+pub struct Within<T>(pub f32, pub T);
+
+#[shader]
+impl<T: Observe> Observe for Within<T> {
+    fn observe(self, probe: &mut Probe) {
+        let first = probe.seen;
+        self.1.observe(probe);
+        if (first..probe.seen).contains(&probe.wanted) {
+            probe.tolerance = self.0;
+        }
+    }
+}
+
+fn is_near(right: f32, found: f32, tolerance: f32) -> bool {
+    if right.is_finite() {
+        (right - found).abs() <= tolerance.max(TOLERANCE) * right.abs().max(1.0)
+    } else {
+        right == found || (right.is_nan() && found.is_nan())
+    }
+}
+
 #[shader]
 pub trait Case {
     type Input: GpuType + Copy + Debug;
@@ -122,12 +150,11 @@ pub fn compare<C: Case>(inputs: &[C::Input], checks: &[&str]) {
     let (given, mut faults) =
         (Inputs::new().value("words", &words).slice("inputs", inputs), Vec::new());
     for (driver, found) in everywhere(&module, expected.len(), &given) {
-        for ((input, Probe { word, is_float, check, .. }), found) in expected.iter().zip(found) {
+        for ((input, Probe { word, is_float, check, tolerance, .. }), found) in
+            expected.iter().zip(found)
+        {
             let (right, wrong) = match (is_float, f32::from_bits(*word), f32::from_bits(found)) {
-                // WGSL lets `sin` and `cos` be off by 2^-11, and some methods are made of several.
-                (true, right, found) if (right - found).abs() <= 2e-3 * right.abs().max(1.0) => {
-                    continue;
-                }
+                (true, right, found) if is_near(right, found, *tolerance) => continue,
                 (true, right, found) => (right.to_string(), found.to_string()),
                 _ if found == *word => continue,
                 _ => (format!("{word:#x}"), format!("{found:#x}")),

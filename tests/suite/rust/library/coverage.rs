@@ -18,8 +18,8 @@ fn every_method_is_run_by_a_test() {
         .map(|path| fs::read_to_string(path).unwrap())
         .collect();
     let named: BTreeSet<&str> = words(&text).collect();
-    let is_private = |table, name: &str| {
-        table == "Helpers" || name.ends_with("_overflows") || name == "div_fails"
+    let is_private = |table: &str, name: &str| {
+        table.ends_with("Helpers") || name.ends_with("_overflows") || name == "div_fails"
     };
     let untested: Vec<_> = methods()
         .filter(|&(table, name)| !is_private(table, name) && !named.contains(name))

@@ -1,4 +1,5 @@
 use super::floats;
+use crate::rust::probe::Within;
 use typeshade::prelude::*;
 
 /// What `f32` shares with its vectors.
@@ -161,9 +162,10 @@ fn vec2s() {
         a.as_uvec2(),
         Vec2::from_angle(t),
         a.to_angle(),
-        a.angle_to(b),
+        // glam takes this angle from its cosine, which loses digits near a straight angle.
+        Within(1e-5, a.angle_to(b)),
         a.rotate_angle(t),
-        a.rotate_towards(b, t),
+        Within(1e-5, a.rotate_towards(b, t)),
     );
 }
 
@@ -253,5 +255,31 @@ fn packing() {
         unpack2x16unorm(a.x.to_bits()),
         unpack2x16snorm(a.x.to_bits()),
         unpack2x16float(a.x.to_bits() & 0xbfff_bfff),
+    );
+}
+
+/// `numbers` has these in depth. Here the browser's compilers get them too.
+#[test]
+#[allow(clippy::eq_op)]
+fn numbers_that_are_not_finite() {
+    let numbers = [1.5, -33.0, f32::INFINITY, f32::NEG_INFINITY, f32::NAN];
+    let pairs: Vec<_> = numbers.into_iter().flat_map(|a| numbers.map(|b| (a, b))).collect();
+    agree!(
+        pairs,
+        |a: f32, b: f32| [f32::INFINITY, f32::NAN, 1.0 / 0.0, a.min(b), a.clamp(0.0, 1.0), a % b],
+        [a != a, a < b, a >= b, a < f32::INFINITY],
+        (a as i32, a as u32),
+        vec2(a, b).max(vec2(b, 0.0)),
+        [a.exp2(), a.ln(), a.atan2(b), a.fract_gl()],
+    );
+}
+
+#[test]
+fn rounding_errors() {
+    agree!(
+        floats(),
+        |a: f32, b: f32| (b - ((a + b) - a)) * 1e7,
+        a.mul_add(b, -(a * b)) * 1e7,
+        precise(a * b + 0.1).to_bits(),
     );
 }

@@ -1,4 +1,5 @@
 use super::floats;
+use crate::rust::probe::Within;
 use typeshade::GpuType;
 use typeshade::glam::EulerRot;
 use typeshade::prelude::*;
@@ -106,10 +107,11 @@ fn mat4s() {
         Mat4::from_translation(v),
         Mat4::from_rotation_translation(q.normalize(), v),
         Mat4::from_scale_rotation_translation(v.zxy(), q.normalize(), v),
-        a.project_point3(v),
+        // The divisor is a sum whose terms cancel.
+        Within(1e-5, a.project_point3(v)),
         a.transform_point3(v),
         a.transform_vector3(v),
-        a.project_point3a(v.into()),
+        Within(1e-5, a.project_point3a(v.into())),
         a.transform_point3a(v.into()),
         a.transform_vector3a(v.into()),
         a.mul_vec4(b.x_axis),
@@ -164,7 +166,9 @@ fn quaternions() {
         Quat::from_mat4(&Mat4::from_quat(a * b)),
         Mat4::from_scale_rotation_translation(v + 0.25, a, v).to_scale_rotation_translation(),
         (v.slerp(b * Vec3::Y, t.fract_gl()), v.slerp(v * 2.0, 0.25), v.slerp(v * -2.0, 0.25)),
-        (v.rotate_towards(b * Vec3::Y, t), v.rotate_towards(v * -2.0, t.abs())),
+        v.rotate_towards(b * Vec3::Y, t),
+        // glam takes the angle from its cosine, where one unit in the last place of -1 is 3e-4.
+        Within(2e-3, v.rotate_towards(v * -2.0, t.abs())),
         Vec3A::from_vec4(v.extend(t)),
         a.mul_quat(b),
         a.mul_vec3(v),
