@@ -117,6 +117,6 @@ library! {
             if scalars(v).len() == 4 { combine(combine(v.x, v.y), combine(v.z, v.w)) } else { across(v, combine) }
         }
         // No lane equals a NaN, and the position is then 0.
-        fn position_of(v, lane) { CountTrailingZeros((v == lane).bitmask()) & 3 }
+        fn position_of(v, lane) { (CountTrailingZeros((v == lane).bitmask()) & 3) as usize }
     }
 }

@@ -43,7 +43,7 @@ fn simd_vectors_have_the_remainder_that_glam_gives_them() {
     exactly!(moderate_pairs(), |(a, b) = (f32, f32)| -> (Vec4, Vec3, Vec4) {
         let mut v = vec4(a, -a, 33.0, -1.0);
         v %= b;
-        (v, (vec3a(a, -a, b) % 289.0).into(), a % vec4(b, -b, 2.0, 0.1))
+        (v, (vec3a(a, -a, b) % 289.0).into(), [vec4(b, -b, 2.0, 0.1)].iter().map(|divisor| a % divisor).sum())
     });
 }
 
