@@ -124,8 +124,9 @@ fn table(Table { docs, name, has_type, methods }: &Table) -> Result<TokenStream>
     let constant = name.to_string();
     let supertrait = has_type.then(|| quote!(: Describe));
     let self_type = if *has_type { quote!(Self) } else { quote!(()) };
-    let public =
-        (0_usize..).zip(methods).filter(|(_, method)| !method.is_private && name != "Helpers");
+    let public = (0_usize..)
+        .zip(methods)
+        .filter(|(_, method)| !method.is_private && !constant.ends_with("Helpers"));
     let companions = public.clone().map(|(index, method)| {
         method.companion(|ty| quote!(Method<#marker, #ty, #index>), &self_type, name == "Slices")
     });

@@ -14,6 +14,7 @@ mod implicit;
 mod items;
 mod iterators;
 mod library;
+mod numbers;
 mod pairs;
 mod public_names;
 pub mod resources;

@@ -10,12 +10,17 @@
 //! - A body of one expression is inlined. A method with no body is in `lower/natives.rs`.
 
 mod bits;
+mod elementary;
 mod floats;
 mod integers;
 mod matrices;
+mod nan;
 mod resources;
+mod rounding;
 mod rust;
 mod vectors;
+
+pub(crate) use rounding::PRECISE;
 
 use crate::definition::{Def, Target};
 use crate::gate::{each, same_text};
@@ -84,6 +89,9 @@ use {Scalar::*, Type::*};
 
 tables! {
     rust::Helpers HelpersTable Void,
+    nan::NanHelpers NanHelpersTable Void,
+    rounding::RoundingHelpers RoundingHelpersTable Void,
+    elementary::ElementaryHelpers ElementaryHelpersTable Void,
     floats::Numbers NumbersTable Type::Scalar(_) | U64 | Vector(..),
     floats::Floats FloatsTable Type::Scalar(F32) | Vector(F32, _),
     floats::FloatScalar FloatScalarTable Type::Scalar(F32),
