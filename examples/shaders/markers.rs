@@ -40,7 +40,7 @@ struct Varyings {
     corner: Vec2,
     #[location(1)]
     #[interpolate(flat, either)]
-    marker: usize,
+    marker: u32,
 }
 
 const CORNERS: [Vec2; 6] = {
@@ -51,10 +51,10 @@ const CORNERS: [Vec2; 6] = {
 #[shader(vertex)]
 fn vs(
     #[builtin(vertex_index)] vertex: usize,
-    #[builtin(instance_index)] marker: usize,
+    #[builtin(instance_index)] marker: u32,
     #[group(0)] layer: &Layer,
 ) -> Varyings {
-    let Marker { position, radius, .. } = layer.markers[marker];
+    let Marker { position, radius, .. } = layer.markers[marker as usize];
     let center = layer.view.transform * (position - layer.view.center);
     let corner = CORNERS[vertex];
     Varyings { clip: (center + corner * radius).extend(0.0).extend(1.0), corner, marker }
@@ -66,7 +66,7 @@ fn fs(v: Varyings, #[group(0)] layer: &Layer, #[overridable(default = 0.75)] rim
     if distance > 1.0 {
         discard();
     }
-    let marker = &layer.markers[v.marker];
+    let marker = &layer.markers[v.marker as usize];
     if marker.selected && distance > rim { Vec4::ONE } else { marker.color }
 }
 

@@ -27,6 +27,8 @@ struct Table {
 struct Method {
     /// Marked `priv`: only the library calls it, so it has no companion.
     is_private: bool,
+    /// From `#[only(A, B)]`: the types of the table that have the real method, if some do not.
+    only: Vec<Type>,
     name: Ident,
     /// Only for a method that takes a turbofish, with `result` to infer it from.
     generics: Generics,
@@ -62,7 +64,7 @@ impl Parse for Library {
                 .is_some();
             let content;
             braced!(content in input);
-            let width = name.to_string().strip_prefix("Swizzles").and_then(|n| n.parse().ok());
+            let width = name.to_string().strip_prefix("Lanes").and_then(|n| n.parse().ok());
             let mut methods = width.map_or(Ok(Vec::new()), swizzles)?;
             while !content.is_empty() {
                 methods.push(content.parse()?);
@@ -75,6 +77,12 @@ impl Parse for Library {
 
 impl Parse for Method {
     fn parse(input: ParseStream) -> Result<Self> {
+        let mut only = Vec::new();
+        for attribute in Attribute::parse_outer(input)? {
+            only.extend(
+                attribute.parse_args_with(Punctuated::<Type, Token![,]>::parse_terminated)?,
+            );
+        }
         let is_private = input.parse::<Option<Token![priv]>>()?.is_some();
         input.parse::<Token![fn]>()?;
         let name = input.parse()?;
@@ -90,7 +98,7 @@ impl Parse for Method {
         generics.where_clause = input.parse()?;
         let body =
             input.parse::<Option<Token![;]>>()?.is_none().then(|| input.parse()).transpose()?;
-        Ok(Self { is_private, name, generics, receiver, params, result, described, body })
+        Ok(Self { is_private, only, name, generics, receiver, params, result, described, body })
     }
 }
 
@@ -115,22 +123,63 @@ fn swizzles(width: usize) -> Result<Vec<Method>> {
 }
 
 pub fn expand(Library(tables): Library) -> Result<TokenStream> {
-    tables.iter().map(table).collect()
+    let items = tables.iter().map(table).collect::<Result<TokenStream>>()?;
+    let traits = tables.iter().flat_map(|table| {
+        let own = table.public().filter_map(|(_, method)| table.trait_of(method));
+        own.chain([table.name.clone()])
+    });
+    Ok(quote! {
+        #items
+
+        #[allow(unused_imports)]
+        pub(crate) mod companions {
+            #(pub use super::#traits as _;)*
+        }
+    })
 }
 
-fn table(Table { docs, name, has_type, methods }: &Table) -> Result<TokenStream> {
+impl Table {
+    /// The methods that have companions, with their numbers.
+    fn public(&self) -> impl Iterator<Item = (usize, &Method)> + Clone {
+        let is_of_helpers = self.name.to_string().ends_with("Helpers");
+        let methods = self.methods.iter().enumerate();
+        methods.filter(move |(_, method)| !method.is_private && !is_of_helpers)
+    }
+
+    /// The trait that holds a method alone, as only some of the table's types have it.
+    fn trait_of(&self, method: &Method) -> Option<Ident> {
+        (!method.only.is_empty()).then(|| format_ident!("{}_{}", self.name, method.name))
+    }
+}
+
+fn table(table: &Table) -> Result<TokenStream> {
+    let Table { docs, name, has_type, methods } = table;
     let marker = format_ident!("{name}Table");
     let check = format_ident!("check_{name}");
     let constant = name.to_string();
     let supertrait = has_type.then(|| quote!(: Describe));
     let self_type = if *has_type { quote!(Self) } else { quote!(()) };
-    let public = (0_usize..)
-        .zip(methods)
-        .filter(|(_, method)| !method.is_private && !constant.ends_with("Helpers"));
-    let companions = public.clone().map(|(index, method)| {
+    let companion = |(index, method): (usize, &Method)| {
         method.companion(|ty| quote!(Method<#marker, #ty, #index>), &self_type, name == "Slices")
+    };
+
+    let shared = table.public().filter(|(_, method)| method.only.is_empty());
+    let companions = shared.clone().map(companion);
+    let real = shared.map(|(_, method)| method.real(&quote!($type)));
+    let own_traits = table.public().filter_map(|(index, method)| {
+        let own = table.trait_of(method)?;
+        let companion = companion((index, method));
+        let types = &method.only;
+        let real = types.iter().map(|ty| method.real(&quote!(#ty)));
+        Some(quote! {
+            #[allow(missing_docs, non_camel_case_types)]
+            pub trait #own #supertrait { #companion }
+            #(impl #own for #types {})*
+            #[cfg(test)]
+            const _: fn() = || { #(#real)* };
+        })
     });
-    let real = public.map(|(_, method)| method.real());
+    let public = table.public().map(|(_, method)| method.name.to_string());
     let definitions = methods.iter().map(Method::definition).collect::<Result<Vec<_>>>()?;
     Ok(quote! {
         #(#docs)*
@@ -139,12 +188,15 @@ fn table(Table { docs, name, has_type, methods }: &Table) -> Result<TokenStream>
             #(#companions)*
         }
 
+        #(#own_traits)*
+
         #[doc(hidden)]
         pub struct #marker;
 
         impl Table for #marker {
             const NAME: &str = #constant;
             const METHODS: &[Def] = &[#(#definitions),*];
+            const PUBLIC: &[&str] = &[#(#public),*];
         }
 
         #[cfg(test)]
@@ -194,20 +246,20 @@ impl Method {
         quote!(fn #name #generics (#(#inputs),*) -> #result where #sized #bounds { never() })
     }
 
-    /// A statement that compiles only if `$type` has the real method, and it takes `self` alike.
+    /// A statement that compiles only if `ty` has the real method, and it takes `self` alike.
     /// A companion with no real method would stand in for any plain method of its name.
-    fn real(&self) -> TokenStream {
+    fn real(&self, ty: &TokenStream) -> TokenStream {
         let name = &self.name;
         let receiver = self.receiver.iter().map(|Receiver { reference, mutability, .. }| {
             let reference = reference.as_ref().map(|_| quote!(&'static));
-            quote!(#reference #mutability $type)
+            quote!(#reference #mutability #ty)
         });
         let inputs =
             receiver.chain(self.params.iter().map(|Param(name, _)| match name == "change" {
                 true => quote!(fn(_) -> _),
                 false => quote!(_),
             }));
-        quote!(let _: fn(#(#inputs),*) -> _ = <$type>::#name;)
+        quote!(let _: fn(#(#inputs),*) -> _ = <#ty>::#name;)
     }
 
     fn definition(&self) -> Result<TokenStream> {

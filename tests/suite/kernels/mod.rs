@@ -177,12 +177,12 @@ fn more_than_one_dispatch_is_split() {
             let values = block_on(buffer.unwrap().into_vec()).unwrap();
             assert!(values.len() > 500_000 && (0..).zip(values).all(|(at, value)| value == at));
         }
-        let count = if runner.route() == Route::Cpu { 1 << 32 } else { u32::MAX as usize };
+        let count = if runner.route() == Route::Cpu { 1 << 32 } else { 1 << 31 };
         let error = line::launch(runner, count).unwrap_err();
         let text = error.to_string();
         assert!(
             error.codes().eq([Code::DeviceLacks])
-                && (text.contains("`max") && text.contains("17179869180")
+                && (text.contains("`max") && text.contains("8589934592")
                     || text.contains("4294967296")),
             "{text}"
         );

@@ -180,42 +180,34 @@ fn closures_call_methods_that_write() {
 }
 
 #[test]
-fn what_would_lose_a_write_or_a_second_try_is_refused() {
-    macro_rules! refused {
-        ($($what:literal |$n:ident| $body:block)*) => {$({
-            #[shader(fragment)]
-            fn fs(#[location(0)] x: f32) -> Vec4 {
-                let $n = x as i32;
-                let result: i32 = $body;
-                Vec4::splat(result as f32)
-            }
-            let error = module! { entries: [fs] }.unwrap_err();
-            assert_eq!(error.codes().collect::<Vec<_>>(), [Code::NotAShader], "{error}");
-            assert!(error.to_string().contains($what), "{error}");
-        })*};
-    }
-    refused! {
-        "another alternative" |n| {
-            match (n, -n) {
-                (m, _) | (_, m) if m > 0 => m,
-                _ => 0,
-            }
-        }
-        "`skip` after" |n| {
-            let mut counter = Counter(n);
-            (0..4).map(|_| counter.next()).skip(1).sum()
-        }
-        "what is filtered" |n| { (0..n).filter(|m| m % 2 == 0).take(2).sum() }
-        "after `any`" |n| {
-            let mut rest = 0..n;
-            i32::from(rest.any(|m| m > 1) && rest.any(|m| m == 0))
-        }
-        "`IndexMut`" |n| { Pool([Counter(n); 2])[0].next() }
-        "`move` closure" |n| {
-            let mut counter = Counter(n);
+fn what_could_lose_a_write_keeps_it() {
+    agree!(
+        PAIRS,
+        |a: i32, b: i32| {
+            let mut counter = Counter(a);
+            (0..4).map(|_| counter.next()).skip(1).sum::<i32>()
+        },
+        (a..b).filter(|m| m % 2 == 0).take(2).sum::<i32>(),
+        {
+            let mut rest = a..b;
+            rest.any(|m| m > 1) && rest.any(|m| m == 0)
+        },
+        Pool([Counter(a); 2])[0].next(),
+        {
+            let mut counter = Counter(a);
             let next = move || counter.next();
             twice(next) + twice(next)
-        }
+        },
+    );
+}
+
+#[test]
+fn a_guard_that_would_try_a_second_alternative_is_refused() {
+    refused! { |n|
+        NotAShader "another alternative": match (n, n + 1) {
+            (m, _) | (_, m) if m > 0 => m,
+            _ => 0,
+        };
     }
 }
 

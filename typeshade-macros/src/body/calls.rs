@@ -178,7 +178,7 @@ impl Recorder {
         if args.is_empty() && method == "into" {
             let slot = self.slot(span);
             let hole = self.hole(quote_spanned!(span=> #slot.converted_into()));
-            
+
             let source = tie(&slot, "left", &receiver);
             let none = with_arguments(quote!());
             let whole = Out::bare(quote!(#source #dot #method #none));

@@ -53,8 +53,7 @@ impl Recorder {
         self.probes.steps.push(steps);
         self.probes.values.push(values);
     }
-
-    }
+}
 
 impl ToTokens for Probes {
     fn to_tokens(&self, tokens: &mut TokenStream) {

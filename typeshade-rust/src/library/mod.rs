@@ -7,6 +7,7 @@
 //! - Comparisons and `as` work lane by lane, as WGSL's do. A literal takes the type beside it.
 //! - `Self(..)` regroups the scalars of its arguments. An `if` with no `else` yields zero otherwise.
 //! - A `priv fn` is for the library alone. Any other must be a real method of each type of its table.
+//!   `#[only(A, B)]` names the types that have it, where the others do not.
 //! - A body of one expression is inlined. A method with no body is in `lower/natives.rs`.
 
 mod bits;
@@ -58,6 +59,8 @@ pub trait Table {
     const NAME: &str;
     /// Its methods.
     const METHODS: &[Def];
+    /// The names of those that users can call.
+    const PUBLIC: &[&str];
 }
 
 /// The method numbered `INDEX` of the table `T`, on the type `S`.
@@ -71,84 +74,98 @@ impl<T: Table, S: Describe + ?Sized, const INDEX: usize> Callee for Method<T, S,
     };
 }
 
-/// Each table, and the IR types that the library's own calls of its methods apply to.
-macro_rules! tables {
-    ($($module:ident::$table:ident $marker:ident $applies:pat,)*) => {
-        /// The traits of companions, for a twin to import.
-        pub(crate) mod companions {
-            $(pub use super::$module::$table as _;)*
-        }
+/// The traits of companions, for a twin to import.
+pub(crate) mod companions {
+    pub use super::{bits::companions::*, floats::companions::*, integers::companions::*};
+    pub use super::{matrices::companions::*, resources::companions::*};
+    pub use super::{rust::companions::*, vectors::companions::*};
+}
 
-        /// Each table's name, its methods, and whether it applies to a type.
-        const TABLES: &[(&str, &[Def], fn(Type) -> bool)] =
-            &[$((<$module::$marker>::NAME, <$module::$marker>::METHODS, |ty| matches!(ty, $applies))),*];
+/// A table, as a value.
+struct Listed {
+    name: &'static str,
+    methods: &'static [Def],
+    public: &'static [&'static str],
+    /// Whether the library's own calls on a value of this IR type look in the table.
+    applies: fn(Type) -> bool,
+}
+
+macro_rules! tables {
+    ($($module:ident::$table:ident $applies:pat,)*) => {
+        const TABLES: &[Listed] = &[$(Listed {
+            name: <$module::$table>::NAME,
+            methods: <$module::$table>::METHODS,
+            public: <$module::$table>::PUBLIC,
+            applies: |ty| matches!(ty, $applies),
+        }),*];
     };
 }
 
 use {Scalar::*, Type::*};
 
 tables! {
-    rust::Helpers HelpersTable Void,
-    nan::NanHelpers NanHelpersTable Void,
-    rounding::RoundingHelpers RoundingHelpersTable Void,
-    elementary::ElementaryHelpers ElementaryHelpersTable Void,
-    floats::Numbers NumbersTable Type::Scalar(_) | U64 | Vector(..),
-    floats::Floats FloatsTable Type::Scalar(F32) | Vector(F32, _),
-    floats::FloatScalar FloatScalarTable Type::Scalar(F32),
-    floats::Half HalfTable Type::Scalar(F16),
-    integers::Integers IntegersTable Type::Scalar(I32 | U32) | U64 | Vector(I32 | U32, _),
-    integers::Signed SignedTable Type::Scalar(I32) | Vector(I32, _),
-    integers::SignedScalar SignedScalarTable Type::Scalar(I32),
-    integers::SignedVector SignedVectorTable Vector(I32, _),
-    integers::Unsigned UnsignedTable Type::Scalar(U32) | U64 | Vector(U32, _),
-    integers::Unsigned32 Unsigned32Table Type::Scalar(U32) | Vector(U32, _),
-    integers::UnsignedScalar UnsignedScalarTable Type::Scalar(U32) | U64,
-    integers::IntegerScalar IntegerScalarTable Type::Scalar(I32 | U32) | U64,
-    integers::IntegerVector IntegerVectorTable Vector(I32 | U32, _),
-    bits::Bits32 Bits32Table Type::Scalar(I32 | U32),
-    bits::Bits64 Bits64Table U64,
-    bits::Word WordTable Type::Scalar(U32),
-    vectors::Vectors VectorsTable Vector(..),
-    vectors::Vector2 Vector2Table Vector(_, 2),
-    vectors::Vector3 Vector3Table Vector(_, 3),
-    vectors::Vector4 Vector4Table Vector(_, 4),
-    vectors::Swizzles2 Swizzles2Table Vector(_, 2),
-    vectors::Swizzles3 Swizzles3Table Vector(_, 3),
-    vectors::Swizzles4 Swizzles4Table Vector(_, 4),
-    vectors::Masks MasksTable Vector(Bool, _),
-    vectors::FloatVector FloatVectorTable Vector(F32, _),
-    vectors::Plane PlaneTable Vector(F32, 2),
-    vectors::Space SpaceTable Vector(F32, 3),
-    matrices::Matrices MatricesTable Matrix { .. },
-    matrices::Matrix2 Matrix2Table Matrix { columns: 2, .. },
-    matrices::Matrix3 Matrix3Table Matrix { columns: 3, .. },
-    matrices::Matrix4 Matrix4Table Matrix { columns: 4, .. },
-    matrices::Quaternion QuaternionTable Invalid,
-    rust::Clones ClonesTable Invalid,
-    rust::Collections CollectionsTable Invalid,
-    rust::Booleans BooleansTable Type::Scalar(Bool),
-    rust::Options OptionsTable Struct(_),
-    rust::Results ResultsTable Invalid,
-    rust::Slices SlicesTable Array(_),
-    rust::Arrays ArraysTable Array(_),
-    rust::Iterators IteratorsTable Invalid,
-    rust::Extremes ExtremesTable Invalid,
-    rust::Ranges RangesTable Invalid,
-    resources::Atomics AtomicsTable Atomic(_),
-    resources::Textures TexturesTable Type::Texture(_),
+    rust::HelpersTable Void,
+    nan::NanHelpersTable Void,
+    rounding::RoundingHelpersTable Void,
+    elementary::ElementaryHelpersTable Void,
+    floats::NumbersTable Type::Scalar(_) | U64 | Vector(..),
+    floats::FloatsTable Type::Scalar(F32) | Vector(F32, _),
+    floats::FloatScalarTable Type::Scalar(F32),
+    floats::HalfTable Type::Scalar(F16),
+    integers::IntegersTable Type::Scalar(I32 | U32) | U64 | Vector(I32 | U32, _),
+    integers::SignedTable Type::Scalar(I32) | Vector(I32, _),
+    integers::SignedScalarTable Type::Scalar(I32),
+    integers::SignedVectorTable Vector(I32, _),
+    integers::UnsignedTable Type::Scalar(U32) | U64 | Vector(U32, _),
+    integers::Unsigned32Table Type::Scalar(U32) | Vector(U32, _),
+    integers::UnsignedScalarTable Type::Scalar(U32) | U64,
+    integers::IntegerScalarTable Type::Scalar(I32 | U32) | U64,
+    integers::IntegerVectorTable Vector(I32 | U32, _),
+    bits::Bits32Table Type::Scalar(I32 | U32),
+    bits::Bits64Table U64,
+    bits::WordTable Type::Scalar(U32),
+    vectors::VectorsTable Vector(..),
+    vectors::NumberVectorTable Vector(..),
+    vectors::Vector2Table Vector(_, 2),
+    vectors::Vector3Table Vector(_, 3),
+    vectors::Vector4Table Vector(_, 4),
+    vectors::Lanes2Table Vector(_, 2),
+    vectors::Lanes3Table Vector(_, 3),
+    vectors::Lanes4Table Vector(_, 4),
+    vectors::MasksTable Vector(Bool, _),
+    vectors::FloatVectorTable Vector(F32, _),
+    vectors::PlaneTable Vector(F32, 2),
+    vectors::SpaceTable Vector(F32, 3),
+    matrices::MatricesTable Matrix { .. },
+    matrices::Matrix2Table Matrix { columns: 2, .. },
+    matrices::Matrix3Table Matrix { columns: 3, .. },
+    matrices::Matrix4Table Matrix { columns: 4, .. },
+    matrices::QuaternionTable Invalid,
+    rust::ClonesTable Invalid,
+    rust::CollectionsTable Invalid,
+    rust::BooleansTable Type::Scalar(Bool),
+    rust::OptionsTable Struct(_),
+    rust::ResultsTable Invalid,
+    rust::SlicesTable Array(_),
+    rust::ArraysTable Array(_),
+    rust::IteratorsTable Invalid,
+    rust::ExtremesTable Invalid,
+    rust::RangesTable Invalid,
+    resources::AtomicsTable Atomic(_),
+    resources::TexturesTable Type::Texture(_),
 }
 
 /// The method that the library's own `value.name()` means. The helpers are those of `Type::Void`.
 pub(crate) fn method(ty: Type, name: &str) -> Option<&'static Def> {
-    let tables = TABLES.iter().filter(|(_, _, applies)| applies(ty));
-    tables.flat_map(|(_, methods, _)| *methods).find(|def| def.name == name)
+    let tables = TABLES.iter().filter(|table| (table.applies)(ty));
+    tables.flat_map(|table| table.methods).find(|def| def.name == name)
 }
 
 /// Whether any type has a method of this name.
 pub const fn has(name: &str) -> bool {
-    each!((_, methods, _) in TABLES => {
-        each!(def in methods => {
-            if def.name.len() == name.len() && same_text(def.name, name) {
+    each!(table in TABLES => {
+        each!(public in table.public => {
+            if public.len() == name.len() && same_text(public, name) {
                 return true;
             }
         });
@@ -161,8 +178,8 @@ pub(crate) fn quaternion(name: &str) -> Option<&'static Def> {
     matrices::QuaternionTable::METHODS.iter().find(|def| def.name == name)
 }
 
-/// The name of each table with the name of each of its methods, for the tests that hold them to the
+/// The name of each table with the name of each of its public methods, for the tests that hold them to the
 /// real ones.
 pub fn methods() -> impl Iterator<Item = (&'static str, &'static str)> {
-    TABLES.iter().flat_map(|&(table, methods, _)| methods.iter().map(move |def| (table, def.name)))
+    TABLES.iter().flat_map(|table| table.public.iter().map(|&method| (table.name, method)))
 }

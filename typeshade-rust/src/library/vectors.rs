@@ -4,10 +4,11 @@ use super::support::*;
 
 implement! {
     Vectors: Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, HVec2, HVec3, HVec4, BVec2, BVec3, BVec3A, BVec4, BVec4A;
-    Swizzles2: Vec2, IVec2, UVec2;
-    Swizzles3: Vec3, Vec3A, IVec3, UVec3;
-    Swizzles4: Vec4, IVec4, UVec4;
-    Vector2: Vec2, IVec2, UVec2, HVec2, BVec2;
+    NumberVector: Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4;
+    Lanes2: Vec2, IVec2, UVec2;
+    Lanes3: Vec3, Vec3A, IVec3, UVec3;
+    Lanes4: Vec4, IVec4, UVec4;
+Vector2: Vec2, IVec2, UVec2, HVec2, BVec2;
     Vector3: Vec3, Vec3A, IVec3, UVec3, HVec3, BVec3, BVec3A;
     Vector4: Vec4, IVec4, UVec4, HVec4, BVec4, BVec4A;
     Masks: BVec2, BVec3, BVec3A, BVec4, BVec4A;
@@ -20,14 +21,19 @@ library! {
     /// Every vector.
     trait Vectors: Describe {
         fn splat(lane) { Self(lane) }
+        #[only(Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, HVec2, HVec3, HVec4)]
+        fn dot(self, other) { Dot(self, other) }
+    }
+
+    /// Vectors of `f32`, `i32` and `u32`.
+    trait NumberVector: Describe {
         fn from_array(lanes) { Self(lanes) }
         fn to_array(&self) { scalars(self) }
         fn map(self, change) { Self(scalars(self).map(change)) }
         fn select(mask, then, otherwise) { Select(otherwise, then, mask) }
         fn with_x(self, x);
         fn with_y(self, y);
-        fn with_z(self, z);
-        fn with_w(self, w);
+
 
         fn cmpeq(self, other) { self == other }
         fn cmpne(self, other) { self != other }
@@ -36,9 +42,9 @@ library! {
         fn cmpgt(self, other) { self > other }
         fn cmpge(self, other) { self >= other }
 
-        fn dot(self, other) { Dot(self, other) }
         fn dot_into_vec(self, other) { Self(Dot(self, other)) }
         fn length_squared(self) { Dot(self, self) }
+        #[only(Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4)]
         fn distance_squared(self, other) { (self - other).length_squared() }
         fn element_sum(self) { across(self, |a, b| a + b) }
         fn element_product(self) { across(self, |a, b| a * b) }
@@ -51,49 +57,70 @@ library! {
     /// Vectors of two lanes.
     trait Vector2: Describe {
         fn new(x, y) { Self(x, y) }
-        fn extend(self, z) { vec3(self, z) }
-        fn perp(self) { vec2(-self.y, self.x) }
-        fn perp_dot(self, other) { self.x * other.y - self.y * other.x }
-        fn rotate(self, other) { self.x * other + self.y * other.perp() }
+        #[only(IVec2, UVec2, HVec2)]
         fn as_vec2(self) { self as f32 }
+        #[only(Vec2, UVec2)]
         fn as_ivec2(self) { to_i32(self) }
+        #[only(Vec2, IVec2)]
         fn as_uvec2(self) { to_u32(self) }
     }
 
     /// Vectors of three lanes.
     trait Vector3: Describe {
         fn new(x, y, z) { Self(x, y, z) }
-        fn extend(self, w) { vec4(self, w) }
-        fn truncate(self) { self.xy() }
-        fn cross(self, other) { if is_float(self) { Cross(self, other) } else { (self * other.yzx() - self.yzx() * other).yzx() } }
+        #[only(IVec3, UVec3, HVec3)]
         fn as_vec3(self) { self as f32 }
+        #[only(IVec3, UVec3)]
         fn as_vec3a(self) { self as f32 }
+        #[only(Vec3, Vec3A, UVec3)]
         fn as_ivec3(self) { to_i32(self) }
+        #[only(Vec3, Vec3A, IVec3)]
         fn as_uvec3(self) { to_u32(self) }
     }
 
     /// Vectors of four lanes.
     trait Vector4: Describe {
         fn new(x, y, z, w) { Self(x, y, z, w) }
-        fn truncate(self) { self.xyz() }
-        fn project(self) { self.xyz() / self.w }
+        #[only(IVec4, UVec4, HVec4)]
         fn as_vec4(self) { self as f32 }
+        #[only(Vec4, UVec4)]
         fn as_ivec4(self) { to_i32(self) }
+        #[only(Vec4, IVec4)]
         fn as_uvec4(self) { to_u32(self) }
     }
 
-    /// `xy`, `yxx` and so on.
-    trait Swizzles2: Describe {}
+    /// glam's vectors of two numbers. The macro adds `xy`, `yxx` and so on.
+    trait Lanes2: Describe {
+        fn extend(self, z) { vec3(self, z) }
+        #[only(Vec2, IVec2)]
+        fn perp(self) { vec2(-self.y, self.x) }
+        #[only(Vec2, IVec2)]
+        fn perp_dot(self, other) { self.x * other.y - self.y * other.x }
+        #[only(Vec2, IVec2)]
+        fn rotate(self, other) { self.x * other + self.y * other.perp() }
+    }
 
-    /// `xy`, `zyx`, `with_xy` and so on.
-    trait Swizzles3: Describe {}
+    /// glam's vectors of three numbers. The macro adds `zyx`, `with_xy` and so on.
+    trait Lanes3: Describe {
+        fn with_z(self, z);
+        fn extend(self, w) { vec4(self, w) }
+        fn truncate(self) { self.xy() }
+        fn cross(self, other) { if is_float(self) { Cross(self, other) } else { (self * other.yzx() - self.yzx() * other).yzx() } }
+    }
 
-    /// `xy`, `wzyx`, `with_xyz` and so on.
-    trait Swizzles4: Describe {}
+    /// glam's vectors of four numbers. The macro adds `wzyx`, `with_xyz` and so on.
+    trait Lanes4: Describe {
+        fn with_z(self, z);
+        fn with_w(self, w);
+        fn truncate(self) { self.xyz() }
+        #[only(Vec4)]
+        fn project(self) { self.xyz() / self.w }
+    }
 
     /// Vectors of `bool`.
     trait Masks: Describe {
-        fn all(self) { All(self) }
+        fn from_array(lanes) { Self(lanes) }
+fn all(self) { All(self) }
         fn any(self) { Any(self) }
         fn bitmask(self) { across_reversed(self as u32, |higher, lane| higher << 1 | lane) }
         fn test(self, index) { self[index] }
@@ -149,8 +176,11 @@ library! {
 
     /// `Vec3` and `Vec3A`.
     trait Space: Describe {
+        #[only(Vec3A)]
         fn to_vec3(self) { self }
+        #[only(Vec3)]
         fn to_vec3a(self) { self }
+        #[only(Vec3A)]
         fn from_vec4(v) { v.xyz() }
         fn from_homogeneous(point) { point.project() }
         fn to_homogeneous(self) { vec4(self, 1.0) }

@@ -170,10 +170,17 @@ impl Lowerer<'_> {
                 continue;
             }
             let value = self.stored(val)?;
-            let has_name = self.inst(value).is_some_and(|inst| {
-                (inst.floats() && inst.op != Op::Literal)
-                    || matches!(&inst.op, Op::Let(own) if **own == *name)
-            });
+            // A built-in that is read as a `usize` is named by its parameter.
+            let widened =
+                self.inst(value).filter(|inst| inst.op == Op::Convert && inst.ty == Type::U64);
+            let is_widened_parameter = widened
+                .and_then(|inst| self.inst(inst.args[0]))
+                .is_some_and(|inst| matches!(inst.op, Op::Param(_)));
+            let has_name = is_widened_parameter
+                || self.inst(value).is_some_and(|inst| {
+                    (inst.floats() && inst.op != Op::Literal)
+                        || matches!(&inst.op, Op::Let(own) if **own == *name)
+                });
             let is_named = has_name || self.frame.already_named == Some(value);
             self.frame.locals[number].1 =
                 Val::Data(if is_named { value } else { self.b.let_(name, value) });

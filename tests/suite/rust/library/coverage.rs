@@ -18,12 +18,7 @@ fn every_method_is_run_by_a_test() {
         .map(|path| fs::read_to_string(path).unwrap())
         .collect();
     let named: BTreeSet<&str> = words(&text).collect();
-    let is_private = |table: &str, name: &str| {
-        table.ends_with("Helpers") || name.ends_with("_overflows") || name == "div_fails"
-    };
-    let untested: Vec<_> = methods()
-        .filter(|&(table, name)| !is_private(table, name) && !named.contains(name))
-        .collect();
+    let untested: Vec<_> = methods().filter(|(_, name)| !named.contains(name)).collect();
     assert_eq!(untested, []);
 }
 
@@ -43,19 +38,21 @@ fn glam_methods_that_are_left_out() {
         .unwrap();
     let source = Path::new(glam["manifest_path"].as_str().unwrap()).with_file_name("src");
 
-    let floats = "Numbers Floats Vectors FloatVector";
-    let integers = "Numbers Integers IntegerVector Vectors";
+    let floats = "Numbers Floats Vectors NumberVector FloatVector";
+    let integers = "Numbers Integers IntegerVector Vectors NumberVector";
+    let signed = format!("{integers} Signed SignedVector");
+    let unsigned = format!("{integers} Unsigned Unsigned32");
     let types = [
-        ("f32/vec2", format!("{floats} Vector2 Plane")),
-        ("f32/vec3", format!("{floats} Vector3 Space")),
-        ("f32/scalar/vec3a", format!("{floats} Vector3 Space")),
-        ("f32/scalar/vec4", format!("{floats} Vector4")),
-        ("i32/ivec2", format!("{integers} Signed Vector2")),
-        ("i32/ivec3", format!("{integers} Signed Vector3")),
-        ("i32/ivec4", format!("{integers} Signed Vector4")),
-        ("u32/uvec2", format!("{integers} Unsigned Vector2")),
-        ("u32/uvec3", format!("{integers} Unsigned Vector3")),
-        ("u32/uvec4", format!("{integers} Unsigned Vector4")),
+        ("f32/vec2", format!("{floats} Vector2 Lanes2 Plane")),
+        ("f32/vec3", format!("{floats} Vector3 Lanes3 Space")),
+        ("f32/scalar/vec3a", format!("{floats} Vector3 Lanes3 Space")),
+        ("f32/scalar/vec4", format!("{floats} Vector4 Lanes4")),
+        ("i32/ivec2", format!("{signed} Vector2 Lanes2")),
+        ("i32/ivec3", format!("{signed} Vector3 Lanes3")),
+        ("i32/ivec4", format!("{signed} Vector4 Lanes4")),
+        ("u32/uvec2", format!("{unsigned} Vector2 Lanes2")),
+        ("u32/uvec3", format!("{unsigned} Vector3 Lanes3")),
+        ("u32/uvec4", format!("{unsigned} Vector4 Lanes4")),
         ("bool/bvec3", "Vectors Vector3 Masks".into()),
         ("f32/scalar/mat2", "Matrices Matrix2".into()),
         ("f32/mat3", "Matrices Matrix3".into()),

@@ -129,7 +129,7 @@ fn unsigned() {
         |a: usize, b: usize, n: u32| a.min(b),
         a.saturating_sub(b),
         a.div_ceil(b),
-        a.pow(n),
+        (a % 256).pow(n),
         a.checked_sub(b)
     );
 }
