@@ -385,8 +385,8 @@ fn whatever_else_a_target_cannot_spell_is_gated_too() {
         raw(&[(Wgsl::ID, "_ = 1;")], &[]);
         Vec4::ONE.into()
     };
-    valid(&reading::<Wrap<Wrap<Wrap<Wrap<Vec4>>>>>());
-    valid(&reading::<Wrap<Wrap<[[[Vec4; 1]; 1]; 1]>>>());
+    valid(&reading::<Wrap<Wrap<Wrap<Wrap<Wrap<Vec4>>>>>>());
+    valid(&reading::<Wrap<Wrap<Wrap<[[[Vec4; 1]; 1]; 1]>>>>());
     for (module, what) in [
         (fragment(only_wgsl), "this raw statement"),
         (fragment(|| builtin::sample_index().cast::<f32>().splat()), "per-sample shading"),
@@ -394,8 +394,6 @@ fn whatever_else_a_target_cannot_spell_is_gated_too() {
             fragment(|| input("color", Io::Interpolated(0, Interpolation::LinearSample))),
             "per-sample shading",
         ),
-        (reading::<Wrap<Wrap<Wrap<Wrap<Wrap<Vec4>>>>>>(), "structs nested more than four deep"),
-        (reading::<Wrap<Wrap<Wrap<[[[Vec4; 1]; 1]; 1]>>>>(), "structs nested more than four deep"),
     ] {
         valid_wgsl(&module);
         let error = module.glsl().unwrap_err();
@@ -448,6 +446,6 @@ fn webgl2_takes_a_variable_of_at_most_16383_scalars() {
     valid_glsl(&holding::<f32, 16_383>());
     valid_glsl(&holding::<Vec3, 5461>());
     let large = holding::<f32, 16_384>();
-    valid_wgsl(&large);
+    naga(&Wgsl { naga: true, ..Wgsl::default() }.emit(&large).unwrap()).unwrap();
     assert!(large.glsl().unwrap_err().to_string().contains("more than 16,383 scalars"));
 }

@@ -6,6 +6,7 @@
 
 mod calls;
 mod control;
+mod finishing;
 mod functions;
 mod items;
 mod operators;
@@ -19,6 +20,8 @@ use crate::ir::*;
 use crate::{Diagnostic, Error, Module, Report};
 use control::Scope;
 use rustc_hash::FxHashMap;
+
+pub use finishing::FinishingPass;
 
 /// Builds a module, or edits one in a pass.
 #[derive(Default)]
@@ -37,6 +40,7 @@ pub struct Builder {
     in_pass: bool,
     /// Whether constants need not be written out.
     has_long_constants: bool,
+    finishing: finishing::Finishing,
 }
 
 #[derive(Default)]
@@ -95,6 +99,7 @@ impl Builder {
         if !self.suspended.is_empty() {
             self.report(problem!(ControlFlow, "`{}` was never ended", self.frame.function.name));
         }
+        self.run_finishing_pass();
         Module::link(self)
     }
 
@@ -287,7 +292,10 @@ impl Builder {
                 inst.known = Some(words);
             }
             Some(Outcome::Wrapped(words)) => return self.push_literal(ty, words),
-            Some(Outcome::NonFinite(number))
+            Some(Outcome::NonFinite(_, words)) if self.finishing.allows_non_finite => {
+                return self.push_literal(ty, words);
+            }
+            Some(Outcome::NonFinite(number, _))
                 if all_are(|op| matches!(op, Op::Literal | Op::Constant(_))) && !self.is_dead() =>
             {
                 return Err(non_finite("this constant expression", number).into());
