@@ -111,6 +111,20 @@ fn a_table_may_hold_indices() {
 }
 
 #[test]
+fn a_table_may_hold_an_infinity() {
+    const BOUNDS: [f32; 3000] = {
+        let mut bounds = [0.5; 3000];
+        bounds[2999] = f32::INFINITY;
+        bounds
+    };
+    #[kernel]
+    fn bound(i: usize) -> f32 {
+        BOUNDS[i]
+    }
+    agree(0.0, |runner| bound::launch(runner, 3000));
+}
+
+#[test]
 fn a_table_gives_the_crc_of_the_standards_example() {
     const CRC: [u32; 256] = {
         let mut table = [0; 256];

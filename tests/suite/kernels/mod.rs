@@ -266,23 +266,26 @@ fn sums_extremes_and_scans() {
 #[test]
 fn every_route_runs_in_a_browser() {
     use crate::rig::{LLVMPIPE, SWIFTSHADER};
-    let on = |route: &str| match route {
-        "none" => "SD0200".into(),
-        // Mesa 22 ends the long loop early.
-        "llvmpipe" => "Gles [2500, 6248750, 0] SD0205".into(),
-        _ => format!("{route} [2500, 6248750, 0] 100000"),
-    };
-    let with_webgpu = ["Compute", "Compute", "Fragment", "Gles", "Cpu"];
-    let cuts_loops = typeshade::host::GlDevice::open().unwrap().cuts_loops().unwrap();
-    let [best, gles] = if cuts_loops { ["Cpu", "llvmpipe"] } else { ["Gles"; 2] };
-    for (browser, routes) in
-        [(&SWIFTSHADER, with_webgpu), (&LLVMPIPE, [best, "none", "none", gles, "Cpu"])]
+    let native_gl = typeshade::host::GlDevice::open().unwrap();
+    let mesa_cuts_loops = native_gl.cuts_loops().unwrap();
+    // Each with whether it has WebGPU, and whether it runs on Mesa.
+    for (browser, has_webgpu, is_on_mesa) in [(&SWIFTSHADER, true, false), (&LLVMPIPE, false, true)]
     {
-        let found = browser.live(serde_json::json!({ "kernels": true }));
-        let is_right = |(at, route): (usize, &str)| {
-            found[at].as_str().is_some_and(|text| text.contains(&on(route)))
+        let cuts_loops = is_on_mesa && mesa_cuts_loops;
+        let best = match (cuts_loops, has_webgpu) {
+            (true, _) => Route::Cpu,
+            (false, true) => Route::Compute,
+            (false, false) => Route::Gles,
         };
-        assert!(routes.into_iter().enumerate().all(is_right), "{found:#}");
+        let found = browser.live(serde_json::json!({ "kernels": true }));
+        for (at, route) in [best].into_iter().chain(Route::ALL).enumerate() {
+            let long = if cuts_loops && route != Route::Cpu { "SD0205" } else { "100000" };
+            let expected = match route {
+                Route::Compute | Route::Fragment if !has_webgpu => "SD0200".into(),
+                _ => format!("{route:?} [2500, 6248750, 0] {long}"),
+            };
+            assert!(found[at].as_str().is_some_and(|text| text.contains(&expected)), "{found:#}");
+        }
     }
 }
 

@@ -8,8 +8,8 @@ mod reach;
 mod texture_units;
 pub(crate) mod variable_bytes;
 
-pub use loops::most_loop_passes;
 pub use bounds::{float_bounds, may_be_nan};
+pub use loops::most_loop_passes;
 pub use range::{Range, Ranges};
 pub use reach::Reach;
 pub use texture_units::{Pair, TextureUnits};

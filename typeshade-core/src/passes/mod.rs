@@ -6,7 +6,6 @@ pub mod host_sizes;
 pub mod in_place;
 pub mod kernel;
 pub(crate) mod narrow;
-pub mod piecewise;
 pub mod pixels;
 pub mod private_tables;
 pub mod retype;

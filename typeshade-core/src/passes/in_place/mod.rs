@@ -12,18 +12,17 @@
 
 mod fill;
 mod lifetimes;
+mod piecewise;
 mod tables;
 
-use super::piecewise::{self, clear, copy};
 use crate::analysis::{Ranges, Reach};
 use crate::build::Builder;
 use crate::ir::*;
+use crate::limits::VARIABLE_BYTES;
 use lifetimes::{Consumer, Lifetimes};
+use piecewise::{clear, copy};
 use rustc_hash::FxHashMap;
 use tables::Tables;
-
-/// The bytes that WGSL promises for all private variables.
-const PRIVATE_BYTES: u32 = 8192;
 
 /// The most scalars that a GPU may keep in registers, which are faster to work in than a buffer.
 const REGISTER_WORDS: u32 = 64;
@@ -50,7 +49,7 @@ pub fn run(b: &mut Builder, buffer: &str) -> Vec<u8> {
     let globals = reach.globals.iter().map(|&global| &original.globals[global]);
     let privates = globals.filter(|global| global.space == Space::Private);
     let taken: u32 = privates.map(|global| padded_size(&original.types, global.ty)).sum();
-    let room = PRIVATE_BYTES.saturating_sub(taken);
+    let room = VARIABLE_BYTES.saturating_sub(taken);
 
     let mut pass = Pass { original: &original, tables, room, rewritten: FxHashMap::default() };
     for (at, entry) in original.entries.iter().enumerate() {

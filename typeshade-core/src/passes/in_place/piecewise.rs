@@ -7,13 +7,13 @@ use crate::build::Builder;
 use crate::ir::*;
 
 /// Whether a value has too many scalars to spell out.
-pub fn is_large(types: &Types, ty: Type) -> bool {
+pub(super) fn is_large(types: &Types, ty: Type) -> bool {
     let facts = types.facts(ty);
     facts.words > 16 && facts.constructible()
 }
 
 /// Sets a place to zero.
-pub fn clear(b: &mut Builder, place: Id) {
+pub(super) fn clear(b: &mut Builder, place: Id) {
     each_piece(b, [place], &mut |b, [piece]| {
         let zero = b.zero(b.ty(piece));
         b.store(piece, zero);
