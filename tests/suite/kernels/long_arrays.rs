@@ -117,9 +117,11 @@ fn a_table_may_hold_an_infinity() {
         bounds[2999] = f32::INFINITY;
         bounds
     };
+    const LOWEST: [f32; 20] = [f32::NEG_INFINITY; 20];
     #[kernel]
-    fn bound(i: usize) -> f32 {
-        BOUNDS[i]
+    fn bound(i: usize) -> Vec4 {
+        let lowest = LOWEST;
+        vec4(BOUNDS[i], BOUNDS[2999], lowest[i % 20], lowest[3])
     }
     agree(0.0, |runner| bound::launch(runner, 3000));
 }

@@ -57,6 +57,15 @@ impl Builder {
         self.has_long_constants = true;
     }
 
+    /// Whether a value is such a constant. No shader spells it out, so it may hold any bits.
+    #[doc(hidden)]
+    pub fn goes_to_a_buffer(&self, value: Id) -> bool {
+        let Inst { op, ty, .. } = &self.body()[self.body().unnamed(value)];
+        self.has_long_constants
+            && matches!(op, Op::Constant(_) | Op::Literal)
+            && crate::passes::in_place::is_long(&self.program.types, *ty)
+    }
+
     /// Declares a named constant. The same declaration twice is one constant.
     pub fn add_constant(&mut self, name: &str, ty: Type, words: Words) -> Handle<Constant> {
         let key = (Name::from(name), ty, words);

@@ -28,7 +28,7 @@ use tables::Tables;
 const REGISTER_WORDS: u32 = 64;
 
 /// Whether a value is a long array, or has one.
-pub(super) fn is_long(types: &Types, ty: Type) -> bool {
+pub(crate) fn is_long(types: &Types, ty: Type) -> bool {
     piecewise::is_large(types, ty)
         && (matches!(ty, Type::Array(_)) || types.parts(ty).any(|part| is_long(types, part)))
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// Leaves no use of a constant that holds an infinity or a NaN.
+/// Leaves no use of a constant that holds an infinity or a NaN, unless that goes to a buffer.
 pub(super) fn hide_non_finite(b: &mut Builder, helpers: &mut Helpers) {
     b.rewrite_where(
         |program, inst| non_finite_words(program, inst).is_some(),
@@ -18,7 +18,9 @@ pub(super) fn hide_non_finite(b: &mut Builder, helpers: &mut Helpers) {
                 if let Some(folded) = inst.known {
                     return b.literal(inst.ty, folded);
                 }
-                *arg = assemble(b, helpers, b.ty(*arg), &words);
+                if !b.goes_to_a_buffer(*arg) {
+                    *arg = assemble(b, helpers, b.ty(*arg), &words);
+                }
             }
             b.push(inst)
         },
