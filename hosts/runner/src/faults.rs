@@ -71,8 +71,10 @@ pub(crate) struct Faults {
     /// The batch that the next checked launch joins.
     current: RefCell<Option<Rc<Batch>>>,
     /// What was copied before its verdict came, which only a browser's WebGPU makes us do.
-    copied: RefCell<Vec<(Doubts, Eager<Result<(), Error>>)>>,
+    copied: RefCell<Vec<(Doubts, Verdict)>>,
 }
+
+type Verdict = Eager<Result<(), Error>>;
 
 impl Faults {
     /// Launches a kernel, and returns the doubts about its output.

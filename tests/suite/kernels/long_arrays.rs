@@ -94,7 +94,7 @@ fn a_table_is_looked_up_in_a_buffer() {
 
 #[test]
 fn a_table_may_hold_indices() {
-    const NEXT: [usize; 3000] = {
+    static NEXT: [usize; 3000] = {
         let mut next = [0; 3000];
         let mut at = 0;
         while at < 3000 {
@@ -167,6 +167,20 @@ fn a_draw_on_naga_looks_up_one_copy_of_a_table() {
     let drawn = crate::rig::WGPU.draw(&module, "look", &draw, &Inputs::new()).unwrap();
     let right = Vec::from_iter((0..20).map(|x| look(Vec4::splat(x as f32))));
     assert_eq!(typeshade::decode_slice::<u32>(&drawn.levels[0]).unwrap(), right);
+}
+
+#[test]
+fn a_table_on_naga_may_decide_a_barrier() {
+    let text = "const STEPS = array(1u, 0u, 1u, 1u, 0u);
+        @group(0) @binding(0) var<storage, read_write> out: array<u32>;
+        fn wait() { workgroupBarrier(); }
+        @compute @workgroup_size(1) fn main(@builtin(workgroup_id) group: vec3u) {
+            if STEPS[group.x] == 1 { wait(); out[group.x] = 7; workgroupBarrier(); }
+        }";
+    let module = typeshade::import::Source::parse("steps.wgsl", text).unwrap().module().unwrap();
+    let inputs = typeshade::host::Inputs::new().slice("out", &[0_u32; 3]);
+    let out = crate::rig::WGPU.dispatch(&module, "main", uvec3(3, 1, 1), &inputs).unwrap();
+    assert_eq!(typeshade::decode_slice::<u32>(&out["out"]).unwrap(), [7, 0, 7]);
 }
 
 struct Bins;
