@@ -34,7 +34,7 @@ codes! {
     5 NotWritable "A write goes to something that is read-only."
     6 ControlFlow "A `break`, `continue`, `return`, loop or `switch` arm is not allowed as written."
     7 MissingReturn "A function with a result can end without returning one."
-    8 NonFinite "A constant is infinite or NaN."
+    8 NonFinite "A constant of the builder or of WGSL, or the default of an override, is infinite or NaN."
     9 BadConstant "An operand must be a constant within a certain range."
     10 IndexOutOfRange "A constant index is past the end."
     11 TooLarge "The module passes a limit of size or nesting."
