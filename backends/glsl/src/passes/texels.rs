@@ -5,6 +5,7 @@
 
 use typeshade_core::build::Builder;
 use typeshade_core::ir::*;
+use typeshade_core::passes::level_sizes;
 
 fn is_load(_: &Program, inst: &Inst) -> bool {
     matches!(inst.op, Op::Intrinsic(Intrinsic::TextureLoad))
@@ -39,8 +40,7 @@ pub(super) fn clamp_addresses(b: &mut Builder) {
     b.rewrite_where(is_load, |b, mut inst| {
         if let Some(at) = position(b, &inst, Operand::Address) {
             let level = position(b, &inst, Operand::Level).map(|level| inst.args[level]);
-            let args: Args = [inst.args[0]].into_iter().chain(level).collect();
-            let size = b.intrinsic(Intrinsic::TextureDimensions, &args);
+            let size = level_sizes::size(b, inst.args[0], level);
             inst.args[at] = below(b, inst.args[at], size);
         }
         if let Some(at) = position(b, &inst, Operand::Layer) {

@@ -3,22 +3,16 @@
 //! WGSL would let either reach some texel inside.
 
 use super::*;
+use typeshade_core::passes::level_sizes;
 
 fn needs_guard(inst: &Inst) -> bool {
-    match inst.op {
-        Op::Intrinsic(Intrinsic::TextureDimensions) => inst.args.len() > 1,
-        Op::Intrinsic(call) => matches!(call, Intrinsic::TextureLoad | Intrinsic::TextureStore),
-        _ => false,
-    }
+    matches!(inst.op, Op::Intrinsic(Intrinsic::TextureLoad | Intrinsic::TextureStore))
 }
 
 pub(super) fn guard(b: &mut Builder, functions: &[Handle<Function>]) {
     for &function in functions {
         if b.program().functions[function].body.items().iter().any(needs_guard) {
             b.rewrite(function, |b, _, inst| match inst.op {
-                Op::Intrinsic(Intrinsic::TextureDimensions) => {
-                    size(b, inst.args[0], inst.args.get(1).copied())
-                }
                 Op::Intrinsic(access) if needs_guard(&inst) => guarded(b, access, inst),
                 _ => b.push(inst),
             });
@@ -28,17 +22,6 @@ pub(super) fn guard(b: &mut Builder, functions: &[Handle<Function>]) {
 
 fn is_zero(b: &Builder, index: Id) -> bool {
     b.body()[index].numbers().is_some_and(|mut lanes| lanes.all(|lane| lane == 0.0))
-}
-
-/// From the size of the first level. Asked for another, Mesa 22 gives neighbouring invocations one answer.
-fn size(b: &mut Builder, texture: Id, level: Option<Id>) -> Id {
-    let whole = b.intrinsic(Intrinsic::TextureDimensions, &[texture]);
-    let Some(level) = level.filter(|&level| !is_zero(b, level)) else { return whole };
-    let last = b.number(Type::U32, 31);
-    let level = b.intrinsic(Intrinsic::Min, &[level, last]);
-    let halved = b.binary(BinaryOp::ShiftRight, whole, level);
-    let one = b.number(b.ty(whole), 1);
-    b.intrinsic(Intrinsic::Max, &[halved, one])
 }
 
 fn guarded(b: &mut Builder, access: Intrinsic, inst: Inst) -> Id {
@@ -62,7 +45,7 @@ fn is_inside(b: &mut Builder, access: Intrinsic, args: &[Id]) -> Id {
     let mut tests = Vec::new();
     for (role, index) in roles {
         let count = match role {
-            Operand::Address => size(b, texture, level),
+            Operand::Address => level_sizes::size(b, texture, level),
             // Every texture has a first layer, level and sample.
             _ if is_zero(b, index) => continue,
             Operand::Layer => b.intrinsic(Intrinsic::TextureNumLayers, &[texture]),
