@@ -50,6 +50,22 @@ impl Builder {
         self.enable(Enable::Multiview);
     }
 
+    /// Lets constants be longer than a shader can list, for a module whose constants
+    /// [`in_place`](crate::passes::in_place) will move to a buffer.
+    #[doc(hidden)]
+    pub fn allow_long_constants(&mut self) {
+        self.has_long_constants = true;
+    }
+
+    /// Whether a value is such a constant. No shader spells it out, so it may hold any bits.
+    #[doc(hidden)]
+    pub fn goes_to_a_buffer(&self, value: Id) -> bool {
+        let Inst { op, ty, .. } = &self.body()[self.body().unnamed(value)];
+        self.has_long_constants
+            && matches!(op, Op::Constant(_) | Op::Literal)
+            && crate::passes::in_place::is_long(&self.program.types, *ty)
+    }
+
     /// Declares a named constant. The same declaration twice is one constant.
     pub fn add_constant(&mut self, name: &str, ty: Type, words: Words) -> Handle<Constant> {
         let key = (Name::from(name), ty, words);
@@ -191,7 +207,7 @@ impl Builder {
 
     /// Checks that a constant of type `ty` can be written out in full.
     pub(super) fn listable(&self, ty: Type) -> Checked<()> {
-        if ty.scalar().is_some() {
+        if ty.scalar().is_some() || self.has_long_constants {
             return Ok(());
         }
         let (types, mut found) = (&self.program.types, Vec::new());
