@@ -1,6 +1,6 @@
 //! Random Rust, with its native result as the oracle. `tests/random-rust` makes the batch.
 
-use crate::rig::{both_texts, kernel_in_chromium};
+use crate::rig::{both_texts, kernel_in_browsers};
 use pollster::block_on;
 use random_rust::{GROUPS, Group};
 use typeshade::host::Inputs;
@@ -17,12 +17,10 @@ fn random_functions_give_what_they_give_natively() {
         let (module, count) = (module().unwrap(), functions.len() * cases.len());
         let run = |runner| block_on(launch(runner, count, &cases).unwrap().read()).unwrap();
         let (expected, entry) = (run(&cpu), &module.reflect().entries[0].name);
-        let in_chromium =
-            kernel_in_chromium(&module, entry, count as u32, &Inputs::new().slice("cases", &cases));
+        let in_browsers =
+            kernel_in_browsers(&module, entry, count as u32, &Inputs::new().slice("cases", &cases));
         let native = others.iter().map(|runner| (format!("{:?}", runner.route()), run(runner)));
-        for (route, found) in
-            native.chain(["WebGPU", "WebGL2"].map(String::from).into_iter().zip(in_chromium))
-        {
+        for (route, found) in native.chain(in_browsers) {
             if let Some(at) = (0..count).find(|&at| found[at] != expected[at]) {
                 let (function, case) = (functions[at / cases.len()], cases[at % cases.len()]);
                 panic!("on {route}, `{function}` differs for {case}\n{}", both_texts(&module));

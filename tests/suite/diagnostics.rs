@@ -226,10 +226,27 @@ fn what_is_at_the_limits_compiles() {
     }
     m.fragment("fs", || {
         nest(typeshade::limits::NESTING);
-        nest_steps(typeshade::limits::NESTING / 2);
+        nest_steps(8);
         deepest.call(x())
     });
     valid(&m.finish().unwrap());
+}
+
+/// Only Chromium is asked. The other browsers link on Mesa 22, whose time doubles with each level.
+#[test]
+fn the_deepest_loops_compile() {
+    let mut m = ModuleBuilder::new();
+    full_screen(&mut m);
+    m.fragment("fs", || {
+        nest_steps(typeshade::limits::NESTING / 2);
+        x()
+    });
+    let module = m.finish().unwrap();
+    valid_wgsl(&module);
+    let glsl = module.glsl().unwrap();
+    let job =
+        serde_json::json!({ "vertex": glsl.vertex, "fragment": glsl.fragment, "extensions": [] });
+    SWIFTSHADER.run(&job).unwrap();
 }
 
 #[test]

@@ -15,16 +15,35 @@ fn dispatch<T: GpuType>(m: ModuleBuilder, inputs: Inputs) -> Vec<T> {
         .unwrap()
 }
 
+/// Checks that `f` takes a pair of halves to another, on wgpu and in Firefox, which have `f16`.
+#[track_caller]
+fn check_halves(given: [f32; 2], expected: [f32; 2], f: impl FnOnce(Expr<HVec2>) -> Expr<HVec2>) {
+    let [given, expected] = [given, expected].map(|pair| HVec2::from(pair.map(f16::from_f32)));
+    let mut m = ModuleBuilder::new();
+    let out = m.storage_mut::<[HVec2]>("out", (0, 0));
+    m.compute("cs", 1, || out.at(0).update(f));
+    let module = m.finish().unwrap();
+    let inputs = Inputs::new().slice("out", &[given]);
+    let bytes = typeshade::encode_slice(&[expected]).unwrap();
+    assert_eq!(WGPU.dispatch(&module, "cs", UVec3::ONE, &inputs).unwrap()["out"], bytes);
+    assert_eq!(
+        dispatch_in_browsers(&module, &Job::dispatch(&module, "cs", &inputs).unwrap(), 1),
+        [("Firefox's WebGPU".into(), typeshade::decode_slice(&bytes).unwrap())]
+    );
+}
+
 #[test]
 fn half_floats_round_as_halves() {
     let half = f16::from_f32;
-    let mut m = ModuleBuilder::new();
-    let out = m.storage_mut::<[HVec2]>("out", (0, 0));
-    m.compute("cs", 1, || out.at(0).update(|v| v * half(2.0) + Expr::vec2(half(1.0), v.y())));
-    let found: Vec<HVec2> =
-        dispatch(m, Inputs::new().slice("out", &[HVec2::from([1024.0, 0.25].map(half))]));
     // 2049 is no half, and rounds to even.
-    assert_eq!(found, [HVec2::from([2048.0, 0.75].map(half))]);
+    check_halves([1024.0, 0.25], [2048.0, 0.75], |v| v * half(2.0) + Expr::vec2(half(1.0), v.y()));
+}
+
+#[test]
+fn a_half_float_comes_apart() {
+    check_halves([48.0, 0.0], [0.75, 6.0], |v| {
+        Expr::vec2(v.x().frexp_fract(), v.x().frexp_exp().cast::<f16>())
+    });
 }
 
 #[test]

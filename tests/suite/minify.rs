@@ -2,7 +2,7 @@
 
 use crate::rig::*;
 use crate::shaders;
-use serde_json::json;
+use serde_json::{Value, json};
 use typeshade::builder::*;
 use typeshade::glsl::Precision;
 use typeshade::host::{Draw, Format, Inputs, Job};
@@ -15,12 +15,9 @@ fn glsl() -> GlslEs300 {
 }
 
 #[track_caller]
-fn links(glsl: &typeshade::Glsl) {
+fn links(module: &Module, glsl: &typeshade::Glsl) {
     for program in &glsl.programs {
-        let job = json!({ "vertex": program.vertex, "fragment": program.fragment, "extensions": [], "run": null });
-        SWIFTSHADER
-            .run(&job)
-            .unwrap_or_else(|why| panic!("{why}\n{}\n{}", program.vertex, program.fragment));
+        webgl2(module, program, Value::Null);
     }
 }
 
@@ -31,7 +28,7 @@ fn the_examples_take_at_most_half_the_bytes_and_keep_their_interface() {
         let module = module().unwrap();
         let (long, short, reflection) =
             (module.wgsl().unwrap(), WGSL.emit(&module).unwrap(), module.reflect());
-        tint(&short);
+        webgpu(&module, &short, Value::Null);
         naga(&short).unwrap();
         assert!(
             reflection
@@ -48,8 +45,12 @@ fn the_examples_take_at_most_half_the_bytes_and_keep_their_interface() {
         );
         wgsl_bytes = [wgsl_bytes[0] + long.len(), wgsl_bytes[1] + short.len()];
 
-        let (Ok(long), Ok(short)) = (module.glsl(), glsl().emit(&module)) else { continue };
-        links(&short);
+        let short = glsl().emit(&module);
+        assert_eq!(short.as_ref().err(), module.glsl().err().as_ref());
+        // Both are refused alike if the module is for WebGPU only.
+        let (Ok(long), Ok(short)) = (module.glsl(), short) else { continue };
+        assert_eq!(long.programs.len(), short.programs.len());
+        links(&module, &short);
         for (long, short) in long.programs.iter().zip(&short.programs) {
             assert_eq!(long.bindings, short.bindings);
             glsl_bytes[0] += long.vertex.len() + long.fragment.len();
@@ -58,6 +59,7 @@ fn the_examples_take_at_most_half_the_bytes_and_keep_their_interface() {
     }
     let sizes = format!("WGSL {wgsl_bytes:?}, GLSL {glsl_bytes:?}");
     println!("{sizes}");
+    assert!(glsl_bytes[0] > 0, "no example has GLSL");
     assert!(wgsl_bytes[1] * 2 <= wgsl_bytes[0] && glsl_bytes[1] * 2 <= glsl_bytes[0], "{sizes}");
 }
 
@@ -111,7 +113,7 @@ fn raw_statements_and_neighbouring_signs_keep_their_meaning() {
     });
     let (module, inputs) = (m.finish().unwrap(), Inputs::new());
     let draw = Draw { format: Format::R32Uint, ..Draw::new(uvec2(2, 1), 3) };
-    tint(&WGSL.emit(&module).unwrap());
+    webgpu(&module, &WGSL.emit(&module).unwrap(), Value::Null);
     MINIFIES.set(true);
     assert_eq!(
         draw_on_webgl2(&module, &Job::draw(&module, "fs", &draw, &inputs).unwrap(), &draw),
@@ -125,7 +127,7 @@ fn medium_precision_is_for_fragment_entries_only() {
     for module in [shaders::pbr::module(), shaders::markers::module(), shaders::terrain::module()] {
         let module = module.unwrap();
         let glsl = medium.emit(&module).unwrap();
-        links(&glsl);
+        links(&module, &glsl);
         let is_kernel = module.reflect().entries[0].kernel.is_some();
         let program =
             glsl.programs.iter().find(|program| is_kernel || program.entries.len() == 2).unwrap();
@@ -158,6 +160,7 @@ fn a_stage_links_with_that_of_another_program() {
             return grid[1][0] * view.tint * f32(arrayLength(&b)) * textureSampleCompare(shadows, nearer, vec2(z), z);
         }";
     let source = typeshade::import::Source::parse("map.wgsl", text).unwrap();
+    let module = source.select(&["one", "plain"]).unwrap();
     for writer in [glsl(), GlslEs300::default()] {
         let write = |entries: &[&str]| writer.emit(&source.select(entries).unwrap()).unwrap();
         for entries in [["one", "two", "shaded"], ["two", "plain", "shaded"]] {
@@ -167,10 +170,10 @@ fn a_stage_links_with_that_of_another_program() {
                 "one" => std::mem::swap(&mut first.fragment, &mut second.fragment),
                 _ => std::mem::swap(&mut first.vertex, &mut second.vertex),
             }
-            links(&both);
+            links(&module, &both);
         }
         let mut apart = write(&["two"]);
         apart.programs[0].fragment = write(&["shaded"]).fragment;
-        links(&apart);
+        links(&module, &apart);
     }
 }

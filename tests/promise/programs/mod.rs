@@ -6,6 +6,7 @@ mod statements;
 mod values;
 
 pub use batch::{Batch, Mutation};
+pub use catalog::{OPERATIONS, Operation};
 
 use crate::check;
 use crate::rig::*;
@@ -40,7 +41,7 @@ impl Drop for Evidence<'_> {
 }
 
 /// Each way to run a batch, with its words.
-fn runs(batch: &Batch, has_browser: bool) -> Vec<(&'static str, Vec<u32>)> {
+fn runs(batch: &Batch, has_browser: bool) -> Runs {
     let (Batch { module, expected, .. }, inputs) = (batch, &batch.inputs());
     let (count, draw) =
         (expected.len() as u32, &Draw { format: Format::R32Uint, ..Draw::new(batch.size(), 3) });
@@ -49,12 +50,12 @@ fn runs(batch: &Batch, has_browser: bool) -> Vec<(&'static str, Vec<u32>)> {
             .unwrap()
     };
     let mut runs = vec![
-        ("WGSL on wgpu", WGPU.run_kernel(module, "kernel", count, inputs).unwrap()),
+        ("WGSL on wgpu".into(), WGPU.run_kernel(module, "kernel", count, inputs).unwrap()),
         (
-            "the lowered kernel on GL",
+            "the lowered kernel on GL".into(),
             GL.with(|gl| gl.run_kernel(module, "kernel", count, inputs)).unwrap(),
         ),
-        ("the plain draw on GL", GL.with(|gl| drawn(gl))),
+        ("the plain draw on GL".into(), GL.with(|gl| drawn(gl))),
     ];
 
     // Our text has the emitted names, and the importer reads `bool`s as the words that they became.
@@ -71,18 +72,19 @@ fn runs(batch: &Batch, has_browser: bool) -> Vec<(&'static str, Vec<u32>)> {
         inputs.bytes(name, padded(bytes))
     });
     runs.push((
-        "our WGSL, imported, on wgpu",
+        "our WGSL, imported, on wgpu".into(),
         WGPU.run_kernel(&again, "kernel", count, &renamed).unwrap(),
     ));
 
     if has_browser {
-        let [webgpu, webgl2] = kernel_in_chromium(module, "kernel", count, inputs);
-        let plain = draw_on_webgl2(module, &Job::draw(module, "fs", draw, inputs).unwrap(), draw);
-        runs.extend([
-            ("WGSL on WebGPU", webgpu),
-            ("the lowered kernel on WebGL2", webgl2),
-            ("the plain draw on WebGL2", plain),
-        ]);
+        let job = Job::draw(module, "fs", draw, inputs).unwrap();
+        for (what, in_browsers) in [
+            ("the kernel", kernel_in_browsers(module, "kernel", count, inputs)),
+            ("the plain draw", draw_in_browsers(module, &job, draw)),
+        ] {
+            let named = |(driver, words)| (format!("{what} on {driver}"), words);
+            runs.extend(in_browsers.into_iter().map(named));
+        }
     }
     runs
 }

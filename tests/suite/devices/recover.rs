@@ -65,6 +65,8 @@ fn a_browser_boots_draws_profiles_and_recovers() {
         (&SWIFTSHADER, false, "BrowserWebGpu", ""),
         (&SWIFTSHADER, true, "WebGL2", "multiview"),
         (&LLVMPIPE, false, "WebGL2", "no WebGPU adapter"),
+        (&FIREFOX, false, "BrowserWebGpu", ""),
+        (&WEBKIT, false, "WebGL2", "no WebGPU adapter"),
     ];
     for (browser, multiview, api, reason) in runs {
         let report = browser.live(serde_json::json!({ "multiview": multiview }));

@@ -1,6 +1,6 @@
 //! Every WGSL file in the folder that `$TYPESHADE_CORPUS` names.
 
-use crate::rig::{ask_tint, naga, tint_can_judge, valid_glsl, valid_wgsl};
+use crate::rig::{ask_tint, naga, valid_glsl, valid_wgsl, webgpu_judges};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -38,13 +38,9 @@ fn judge(name: &str, bytes: &[u8], outcomes: &mut Outcomes) {
         }
     };
     valid_wgsl(&module);
-    note(
-        "-",
-        format!(
-            "file: imported, and our WGSL accepted by {}",
-            if tint_can_judge(&module) { "Tint" } else { "naga" }
-        ),
-    );
+    let browsers = webgpu_judges(&module).into_iter().map(|browser| browser.name);
+    let judges = Vec::from_iter(browsers.chain(["naga"])).join(", ");
+    note("-", format!("file: imported, and our WGSL accepted by {judges}"));
 
     if module.glsl().is_ok() {
         valid_glsl(&module);

@@ -1,63 +1,74 @@
-//! Headless Chromium, which runs `judge.html` and takes its jobs from a server on loopback.
+//! Browsers, each of which runs `judge.html` and takes its jobs from a server on loopback.
 
 use serde_json::Value;
+use std::fs::File;
 use std::process::{Child, Command, Stdio};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use tiny_http::{Header, Request, Response, Server};
 
 /// Tint, and ANGLE on SwiftShader. Without Vulkan, a WebGPU canvas ends its device.
-pub static SWIFTSHADER: LazyLock<Browser> = LazyLock::new(|| {
-    Browser::start(
-        "--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --use-angle=swiftshader --enable-unsafe-swiftshader \
-        --enable-features=Vulkan --use-vulkan=swiftshader",
-    )
-});
+pub static SWIFTSHADER: Browser = Browser::new(
+    "Chromium",
+    "chromium",
+    "--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --use-angle=swiftshader --enable-unsafe-swiftshader \
+    --enable-features=Vulkan --use-vulkan=swiftshader",
+);
 
 /// ANGLE on llvmpipe, which has the dual-source blending that SwiftShader lacks.
-pub static LLVMPIPE: LazyLock<Browser> =
-    LazyLock::new(|| Browser::start("--enable-gpu --use-angle=gl-egl --ignore-gpu-blocklist"));
+pub static LLVMPIPE: Browser = Browser::new(
+    "Chromium on llvmpipe",
+    "chromium",
+    "--enable-gpu --use-angle=gl-egl --ignore-gpu-blocklist",
+);
 
-/// A static is never dropped, so a shell ends the browser when this process closes its pipe.
-const LAUNCH: &str = r#"
-browser=${CHROMIUM:-$(command -v chromium || command -v chromium-browser || command -v google-chrome)}
-[ -n "$browser" ] || exit 1
-[ "$(id -u)" = 0 ] && sandbox=--no-sandbox
-profile=$(mktemp -d)
-"$browser" --headless --disable-quic --no-first-run --disable-background-networking \
-    --disable-component-update --disable-sync --user-data-dir="$profile" $sandbox $1 \
-    --host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$2" &
-read -r _
-kill $! && wait
-rm -rf "$profile"
-"#;
+/// Its own release of naga on lavapipe, and its own of ANGLE's translator on llvmpipe.
+pub static FIREFOX: Browser = Browser::new("Firefox", "firefox", "");
 
-pub struct Browser(Mutex<State>);
+/// Safari's engine, on llvmpipe. It has no WebGPU here.
+pub static WEBKIT: Browser = Browser::new("WebKit", "webkit", "");
+
+/// It starts when it is given its first job.
+pub struct Browser {
+    pub name: &'static str,
+    /// What `scripts/browser` calls it.
+    engine: &'static str,
+    flags: &'static str,
+    state: OnceLock<Mutex<State>>,
+}
 
 struct State {
+    name: &'static str,
     server: Server,
     /// The page's request for its next job.
     waiting: Option<Request>,
-    shell: Child,
+    /// A static is never dropped, so this ends the browser when our process closes its pipe.
+    script: Child,
+    /// The path of what the script and the browser have printed.
+    log: String,
 }
 
 impl Browser {
-    fn start(flags: &str) -> Self {
+    const fn new(name: &'static str, engine: &'static str, flags: &'static str) -> Self {
+        Self { name, engine, flags, state: OnceLock::new() }
+    }
+
+    fn start(&self) -> State {
         let server = Server::http("127.0.0.1:0").expect("loopback has a free port");
-        let shell = Command::new("sh")
-            .args(["-c", LAUNCH, "sh", flags, &format!("http://{}/", server.server_addr())])
-            .env("EGL_PLATFORM", "surfaceless")
-            .env_remove("MESA_GLES_VERSION_OVERRIDE")
-            .env_remove("MESA_GL_VERSION_OVERRIDE")
-            .env_remove("VK_ADD_DRIVER_FILES")
+        let log = format!("{}/{}.log", env!("CARGO_TARGET_TMPDIR"), self.name);
+        std::fs::create_dir_all(env!("CARGO_TARGET_TMPDIR")).expect("`target` can be written");
+        let script = Command::new("bash")
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/browser"))
+            .args([self.engine, &format!("http://{}/", server.server_addr())])
+            .args(self.flags.split_whitespace())
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
-            .stderr(Stdio::null())
+            .stderr(File::create(&log).expect("`target` can be written"))
             .spawn()
             .expect("there is a shell");
-        let mut state = State { server, waiting: None, shell };
+        let mut state = State { name: self.name, server, waiting: None, script, log };
         state.receive();
-        Self(Mutex::new(state))
+        state
     }
 
     /// Runs one job, and returns its words or the browser's complaint.
@@ -68,23 +79,30 @@ impl Browser {
     /// Runs part of `tests/web`, which `scripts/test` builds, and returns its report.
     pub fn live(&self, options: Value) -> Value {
         let mut result = self.exchange(&serde_json::json!({ "live": options }));
-        assert!(result["Err"].is_null(), "{result}");
+        assert!(result["Err"].is_null(), "in {}: {result}", self.name);
         result["Ok"].take()
     }
 
     fn exchange(&self, job: &Value) -> Value {
-        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let request = state.waiting.take().expect("the browser failed in an earlier test");
+        let state = self.state.get_or_init(|| Mutex::new(self.start()));
+        let mut state = state.lock().unwrap_or_else(PoisonError::into_inner);
+        let request =
+            state.waiting.take().unwrap_or_else(|| state.fail("failed in an earlier test"));
         request.respond(Response::from_string(job.to_string())).expect("the page is listening");
         state.receive()
     }
 }
 
 impl State {
+    fn fail(&self, how: &str) -> ! {
+        panic!("{} {how}\n{}", self.name, std::fs::read_to_string(&self.log).unwrap_or_default());
+    }
+
     fn receive(&mut self) -> Value {
         for _ in 0..180 {
-            let exited = self.shell.try_wait().expect("the shell is our child").is_some();
-            assert!(!exited, "Chromium is not on PATH or in $CHROMIUM; scripts/test installs it");
+            if self.script.try_wait().expect("the script is our child").is_some() {
+                self.fail("is not running");
+            }
             match self.server.recv_timeout(Duration::from_secs(1)).expect("the server runs") {
                 Some(mut request) if request.url() == "/next" => {
                     let result =
@@ -113,6 +131,6 @@ impl State {
                 None => {}
             }
         }
-        panic!("Chromium did not answer in three minutes");
+        self.fail("did not answer in three minutes")
     }
 }

@@ -1,9 +1,10 @@
-//! Real compilers, which alone can say that text is valid, and the browser as two more drivers.
+//! Real compilers, which alone can say that text is valid, and the browsers as more drivers.
 
-use super::browser::{LLVMPIPE, SWIFTSHADER};
+use super::browser::{Browser, FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT};
 use serde_json::{Value, json};
 use typeshade::glsl::{BlockSource, GlslProgram, TextureSource};
 use typeshade::host::{Draw, Inputs, Job, TextureData, sizes_block};
+use typeshade::ir::TextureClass;
 use typeshade::prelude::*;
 use typeshade::reflect::Resource;
 
@@ -15,21 +16,77 @@ pub fn naga(source: &str) -> Result<(), String> {
     validator.validate(&module).map(drop).map_err(|error| error.emit_to_string(source))
 }
 
-/// Whether Chromium on SwiftShader has all that the module needs. It lacks three capabilities.
-pub fn tint_can_judge(module: &Module) -> bool {
-    let lacking = [Capability::F16, Capability::DualSourceBlending, Capability::PrimitiveIndex];
-    !lacking.into_iter().any(|capability| module.required_features().contains(capability))
+/// The words that each driver gave, with its name.
+pub type Runs = Vec<(String, Vec<u32>)>;
+
+fn needs_any(module: &Module, capabilities: &[Capability]) -> bool {
+    capabilities.iter().any(|&capability| module.required_features().contains(capability))
 }
 
-/// Has naga compile the WGSL, and Tint too if it can, and returns it.
+fn chromium_has_webgpu_for(module: &Module) -> bool {
+    use Capability::*;
+    !needs_any(module, &[F16, DualSourceBlending, PrimitiveIndex])
+}
+
+fn firefox_has_webgpu_for(module: &Module) -> bool {
+    use Capability::*;
+    const LANGUAGE: [&str; 2] =
+        ["packed_4x8_integer_dot_product", "readonly_and_readwrite_storage_textures"];
+    let reflection = module.reflect();
+    let has_external_texture = reflection.bindings().any(|binding| {
+        matches!(binding.resource, Resource::Texture { texture, .. } if texture.class == TextureClass::External)
+    });
+    !needs_any(module, &[Subgroups, ClipDistances, DualSourceBlending, PrimitiveIndex])
+        && reflection.required_language_features.iter().all(|feature| LANGUAGE.contains(feature))
+        && !has_external_texture
+}
+
+/// The browsers whose WebGPU has all that the module needs.
+pub fn webgpu_judges(module: &Module) -> Vec<&'static Browser> {
+    let chromium = chromium_has_webgpu_for(module).then_some(&SWIFTSHADER);
+    let firefox = firefox_has_webgpu_for(module).then_some(&FIREFOX);
+    chromium.into_iter().chain(firefox).collect()
+}
+
+/// The browsers whose WebGL2 has all that the module needs.
+fn webgl2_judges(module: &Module) -> Vec<&'static Browser> {
+    use Capability::*;
+    if needs_any(module, &[DualSourceBlending]) {
+        vec![&LLVMPIPE, &WEBKIT]
+    } else if needs_any(module, &[ClipDistances, Multiview]) {
+        vec![&SWIFTSHADER]
+    } else {
+        vec![&SWIFTSHADER, &FIREFOX, &WEBKIT]
+    }
+}
+
+/// Gives a job to each of the browsers, and shows the text if one refuses it.
+#[track_caller]
+fn run_in(browsers: Vec<&Browser>, api: &str, job: &Value, text: &str) -> Runs {
+    let mut runs = Runs::new();
+    for browser in browsers {
+        let driver = format!("{}'s {api}", browser.name);
+        match browser.run(job) {
+            Ok(words) => runs.push((driver, words)),
+            Err(why) => panic!("{driver} refuses:\n{why}\n{text}"),
+        }
+    }
+    runs
+}
+
+/// Has each WebGPU that can compile this text of the module, and run it unless `run` is null.
+#[track_caller]
+pub fn webgpu(module: &Module, source: &str, run: Value) -> Runs {
+    run_in(webgpu_judges(module), "WebGPU", &json!({ "source": source, "run": run }), source)
+}
+
+/// Has naga compile the WGSL, and each browser that can, and returns it.
 #[track_caller]
 pub fn valid_wgsl(module: &Module) -> String {
     let for_naga = Wgsl { naga: true, ..Wgsl::default() }.emit(module).unwrap();
     naga(&for_naga).unwrap_or_else(|why| panic!("naga refuses:\n{why}\n{for_naga}"));
     let source = module.wgsl().unwrap();
-    if tint_can_judge(module) {
-        tint(&source);
-    }
+    webgpu(module, &source, Value::Null);
     source
 }
 
@@ -42,7 +99,7 @@ pub fn tint(source: &str) {
     ask_tint(source).unwrap_or_else(|why| panic!("Tint refuses:\n{why}\n{source}"));
 }
 
-/// Has WebGL2 compile and link each GLSL program, with only the extensions that it is said to need.
+/// Has each WebGL2 compile and link each GLSL program, with only the extensions that it is said to need.
 #[track_caller]
 pub fn valid_glsl(module: &Module) -> typeshade::Glsl {
     let glsl = module.glsl().unwrap();
@@ -56,19 +113,18 @@ pub fn valid(module: &Module) -> (String, typeshade::Glsl) {
     (valid_wgsl(module), valid_glsl(module))
 }
 
+/// Has each WebGL2 that can link this program of the module, and draw with it unless `run` is null.
 #[track_caller]
-fn webgl2(module: &Module, program: &GlslProgram, run: Value) -> Vec<u32> {
+pub fn webgl2(module: &Module, program: &GlslProgram, run: Value) -> Runs {
     let (needs, GlslProgram { vertex, fragment, .. }) = (module.required_features(), program);
     let extensions = host_features_for(&GlslEs300::default(), needs).unwrap();
-    let browser =
-        if needs.contains(Capability::DualSourceBlending) { &LLVMPIPE } else { &SWIFTSHADER };
     let job =
         json!({ "vertex": vertex, "fragment": fragment, "extensions": extensions, "run": run });
-    browser.run(&job).unwrap_or_else(|why| panic!("WebGL2 refuses:\n{why}\n{vertex}\n{fragment}"))
+    run_in(webgl2_judges(module), "WebGL2", &job, &format!("{vertex}\n{fragment}"))
 }
 
 thread_local! {
-    /// Whether the browser is given minified text to run.
+    /// Whether the browsers are given minified text to run.
     pub static MINIFIES: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
@@ -80,8 +136,16 @@ fn words(bytes: &[u8]) -> Vec<u32> {
     typeshade::decode_slice(bytes).unwrap()
 }
 
-/// Draws a job that has only buffers on WebGL2, into one `R32UI` layer for each view.
+/// The words of [`draw_in_browsers`], which must be the same in all of them.
+#[track_caller]
 pub fn draw_on_webgl2(module: &Module, job: &Job, draw: &Draw) -> Vec<u32> {
+    let mut runs = draw_in_browsers(module, job, draw);
+    assert!(runs.iter().all(|run| run.1 == runs[0].1), "the browsers differ: {runs:?}");
+    runs.remove(0).1
+}
+
+/// Draws a job that has only buffers on each WebGL2, into one `R32UI` layer for each view.
+pub fn draw_in_browsers(module: &Module, job: &Job, draw: &Draw) -> Runs {
     let module = &part_of(module, job);
     let glsl = GlslEs300 {
         overrides: job.overrides.to_vec(),
@@ -115,14 +179,8 @@ pub fn draw_on_webgl2(module: &Module, job: &Job, draw: &Draw) -> Vec<u32> {
     webgl2(module, &glsl.programs[0], run)
 }
 
-/// Runs a kernel that has only buffers on Chromium's WebGPU and on its WebGL2.
-pub fn kernel_in_chromium(
-    module: &Module,
-    entry: &str,
-    count: u32,
-    inputs: &Inputs,
-) -> [Vec<u32>; 2] {
-    let (job, grid) = Job::kernel(module, entry, count, inputs).unwrap();
+/// Runs a job that has only buffers on each WebGPU, and returns the last buffer that it can write.
+pub fn dispatch_in_browsers(module: &Module, job: &Job, workgroups: u32) -> Runs {
     let buffers = job.reflection.bindings().map(|binding| {
         let kind = match binding.resource {
             Resource::Uniform { .. } => "uniform",
@@ -136,12 +194,19 @@ pub fn kernel_in_chromium(
         "entry": job.reflection.entries[0].emitted_name,
         "constants": job.constants().map(|(name, value)| (name, json!(value))).collect::<Value>(),
         "buffers": buffers.collect::<Value>(),
-        "workgroups": count.div_ceil(job.workgroup_width().unwrap()),
+        "workgroups": workgroups,
     });
-    let source =
-        Wgsl { minify: MINIFIES.get(), ..Wgsl::default() }.emit(&part_of(module, &job)).unwrap();
-    let webgpu = SWIFTSHADER.run(&json!({ "source": source, "run": run }));
-    let webgpu = webgpu.unwrap_or_else(|why| panic!("WebGPU refuses:\n{why}\n{source}"));
-    [webgpu, draw_on_webgl2(module, &job, &Draw::new(grid, 3))]
-        .map(|all| all[..count as usize].to_vec())
+    let part = part_of(module, job);
+    let source = Wgsl { minify: MINIFIES.get(), ..Wgsl::default() }.emit(&part).unwrap();
+    webgpu(&part, &source, run)
+}
+
+/// Runs a kernel that has only buffers on each browser's WebGPU and WebGL2.
+pub fn kernel_in_browsers(module: &Module, entry: &str, count: u32, inputs: &Inputs) -> Runs {
+    let (job, grid) = Job::kernel(module, entry, count, inputs).unwrap();
+    let workgroups = count.div_ceil(job.workgroup_width().unwrap());
+    let mut runs = dispatch_in_browsers(module, &job, workgroups);
+    runs.extend(draw_in_browsers(module, &job, &Draw::new(grid, 3)));
+    runs.iter_mut().for_each(|(_, words)| words.truncate(count as usize));
+    runs
 }

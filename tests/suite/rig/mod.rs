@@ -3,7 +3,7 @@
 mod browser;
 mod judges;
 
-pub use browser::{LLVMPIPE, SWIFTSHADER};
+pub use browser::{Browser, FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT};
 pub use judges::*;
 
 use std::{fmt::Debug, sync::LazyLock};
@@ -21,18 +21,14 @@ pub fn natively<T>(job: impl Fn(&dyn Device) -> T) -> [(String, T); 2] {
     [&*WGPU as &dyn Device, &GlDevice::open().unwrap()].map(|device| (device.name(), job(device)))
 }
 
-/// Runs the module's first entry, a kernel, on wgpu, OpenGL ES, and Chromium's WebGPU and WebGL2.
-pub fn everywhere(module: &Module, count: usize, inputs: &Inputs) -> Vec<(String, Vec<u32>)> {
+/// Runs the module's first entry, a kernel, on wgpu, OpenGL ES, and in the browsers.
+pub fn everywhere(module: &Module, count: usize, inputs: &Inputs) -> Runs {
     let (entry, count) = (&module.reflect().entries[0].name, count as u32);
     let native = natively(|device| {
         let result = device.run_kernel(module, entry, count, inputs);
         result.unwrap_or_else(|error| panic!("{error}\n{}", both_texts(module)))
     });
-    let names = ["Chromium's WebGPU", "Chromium's WebGL2"].map(String::from);
-    native
-        .into_iter()
-        .chain(names.into_iter().zip(kernel_in_chromium(module, entry, count, inputs)))
-        .collect()
+    native.into_iter().chain(kernel_in_browsers(module, entry, count, inputs)).collect()
 }
 
 /// The text that a failed test should show.
