@@ -247,14 +247,18 @@ fn sums_extremes_and_scans() {
 
 #[test]
 fn every_route_runs_in_a_browser() {
-    use crate::rig::{LLVMPIPE, SWIFTSHADER};
+    use crate::rig::{FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT};
     let on = |route: &str| {
         if route == "none" { "SD0200".into() } else { format!("{route} [2500, 6248750, 0]") }
     };
     let with_webgpu = ["Compute", "Compute", "Fragment", "Gles", "Cpu"];
-    for (browser, routes) in
-        [(&SWIFTSHADER, with_webgpu), (&LLVMPIPE, ["Gles", "none", "none", "Gles", "Cpu"])]
-    {
+    let without = ["Gles", "none", "none", "Gles", "Cpu"];
+    for (browser, routes) in [
+        (&SWIFTSHADER, with_webgpu),
+        (&FIREFOX, with_webgpu),
+        (&LLVMPIPE, without),
+        (&WEBKIT, without),
+    ] {
         let found = browser.live(serde_json::json!({ "kernels": true }));
         let is_right = |(at, route): (usize, &str)| {
             found[at].as_str().is_some_and(|text| text.contains(&on(route)))

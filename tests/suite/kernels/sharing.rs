@@ -5,7 +5,7 @@
 mod galaxy;
 
 use super::*;
-use crate::rig::{LLVMPIPE, SWIFTSHADER, WGPU};
+use crate::rig::{FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT, WGPU};
 use typeshade::host::glow::{self, HasContext};
 use typeshade::host::*;
 
@@ -99,7 +99,7 @@ fn a_then_b_then_a_leaves_the_context_as_it_was() {
 
 #[test]
 fn a_webgl2_context_is_left_as_it_was() {
-    for browser in [&SWIFTSHADER, &LLVMPIPE] {
+    for browser in [&SWIFTSHADER, &LLVMPIPE, &FIREFOX, &WEBKIT] {
         let report = browser.live(serde_json::json!({ "shared": true }));
         assert_eq!(
             report,
