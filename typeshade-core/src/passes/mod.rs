@@ -11,6 +11,7 @@ pub mod storage_to_texture;
 pub mod uniform_layout;
 pub mod unname;
 mod words;
+pub mod zero_lanes;
 
 use crate::build::Builder;
 use crate::ir::Op;
