@@ -7,12 +7,13 @@ mod items;
 mod packing;
 mod profile;
 mod runtime_operands;
+mod step;
 mod syntax;
 
 use typeshade_core::build::Builder;
 use typeshade_core::capability::Profile;
 use typeshade_core::ir::Program;
-use typeshade_core::passes::{bools, uniform_layout, unname};
+use typeshade_core::passes::{bools, uniform_layout, unname, zero_lanes};
 use typeshade_core::{Admitted, Backend, Error, Module, NameMap, Target};
 
 const UNIFORM_RULES: uniform_layout::Rules =
@@ -44,9 +45,9 @@ impl Wgsl {
         bools::run(&mut b);
         uniform_layout::run(&mut b, UNIFORM_RULES);
         final_return::run(&mut b);
-        if self.naga {
-            packing::run(&mut b);
-        }
+        packing::run(&mut b);
+        step::run(&mut b);
+        zero_lanes::run(&mut b);
         if self.minify {
             unname::run(&mut b);
         }

@@ -1,4 +1,4 @@
-//! Spells out, for native drivers, two functions that Mesa 22 gets wrong if it knows the operand.
+//! Spells out two functions that Mesa 22 gets wrong if it knows the operand, natively or in a browser.
 
 use Intrinsic::{Pack4x8Snorm, Unpack2x16Float};
 use typeshade_core::build::Builder;

@@ -98,9 +98,9 @@ impl Syntax for Spelling {
             Op::Intrinsic(Intrinsic::SubgroupElect) if w.syntax.naga => {
                 w.text("(subgroupExclusiveAdd(1u) == 0u)")
             }
-            // naga gives the exponent of an `f16` 16 bits. As an `f32` it comes apart alike.
+            // naga, in Firefox too, gives the exponent of an `f16` 16 bits. An `f32` comes apart alike.
             Op::Intrinsic(part @ (Intrinsic::FrexpFract | Intrinsic::FrexpExp))
-                if w.syntax.naga && w.body()[args[0]].ty.scalar() == Some(Scalar::F16) =>
+                if w.body()[args[0]].ty.scalar() == Some(Scalar::F16) =>
             {
                 let wide = inst.ty.with_scalar(Scalar::F32);
                 w.ty(inst.ty)
