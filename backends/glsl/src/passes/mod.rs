@@ -17,7 +17,7 @@ use crate::GlslEs300;
 use typeshade_core::Error;
 use typeshade_core::build::Builder;
 use typeshade_core::ir::{Global, Handle, Program, Stage};
-use typeshade_core::passes::{self, Lowered, bools, uniform_layout, unname};
+use typeshade_core::passes::{self, Lowered, bools, uniform_layout, unname, zero_lanes};
 
 /// WebGL2 lets structs nest four deep, and counts the block as one.
 const STD140: uniform_layout::Rules =
@@ -46,6 +46,8 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
     // After `bools`, as it takes a `bool` for the `u32` that it has become.
     uniform_layout::run(b, STD140);
     let discarded = demote::run(b);
+    // Before `polyfills`, which hides vector operations in GLSL functions.
+    zero_lanes::run(b);
     matrix_cells::run(b);
     nested_continue::run(b);
     loop_tests::run(b);
