@@ -445,8 +445,12 @@ fn webgl2_takes_a_variable_of_at_most_16383_scalars() {
             index
         })
     }
-    valid_glsl(&holding::<f32, 16_383>());
-    valid_glsl(&holding::<Vec3, 5461>());
+    valid_glsl(&holding::<f32, 4096>());
+    valid_glsl(&holding::<Vec4, 4095>());
+    valid_glsl(&holding::<Mat2, 2048>());
+    for large in [holding::<f32, 4097>(), holding::<Vec4, 4096>(), holding::<Mat2, 2049>()] {
+        assert!(large.glsl().unwrap_err().codes().all(|code| code == Code::Unsupported));
+    }
     let large = holding::<f32, 16_384>();
     valid_wgsl(&large);
     assert!(large.glsl().unwrap_err().to_string().contains("more than 16,383 scalars"));

@@ -8,8 +8,6 @@ use crate::ir::*;
 
 /// How deeply WebGL2 lets structs nest.
 const SHALLOW_STRUCTS: u32 = 4;
-/// How many scalars WebGL2 lets a variable hold.
-const SMALL_VALUE: u32 = 16_383;
 
 impl RequiredFeatures {
     pub(crate) fn derive(program: &Program, reaches: &[Reach], faults: Vec<Diagnostic>) -> Self {
@@ -130,7 +128,7 @@ fn of_inst(
     if is_spelled && facts.struct_depth > SHALLOW_STRUCTS {
         need(Construct::DeepStructs.into(), None);
     }
-    if is_spelled && facts.words > SMALL_VALUE {
+    if is_spelled && super::large_values::is_large(&program.types, inst.ty) {
         need(Construct::LargeValues.into(), None);
     }
     match (&inst.op, space, inst.ty) {

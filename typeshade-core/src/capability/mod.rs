@@ -2,6 +2,7 @@
 
 mod derive;
 mod gate;
+mod large_values;
 mod mask;
 mod matrix;
 mod profile;
@@ -126,7 +127,7 @@ named! {
         /// An array inside an array counts as a struct.
         DeepStructs "structs nested more than four deep",
         /// Buffers do not count.
-        LargeValues "a value or variable of more than 16,383 scalars",
+        LargeValues "a value or variable of more than 16,383 scalars, or of more than 64 KiB with each array element padded to 16 bytes",
         FormatsTier1 "a tier 1 storage texture format",
         FormatsTier2 "a tier 2 read_write storage texture format",
         /// WGSL has it, and only native wgpu can bind it.
