@@ -96,6 +96,99 @@ fn the_arc_sine_of_minus_zero() {
     gives("return u32(abs(asin(bitcast<f32>(0x80000000 + i / 9))));", &[0]);
 }
 
+#[test]
+fn a_small_number_added_to_a_step() {
+    gives("return bitcast<u32>(step(0.5, f32(i)) + 1e-10);", &[1e-10, 1.0].map(f32::to_bits));
+}
+
+/// SwiftShader gives zero for a lane that it knows to have come out of a zero.
+mod a_lane_of_a_zero {
+    use super::*;
+    use crate::programs::{OPERATIONS, Operation};
+    use crate::rig::untyped_kernel;
+    use typeshade::build::Builder;
+    use typeshade::ir::{BinaryOp, Id, Intrinsic, Type};
+
+    #[test]
+    fn from_anywhere() {
+        let declarations = "
+            struct Pair { first: u32, rest: vec2u }
+            const ROWS = array(vec2(1u, 2u), vec2(0u, 0u));
+            override none = 0u;
+            var<private> unset: u32;
+            var<private> pair: Pair = Pair(1, vec2(0));
+            fn blank() -> vec2u { return vec2u(); }
+            fn masked(lane: u32) -> u32 { return (vec2(lane) | vec2(19u, 7u)).x; }
+            fn set_y(v: ptr<function, vec2u>) { (*v).y = 3; }";
+        for body in [
+            "var v = vec2u(); v.y = 3; return (v | MASK).x;",
+            "var v: vec3u; return (v.xy | MASK).x;",
+            "var p: Pair; return (vec2(p.first) | MASK).x;",
+            "var a: array<u32, 4>; return (vec2(a[1], 2) | MASK).x;",
+            "var v = vec2u(); var copy = 1u; copy = v.x; return (vec2(copy) | MASK).x;",
+            "var v = vec2u(); return (vec2(v.x) / vec2(1u) | MASK).x;",
+            "var v = vec2u(); return (MASK / v.x).x;",
+            "var v = vec2u(); set_y(&v); return (v | MASK).x;",
+            "var rows = ROWS; return (rows[1].yx | MASK).x;",
+            "var v = vec2(none); return (v.yx | MASK).x;",
+            "return (vec2(unset) | MASK).x;",
+            "return (pair.rest.yx | MASK).x;",
+            "return masked(blank().y);",
+        ] {
+            let module = kernel(declarations, &body.replace("MASK", "vec2(19u, 7u)"));
+            assert_everywhere(&module, &Inputs::new(), &[19]);
+        }
+    }
+
+    /// The first lane of an operation whose operand `at` is all `zero`. The others are constants.
+    fn first_lane(
+        b: &mut Builder,
+        operation: Operation,
+        types: &[Type],
+        at: usize,
+        zero: Id,
+    ) -> Id {
+        let mut args = Vec::from_iter(types.iter().map(|&ty| b.number(ty, 1)));
+        args[at] = b.widen(zero, types[at]);
+        let result = operation.build(b, &args);
+        if let Type::Vector(..) = b.ty(result) { b.part(result, 0) } else { result }
+    }
+
+    /// Whether it matters that the driver knows operand `at`. It cannot know `hidden`, which is 0.
+    fn differs(b: &mut Builder, operation: Operation, types: &[Type], at: usize, hidden: Id) -> Id {
+        let scalar = types[at].scalar().unwrap();
+        let vector = b.var_zeroed("zero", Type::Vector(scalar, 2));
+        let lane = b.part(vector, 0);
+        let zeros = [b.load(lane), b.convert(hidden, scalar)];
+        let [found, expected] = zeros.map(|zero| first_lane(b, operation, types, at, zero));
+        b.binary(BinaryOp::NotEqual, found, expected)
+    }
+
+    #[test]
+    fn in_any_operation() {
+        let is_tried = |types: &&Vec<Type>| {
+            types.iter().all(|ty| !ty.is_float() && matches!(ty.lanes(), Some((_, 1 | 2))))
+                && types.iter().any(|ty| matches!(ty, Type::Vector(..)))
+        };
+        // Its word is 0, or one more than the position of an operation that went wrong.
+        let element = |b: &mut Builder, (), index| {
+            let hidden = b.binary_with(BinaryOp::ShiftRight, index, 8);
+            let mut wrong = b.number(Type::U32, 0);
+            for (number, (operation, overloads)) in (1..).zip(OPERATIONS.iter()) {
+                let number = b.number(Type::U32, number);
+                for types in overloads.iter().filter(is_tried) {
+                    for at in 0..types.len() {
+                        let differs = differs(b, *operation, types, at, hidden);
+                        wrong = b.intrinsic(Intrinsic::Select, &[wrong, number, differs]);
+                    }
+                }
+            }
+            wrong
+        };
+        assert_everywhere(&untyped_kernel(|_| (), element), &Inputs::new(), &[0]);
+    }
+}
+
 /// What only NVIDIA's GL has shown. These need no browser, so that they run where that is.
 mod on_nvidia {
     use super::*;

@@ -6,6 +6,7 @@ mod rig;
 
 mod found;
 mod gate;
+mod hand_written;
 mod hostile;
 mod oracle;
 mod programs;
@@ -38,7 +39,8 @@ fn check<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
         | proptest::test_runner::TestError::Abort(why),
     ) = outcome
     {
-        panic!("the least case that fails:\n{why}");
+        let seed = setting("TYPESHADE_TEST_SEED", 0);
+        panic!("the least case that fails, with TYPESHADE_TEST_SEED={seed}:\n{why}");
     }
 }
 
