@@ -101,6 +101,20 @@ fn a_small_number_added_to_a_step() {
     gives("return bitcast<u32>(step(0.5, f32(i)) + 1e-10);", &[1e-10, 1.0].map(f32::to_bits));
 }
 
+#[test]
+fn a_constant_of_nine_digits_or_near_zero_is_exact() {
+    let declarations = "
+        const NINE = 1000.84784f;
+        override knob = 1000.84784f;
+        var<private> start = vec2(1, NINE);";
+    let body = "let named = NINE;
+        var all = array(NINE, named, knob, start.y, (vec2(1, NINE) * f32(i / 9 + 1)).y, 2e-38);
+        return bitcast<u32>(all[i]);";
+    let mut expected = [0x447a_3643; 6];
+    expected[5] = 2e-38_f32.to_bits();
+    assert_everywhere(&kernel(declarations, body), &Inputs::new(), &expected);
+}
+
 /// SwiftShader gives zero for a lane that it knows to have come out of a zero.
 mod a_lane_of_a_zero {
     use super::*;

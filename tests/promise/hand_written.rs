@@ -63,6 +63,18 @@ fn lavapipe_packs_a_constant_wrongly() {
 }
 
 #[test]
+#[ignore = "shows a fault of a browser"]
+fn firefox_changes_some_float_constants() {
+    let read = |literal: &str| {
+        let body =
+            format!("float[2] pair = float[]({literal}, 1.0); return floatBitsToUint(pair[zero]);");
+        [&WEBKIT, &FIREFOX].map(|browser| glsl(browser, &body).unwrap())
+    };
+    assert_eq!(read("1000.84784"), [0x447a_3643, 0x447a_3642]);
+    assert_eq!(read("2e-38"), [2e-38_f32.to_bits(), 0]);
+}
+
+#[test]
 #[ignore = "shows a limit of a browser"]
 fn webkit_refuses_an_array_of_4097_elements() {
     let body = "uint items[4097]; items[zero] = 1u; return items[0];";
