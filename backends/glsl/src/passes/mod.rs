@@ -1,6 +1,7 @@
 //! What GLSL ES 3.00 lacks, supplied in the IR.
 
 mod demote;
+mod exact_floats;
 mod helpers;
 mod indices;
 mod loop_tests;
@@ -61,6 +62,10 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
         unname::run(b);
     }
     let units = textures::run(b);
+    if !options.native {
+        // After every pass that adds a float constant, or takes one out of an array.
+        exact_floats::run(b);
+    }
     if is_lone_vertex(program) {
         // Linking makes one uniform of two with a name, and the fragment stage has its own of these.
         let sizes = lowered.sizes.iter().map(|sizes| sizes.uniform);
