@@ -241,12 +241,8 @@ fn the_deepest_loops_compile() {
         nest_steps(typeshade::limits::NESTING / 2);
         x()
     });
-    let module = m.finish().unwrap();
-    valid_wgsl(&module);
-    let glsl = module.glsl().unwrap();
-    let job =
-        serde_json::json!({ "vertex": glsl.vertex, "fragment": glsl.fragment, "extensions": [] });
-    SWIFTSHADER.run(&job).unwrap();
+    ONLY_CHROMIUM.set(true);
+    valid(&m.finish().unwrap());
 }
 
 #[test]

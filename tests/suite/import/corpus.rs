@@ -1,6 +1,7 @@
-//! Every WGSL file in the folder that `$TYPESHADE_CORPUS` names.
+//! Every WGSL file in the folder that `$TYPESHADE_CORPUS` names. Of the browsers, only Chromium
+//! judges them unless `$TYPESHADE_CORPUS_EVERYWHERE` is set.
 
-use crate::rig::{ask_tint, naga, valid_glsl, valid_wgsl, webgpu_judges};
+use crate::rig::{ONLY_CHROMIUM, ask_tint, naga, valid_glsl, valid_wgsl, webgpu_judges};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -76,6 +77,7 @@ fn judge(name: &str, bytes: &[u8], outcomes: &mut Outcomes) {
 #[ignore = "needs a folder of WGSL in $TYPESHADE_CORPUS"]
 fn each_file_gives_valid_text_or_a_coded_refusal() {
     let folder = std::env::var("TYPESHADE_CORPUS").expect("$TYPESHADE_CORPUS names a folder");
+    ONLY_CHROMIUM.set(std::env::var_os("TYPESHADE_CORPUS_EVERYWHERE").is_none());
     let mut paths: Vec<_> =
         std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "wgsl"));

@@ -1,7 +1,8 @@
 //! Real compilers, which alone can say that text is valid, and the browsers as more drivers.
 
-use super::browser::{Browser, FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT};
+use super::{Browser, FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT};
 use serde_json::{Value, json};
+use std::cell::Cell;
 use typeshade::glsl::{BlockSource, GlslProgram, TextureSource};
 use typeshade::host::{Draw, Inputs, Job, TextureData, sizes_block};
 use typeshade::ir::TextureClass;
@@ -45,18 +46,20 @@ fn firefox_has_webgpu_for(module: &Module) -> bool {
 pub fn webgpu_judges(module: &Module) -> Vec<&'static Browser> {
     let chromium = chromium_has_webgpu_for(module).then_some(&SWIFTSHADER);
     let firefox = firefox_has_webgpu_for(module).then_some(&FIREFOX);
-    chromium.into_iter().chain(firefox).collect()
+    chromium.into_iter().chain(firefox.filter(|_| !ONLY_CHROMIUM.get())).collect()
 }
 
 /// The browsers whose WebGL2 has all that the module needs.
 fn webgl2_judges(module: &Module) -> Vec<&'static Browser> {
     use Capability::*;
-    if needs_any(module, &[DualSourceBlending]) {
-        vec![&LLVMPIPE, &WEBKIT]
-    } else if needs_any(module, &[ClipDistances, Multiview]) {
-        vec![&SWIFTSHADER]
+    let has_two_sources = needs_any(module, &[DualSourceBlending]);
+    let chromium = if has_two_sources { &LLVMPIPE } else { &SWIFTSHADER };
+    if ONLY_CHROMIUM.get() || needs_any(module, &[ClipDistances, Multiview]) {
+        vec![chromium]
+    } else if has_two_sources {
+        vec![chromium, &WEBKIT]
     } else {
-        vec![&SWIFTSHADER, &FIREFOX, &WEBKIT]
+        vec![chromium, &FIREFOX, &WEBKIT]
     }
 }
 
@@ -125,7 +128,9 @@ pub fn webgl2(module: &Module, program: &GlslProgram, run: Value) -> Runs {
 
 thread_local! {
     /// Whether the browsers are given minified text to run.
-    pub static MINIFIES: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+    pub static MINIFIES: Cell<bool> = const { Cell::new(false) };
+    /// Whether Firefox and WebKit are left out, for a test that they would take too long over.
+    pub static ONLY_CHROMIUM: Cell<bool> = const { Cell::new(false) };
 }
 
 fn part_of(module: &Module, job: &Job) -> Module {
