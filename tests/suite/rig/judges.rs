@@ -30,14 +30,15 @@ fn chromium_has_webgpu_for(module: &Module) -> bool {
 }
 
 fn firefox_has_webgpu_for(module: &Module) -> bool {
-    use Capability::*;
+    const FEATURES: [&str; 3] = ["bgra8unorm-storage", "float32-filterable", "shader-f16"];
     const LANGUAGE: [&str; 2] =
         ["packed_4x8_integer_dot_product", "readonly_and_readwrite_storage_textures"];
     let reflection = module.reflect();
     let has_external_texture = reflection.bindings().any(|binding| {
         matches!(binding.resource, Resource::Texture { texture, .. } if texture.class == TextureClass::External)
     });
-    !needs_any(module, &[Subgroups, ClipDistances, DualSourceBlending, PrimitiveIndex])
+    let features = host_features_for(&Wgsl::default(), module.required_features());
+    features.is_ok_and(|features| features.iter().all(|feature| FEATURES.contains(feature)))
         && reflection.required_language_features.iter().all(|feature| LANGUAGE.contains(feature))
         && !has_external_texture
 }
