@@ -127,8 +127,10 @@ impl Flow {
                 flow.nulls[handle.index()] = Null::Whole;
             }
         }
+        let is_null = |constant: &Constant| has_null(&program.types, constant.ty, &constant.words);
+        let null_constants = Vec::from_iter(program.constants.items().iter().map(is_null));
         for function in program.functions.handles() {
-            flow.find_sources(program, function);
+            flow.find_sources(program, function, &null_constants);
             flow.connect(program, function);
         }
         flow.spread();
@@ -147,7 +149,12 @@ impl Flow {
         self.bodies[function.index()] + id.index()
     }
 
-    fn find_sources(&mut self, program: &Program, function: Handle<Function>) {
+    fn find_sources(
+        &mut self,
+        program: &Program,
+        function: Handle<Function>,
+        null_constants: &[bool],
+    ) {
         // Whether each instruction is a constant expression to a compiler, even if not to us.
         let mut is_early = Vec::new();
         for (id, inst) in program.functions[function].body.iter() {
@@ -159,13 +166,10 @@ impl Flow {
                 _ if inst.kind != Kind::Value => false,
                 _ => inst.args.iter().all(|arg| is_early[arg.index()]),
             });
-            let words = match inst.op {
-                Op::Constant(constant) => Some(&program.constants[constant].words),
-                _ => inst.known.as_ref(),
-            };
-            let is_null = match words {
-                Some(words) => has_null(&program.types, inst.ty, words),
-                None => is_early[id.index()] && is_composite_of_integers(inst.ty),
+            let is_null = match (&inst.op, &inst.known) {
+                (Op::Constant(constant), _) => null_constants[constant.index()],
+                (_, Some(words)) => has_null(&program.types, inst.ty, words),
+                (_, None) => is_early[id.index()] && is_composite_of_integers(inst.ty),
             };
             if is_null {
                 let node = self.value(function, id);
