@@ -3,13 +3,14 @@
 //! rustc types each call by the real method, so these have no types of their own. One body serves
 //! every width of vector, and tests hold it to the real method.
 
-use crate::body::{Recorder, companion_name};
+use crate::body::{Recorder, companion_name, receiver_type};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{
-    Attribute, Block, Generics, Ident, Receiver, Result, ReturnType, Token, braced, parenthesized,
+    Attribute, Block, Generics, Ident, Receiver, Result, ReturnType, Token, Type, braced,
+    parenthesized,
 };
 
 /// `trait Name: Describe { fn method(self, other) { … } … }`, any number of times.
@@ -24,21 +25,37 @@ struct Table {
 }
 
 struct Method {
+    /// Marked `priv`: only the library calls it, so it has no companion.
+    is_private: bool,
+    /// From `#[only(A, B)]`: the types of the table that have the real method, if some do not.
+    only: Vec<Type>,
     name: Ident,
     /// Only for a method that takes a turbofish, with `result` to infer it from.
     generics: Generics,
     receiver: Option<Receiver>,
-    params: Punctuated<Ident, Token![,]>,
+    params: Punctuated<Param, Token![,]>,
     result: ReturnType,
+    /// After `as`: what the lowering gets as the type of the result.
+    described: Option<Type>,
     /// With none, the lowering knows the method by its name.
     body: Option<Block>,
+}
+
+/// A parameter, with a type only where the real method takes more than a shader can.
+struct Param(Ident, Option<Type>);
+
+impl Parse for Param {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let name = input.parse()?;
+        Ok(Self(name, input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?))
+    }
 }
 
 impl Parse for Library {
     fn parse(input: ParseStream) -> Result<Self> {
         let mut tables = Vec::new();
         while !input.is_empty() {
-            let (docs, _, name) =
+            let (docs, _, name): (_, _, Ident) =
                 (Attribute::parse_outer(input)?, input.parse::<Token![trait]>()?, input.parse()?);
             let has_type = input
                 .parse::<Option<Token![:]>>()?
@@ -47,7 +64,8 @@ impl Parse for Library {
                 .is_some();
             let content;
             braced!(content in input);
-            let mut methods = if name == "Swizzles" { swizzles()? } else { Vec::new() };
+            let width = name.to_string().strip_prefix("Lanes").and_then(|n| n.parse().ok());
+            let mut methods = width.map_or(Ok(Vec::new()), swizzles)?;
             while !content.is_empty() {
                 methods.push(content.parse()?);
             }
@@ -59,7 +77,16 @@ impl Parse for Library {
 
 impl Parse for Method {
     fn parse(input: ParseStream) -> Result<Self> {
-        let (_, name, generics) = (input.parse::<Token![fn]>()?, input.parse()?, input.parse()?);
+        let mut only = Vec::new();
+        for attribute in Attribute::parse_outer(input)? {
+            only.extend(
+                attribute.parse_args_with(Punctuated::<Type, Token![,]>::parse_terminated)?,
+            );
+        }
+        let is_private = input.parse::<Option<Token![priv]>>()?.is_some();
+        input.parse::<Token![fn]>()?;
+        let name = input.parse()?;
+        let mut generics: Generics = input.parse()?;
         let inside;
         parenthesized!(inside in input);
         let receiver = (inside.peek(Token![self]) || inside.peek(Token![&]))
@@ -67,22 +94,26 @@ impl Parse for Method {
             .transpose()?;
         inside.parse::<Option<Token![,]>>()?;
         let (params, result) = (Punctuated::parse_terminated(&inside)?, input.parse()?);
+        let described = input.parse::<Option<Token![as]>>()?.map(|_| input.parse()).transpose()?;
+        generics.where_clause = input.parse()?;
         let body =
             input.parse::<Option<Token![;]>>()?.is_none().then(|| input.parse()).transpose()?;
-        Ok(Self { name, generics, receiver, params, result, body })
+        Ok(Self { is_private, only, name, generics, receiver, params, result, described, body })
     }
 }
 
-/// `xy`, `zyx` and so on, and `with_xy` and so on, which are too many to list.
-fn swizzles() -> Result<Vec<Method>> {
+/// `xy`, `zyx` and so on, and `with_xy` and so on, for a vector of so many lanes.
+fn swizzles(width: usize) -> Result<Vec<Method>> {
     let patterns =
-        (2..=4).flat_map(|length| (0..4_usize.pow(length)).map(move |number| (length, number)));
+        (2..=4).flat_map(|length| (0..width.pow(length)).map(move |number| (length, number)));
     let patterns = patterns.map(|(length, number)| {
-        (0..length).map(|at| ['x', 'y', 'z', 'w'][number >> (2 * at) & 3]).collect::<String>()
+        (0..length)
+            .map(|at| ['x', 'y', 'z', 'w'][number / width.pow(at) % width])
+            .collect::<String>()
     });
     let methods = patterns.flat_map(|lanes| {
         let is_settable =
-            lanes.len() < 4 && lanes.chars().all(|lane| lanes.matches(lane).count() == 1);
+            lanes.len() < width && lanes.chars().all(|lane| lanes.matches(lane).count() == 1);
         is_settable
             .then(|| format!("fn with_{lanes}(self, lanes);"))
             .into_iter()
@@ -92,40 +123,64 @@ fn swizzles() -> Result<Vec<Method>> {
 }
 
 pub fn expand(Library(tables): Library) -> Result<TokenStream> {
-    tables.iter().map(table).collect()
+    let items = tables.iter().map(table).collect::<Result<TokenStream>>()?;
+    let traits = tables.iter().flat_map(|table| {
+        let own = table.public().filter_map(|(_, method)| table.trait_of(method));
+        own.chain([table.name.clone()])
+    });
+    Ok(quote! {
+        #items
+
+        #[allow(unused_imports)]
+        pub(crate) mod companions {
+            #(pub use super::#traits as _;)*
+        }
+    })
 }
 
-fn table(Table { docs, name, has_type, methods }: &Table) -> Result<TokenStream> {
-    let (marker, constant) = (quote::format_ident!("{name}Table"), name.to_string());
-    let (supertrait, self_type) =
-        if *has_type { (quote!(: Describe), quote!(Self)) } else { (quote!(), quote!(())) };
-    let (mut companions, mut definitions) = (Vec::new(), Vec::new());
-    for (index, Method { name, generics, receiver, params, result, body }) in
-        methods.iter().enumerate()
-    {
-        let companion = companion_name(name);
-        let result = match result {
-            // The lowering gets the type of the result in place of `Self`.
-            ReturnType::Type(_, ty) => quote!(Call<#ty, Method<#marker, #ty, #index>>),
-            ReturnType::Default => quote!(AnyCall<Method<#marker, #self_type, #index>>),
-        };
-        let sized = receiver
-            .as_ref()
-            .is_none_or(|receiver| receiver.reference.is_none())
-            .then(|| quote!(where Self: Sized));
-        let inputs = receiver
-            .iter()
-            .map(|receiver| quote!(#receiver))
-            .chain(params.iter().map(|_| quote!(_: impl Sized)));
-        companions
-            .push(quote!(fn #companion #generics (#(#inputs),*) -> #result #sized { never() }));
-
-        let (syntax, holes) = body.as_ref().map_or(Ok(Default::default()), |body| {
-            Recorder::library(receiver.as_ref(), params, body)
-        })?;
-        let name = name.to_string();
-        definitions.push(quote!(Def { name: #name, file: "", syntax: #syntax, holes: &[#(#holes),*], constants: &[] }));
+impl Table {
+    /// The methods that have companions, with their numbers.
+    fn public(&self) -> impl Iterator<Item = (usize, &Method)> + Clone {
+        let is_of_helpers = self.name.to_string().ends_with("Helpers");
+        let methods = self.methods.iter().enumerate();
+        methods.filter(move |(_, method)| !method.is_private && !is_of_helpers)
     }
+
+    /// The trait that holds a method alone, as only some of the table's types have it.
+    fn trait_of(&self, method: &Method) -> Option<Ident> {
+        (!method.only.is_empty()).then(|| format_ident!("{}_{}", self.name, method.name))
+    }
+}
+
+fn table(table: &Table) -> Result<TokenStream> {
+    let Table { docs, name, has_type, methods } = table;
+    let marker = format_ident!("{name}Table");
+    let check = format_ident!("check_{name}");
+    let constant = name.to_string();
+    let supertrait = has_type.then(|| quote!(: Describe));
+    let self_type = if *has_type { quote!(Self) } else { quote!(()) };
+    let companion = |(index, method): (usize, &Method)| {
+        method.companion(|ty| quote!(Method<#marker, #ty, #index>), &self_type, name == "Slices")
+    };
+
+    let shared = table.public().filter(|(_, method)| method.only.is_empty());
+    let companions = shared.clone().map(companion);
+    let real = shared.map(|(_, method)| method.real(&quote!($type)));
+    let own_traits = table.public().filter_map(|(index, method)| {
+        let own = table.trait_of(method)?;
+        let companion = companion((index, method));
+        let types = &method.only;
+        let real = types.iter().map(|ty| method.real(&quote!(#ty)));
+        Some(quote! {
+            #[allow(missing_docs, non_camel_case_types)]
+            pub trait #own #supertrait { #companion }
+            #(impl #own for #types {})*
+            #[cfg(test)]
+            const _: fn() = || { #(#real)* };
+        })
+    });
+    let public = table.public().map(|(_, method)| method.name.to_string());
+    let definitions = methods.iter().map(Method::definition).collect::<Result<Vec<_>>>()?;
     Ok(quote! {
         #(#docs)*
         #[allow(missing_docs)]
@@ -133,12 +188,86 @@ fn table(Table { docs, name, has_type, methods }: &Table) -> Result<TokenStream>
             #(#companions)*
         }
 
+        #(#own_traits)*
+
         #[doc(hidden)]
         pub struct #marker;
 
         impl Table for #marker {
             const NAME: &str = #constant;
             const METHODS: &[Def] = &[#(#definitions),*];
+            const PUBLIC: &[&str] = &[#(#public),*];
         }
+
+        #[cfg(test)]
+        #[allow(unused_macros)]
+        macro_rules! #check {
+            ($type:ty) => { #(#real)* };
+        }
+        #[cfg(test)]
+        #[allow(unused_imports)]
+        use #check as #name;
     })
+}
+
+impl Method {
+    fn companion(
+        &self,
+        callee: impl Fn(&TokenStream) -> TokenStream,
+        self_type: &TokenStream,
+        is_of_slices: bool,
+    ) -> TokenStream {
+        let Self { generics, receiver, params, result, .. } = self;
+        let mut taken = receiver_type(receiver.as_ref(), quote!(resolution));
+        if is_of_slices {
+            taken = quote!(resolution::OfSlice<#taken>);
+        }
+        let result = match result {
+            // The lowering gets the type of the result in place of `Self`.
+            ReturnType::Type(_, ty) => {
+                let described = self.described.as_ref().unwrap_or(ty);
+                let callee = callee(&quote!(#described));
+                quote!(Call<#ty, #callee, #taken>)
+            }
+            ReturnType::Default => {
+                let callee = callee(self_type);
+                quote!(AnyCall<#callee, #taken>)
+            }
+        };
+        let is_borrowed = receiver.as_ref().is_some_and(|receiver| receiver.reference.is_some());
+        let sized = (!is_borrowed).then(|| quote!(Self: Sized,));
+        let bounds = generics.where_clause.as_ref().map(|clause| &clause.predicates);
+        let params = params.iter().map(|Param(_, ty)| match ty {
+            Some(ty) => quote!(_: #ty),
+            None => quote!(_: impl Sized),
+        });
+        let inputs = receiver.iter().map(|receiver| quote!(#receiver)).chain(params);
+        let name = companion_name(&self.name);
+        quote!(fn #name #generics (#(#inputs),*) -> #result where #sized #bounds { never() })
+    }
+
+    /// A statement that compiles only if `ty` has the real method, and it takes `self` alike.
+    /// A companion with no real method would stand in for any plain method of its name.
+    fn real(&self, ty: &TokenStream) -> TokenStream {
+        let name = &self.name;
+        let receiver = self.receiver.iter().map(|Receiver { reference, mutability, .. }| {
+            let reference = reference.as_ref().map(|_| quote!(&'static));
+            quote!(#reference #mutability #ty)
+        });
+        let inputs =
+            receiver.chain(self.params.iter().map(|Param(name, _)| match name == "change" {
+                true => quote!(fn(_) -> _),
+                false => quote!(_),
+            }));
+        quote!(let _: fn(#(#inputs),*) -> _ = <#ty>::#name;)
+    }
+
+    fn definition(&self) -> Result<TokenStream> {
+        let names = Vec::from_iter(self.params.iter().map(|Param(name, _)| name));
+        let (syntax, holes) = self.body.as_ref().map_or(Ok(Default::default()), |body| {
+            Recorder::library(self.receiver.as_ref(), &names, body)
+        })?;
+        let name = self.name.to_string();
+        Ok(quote!(Def { name: #name, syntax: #syntax, holes: &[#(#holes),*], ..Def::NONE }))
+    }
 }

@@ -100,8 +100,9 @@ impl Builder {
         space: Space,
         slot: Slot,
     ) -> Handle<Global> {
-        let same =
-            |global: &Global| (global.slot, global.ty, global.space) == (Some(slot), ty, space);
+        let same = |global: &Global| {
+            (&*global.name, global.slot, global.ty, global.space) == (name, Some(slot), ty, space)
+        };
         match self.program.globals.items().iter().position(same) {
             Some(known) => Handle::new(known),
             None => self.add_global(name, ty, space, Some(slot), None),
@@ -179,9 +180,9 @@ impl Builder {
         self.program.types.each_scalar(ty, 0, &mut |scalar, _| {
             let word = words.next().copied().unwrap_or_default();
             let number = scalar.number(word);
-            if !number.is_finite() {
+            if !(number.is_finite() || self.finishing.allows_non_finite) {
                 result = Err(non_finite(what, number).into());
-            } else if scalar.word(number) != word {
+            } else if scalar.word(number) != word && !number.is_nan() {
                 result = Err(problem!(TypeMismatch, "{what} is not a `{scalar}`").into());
             }
         });

@@ -3,11 +3,8 @@
 use super::gate::{Need, Origin};
 use super::{Capability, Construct, Feature, Lowering, Mask, RequiredFeatures};
 use crate::Diagnostic;
-use crate::analysis::Reach;
+use crate::analysis::{Reach, variable_bytes};
 use crate::ir::*;
-
-/// How deeply WebGL2 lets structs nest.
-const SHALLOW_STRUCTS: u32 = 4;
 
 impl RequiredFeatures {
     pub(crate) fn derive(program: &Program, reaches: &[Reach], faults: Vec<Diagnostic>) -> Self {
@@ -29,6 +26,9 @@ impl RequiredFeatures {
                 {
                     this.raws.push((raw.clone(), origin(function, inst.span)));
                 }
+            }
+            if let Some((function, span)) = variable_bytes::first_excess(program, reach) {
+                this.add(Construct::LargeVariables.into(), None, || origin(function, span));
             }
             let overrides = reach.overrides.iter().map(|&handle| &program.overrides[handle]);
             let defaults = overrides.filter_map(|item| item.default.as_ref());
@@ -125,9 +125,6 @@ fn of_inst(
     // A buffer's own type need not be spelled: passes can read its bytes another way.
     let is_spelled = inst.kind == Kind::Value || matches!(inst.op, Op::Var(_) | Op::Param(_));
     let is_spelled = is_spelled || space.is_some_and(|space| !space.is_buffer());
-    if is_spelled && facts.struct_depth > SHALLOW_STRUCTS {
-        need(Construct::DeepStructs.into(), None);
-    }
     if is_spelled && super::large_values::is_large(&program.types, inst.ty) {
         need(Construct::LargeValues.into(), None);
     }

@@ -4,8 +4,11 @@ use super::support::*;
 
 implement! {
     Vectors: Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, HVec2, HVec3, HVec4, BVec2, BVec3, BVec3A, BVec4, BVec4A;
-    Swizzles: Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4;
-    Vector2: Vec2, IVec2, UVec2, HVec2, BVec2;
+    NumberVector: Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4;
+    Lanes2: Vec2, IVec2, UVec2;
+    Lanes3: Vec3, Vec3A, IVec3, UVec3;
+    Lanes4: Vec4, IVec4, UVec4;
+Vector2: Vec2, IVec2, UVec2, HVec2, BVec2;
     Vector3: Vec3, Vec3A, IVec3, UVec3, HVec3, BVec3, BVec3A;
     Vector4: Vec4, IVec4, UVec4, HVec4, BVec4, BVec4A;
     Masks: BVec2, BVec3, BVec3A, BVec4, BVec4A;
@@ -18,14 +21,19 @@ library! {
     /// Every vector.
     trait Vectors: Describe {
         fn splat(lane) { Self(lane) }
+        #[only(Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, HVec2, HVec3, HVec4)]
+        fn dot(self, other) { Dot(self, other) }
+    }
+
+    /// Vectors of `f32`, `i32` and `u32`.
+    trait NumberVector: Describe {
         fn from_array(lanes) { Self(lanes) }
         fn to_array(&self) { scalars(self) }
         fn map(self, change) { Self(scalars(self).map(change)) }
         fn select(mask, then, otherwise) { Select(otherwise, then, mask) }
         fn with_x(self, x);
         fn with_y(self, y);
-        fn with_z(self, z);
-        fn with_w(self, w);
+
 
         fn cmpeq(self, other) { self == other }
         fn cmpne(self, other) { self != other }
@@ -34,58 +42,85 @@ library! {
         fn cmpgt(self, other) { self > other }
         fn cmpge(self, other) { self >= other }
 
-        fn dot(self, other) { Dot(self, other) }
         fn dot_into_vec(self, other) { Self(Dot(self, other)) }
         fn length_squared(self) { Dot(self, self) }
+        #[only(Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4)]
         fn distance_squared(self, other) { (self - other).length_squared() }
         fn element_sum(self) { across(self, |a, b| a + b) }
         fn element_product(self) { across(self, |a, b| a * b) }
-        fn min_element(self) { across(self, |a, b| Min(a, b)) }
-        fn max_element(self) { across(self, |a, b| Max(a, b)) }
-        fn min_position(self) { CountTrailingZeros((self == self.min_element()).bitmask()) }
-        fn max_position(self) { CountTrailingZeros((self == self.max_element()).bitmask()) }
+        fn min_element(self) { if is_float(self) { pairwise(self, |a, b| lanes_min(a, b)) } else { across(self, |a, b| Min(a, b)) } }
+        fn max_element(self) { if is_float(self) { pairwise(self, |a, b| lanes_max(a, b)) } else { across(self, |a, b| Max(a, b)) } }
+        fn min_position(self) { position_of(self, across(self, |least, lane| Select(least, lane, lane < least))) }
+        fn max_position(self) { position_of(self, across(self, |most, lane| Select(most, lane, lane > most))) }
     }
 
     /// Vectors of two lanes.
     trait Vector2: Describe {
         fn new(x, y) { Self(x, y) }
-        fn extend(self, z) { vec3(self, z) }
-        fn perp(self) { vec2(-self.y, self.x) }
-        fn perp_dot(self, other) { self.x * other.y - self.y * other.x }
-        fn rotate(self, other) { self.x * other + self.y * other.perp() }
+        #[only(IVec2, UVec2, HVec2)]
         fn as_vec2(self) { self as f32 }
+        #[only(Vec2, UVec2)]
         fn as_ivec2(self) { to_i32(self) }
+        #[only(Vec2, IVec2)]
         fn as_uvec2(self) { to_u32(self) }
     }
 
     /// Vectors of three lanes.
     trait Vector3: Describe {
         fn new(x, y, z) { Self(x, y, z) }
-        fn extend(self, w) { vec4(self, w) }
-        fn truncate(self) { self.xy() }
-        fn cross(self, other) { if is_float(self) { Cross(self, other) } else { (self * other.yzx() - self.yzx() * other).yzx() } }
+        #[only(IVec3, UVec3, HVec3)]
         fn as_vec3(self) { self as f32 }
+        #[only(IVec3, UVec3)]
         fn as_vec3a(self) { self as f32 }
+        #[only(Vec3, Vec3A, UVec3)]
         fn as_ivec3(self) { to_i32(self) }
+        #[only(Vec3, Vec3A, IVec3)]
         fn as_uvec3(self) { to_u32(self) }
     }
 
     /// Vectors of four lanes.
     trait Vector4: Describe {
         fn new(x, y, z, w) { Self(x, y, z, w) }
-        fn truncate(self) { self.xyz() }
-        fn project(self) { self.xyz() / self.w }
+        #[only(IVec4, UVec4, HVec4)]
         fn as_vec4(self) { self as f32 }
+        #[only(Vec4, UVec4)]
         fn as_ivec4(self) { to_i32(self) }
+        #[only(Vec4, IVec4)]
         fn as_uvec4(self) { to_u32(self) }
     }
 
-    /// `xy`, `zyx`, `with_xy` and so on.
-    trait Swizzles: Describe {}
+    /// glam's vectors of two numbers. The macro adds `xy`, `yxx` and so on.
+    trait Lanes2: Describe {
+        fn extend(self, z) { vec3(self, z) }
+        #[only(Vec2, IVec2)]
+        fn perp(self) { vec2(-self.y, self.x) }
+        #[only(Vec2, IVec2)]
+        fn perp_dot(self, other) { self.x * other.y - self.y * other.x }
+        #[only(Vec2, IVec2)]
+        fn rotate(self, other) { self.x * other + self.y * other.perp() }
+    }
+
+    /// glam's vectors of three numbers. The macro adds `zyx`, `with_xy` and so on.
+    trait Lanes3: Describe {
+        fn with_z(self, z);
+        fn extend(self, w) { vec4(self, w) }
+        fn truncate(self) { self.xy() }
+        fn cross(self, other) { if is_float(self) { Cross(self, other) } else { (self * other.yzx() - self.yzx() * other).yzx() } }
+    }
+
+    /// glam's vectors of four numbers. The macro adds `wzyx`, `with_xyz` and so on.
+    trait Lanes4: Describe {
+        fn with_z(self, z);
+        fn with_w(self, w);
+        fn truncate(self) { self.xyz() }
+        #[only(Vec4)]
+        fn project(self) { self.xyz() / self.w }
+    }
 
     /// Vectors of `bool`.
     trait Masks: Describe {
-        fn all(self) { All(self) }
+        fn from_array(lanes) { Self(lanes) }
+fn all(self) { All(self) }
         fn any(self) { Any(self) }
         fn bitmask(self) { across_reversed(self as u32, |higher, lane| higher << 1 | lane) }
         fn test(self, index) { self[index] }
@@ -118,11 +153,11 @@ library! {
         fn project_onto_normalized(self, other) { other * Dot(self, other) }
         fn reject_from_normalized(self, other) { self - other * Dot(self, other) }
         fn reflect(self, normal) { Reflect(self, normal) }
-        fn refract(self, normal, ratio) { Refract(self, normal, ratio) }
+        fn refract(self, normal, ratio) { Select(Refract(self, normal, ratio), 0.0, (ratio * Dot(self, normal)).is_nan()) }
 
         fn abs_diff_eq(self, other, tolerance) { All(Abs(self - other) <= tolerance) }
         fn is_finite_mask(self) { finite_lanes(self) }
-        fn is_nan_mask(self) { nan_lanes(self) }
+        fn is_nan_mask(self) { float_is_nan(self) }
         fn is_negative_mask(self) { sign_bit(self) }
         fn is_negative_bitmask(self) { sign_bit(self).bitmask() }
     }
@@ -131,7 +166,7 @@ library! {
     trait Plane: Describe {
         fn from_angle(angle) { vec2(Cos(angle), Sin(angle)) }
         fn to_angle(self) { self.y.atan2(self.x) }
-        fn angle_to(self, other) { self.perp_dot(other).atan2(Dot(self, other)) }
+        fn angle_to(self, other) { nan_where(self.perp_dot(other).atan2(Dot(self, other)), !(has_direction(self) & has_direction(other))) }
         fn rotate_angle(self, angle) { Self::from_angle(angle).rotate(self) }
         fn rotate_towards(self, other, most) {
             let angle = self.angle_to(other);
@@ -141,12 +176,18 @@ library! {
 
     /// `Vec3` and `Vec3A`.
     trait Space: Describe {
+        #[only(Vec3A)]
         fn to_vec3(self) { self }
+        #[only(Vec3)]
         fn to_vec3a(self) { self }
+        #[only(Vec3A)]
         fn from_vec4(v) { v.xyz() }
         fn from_homogeneous(point) { point.project() }
         fn to_homogeneous(self) { vec4(self, 1.0) }
-        fn angle_between(self, other) { Length(Cross(self, other)).atan2(Dot(self, other)) }
+        fn angle_between(self, other) {
+            let (from, to) = (Normalize(self), Normalize(other));
+            nan_where(Length(Cross(from, to)).atan2(Dot(from, to)), !(has_direction(self) & has_direction(other)))
+        }
         fn angle_to(self, other, axis) { Dot(Cross(self, other), axis).atan2(Dot(self, other)) }
         fn rotate_x(self, angle) { vec3(self.x, self.yz().rotate_angle(angle)) }
         fn rotate_y(self, angle) { vec3(self.y, self.zx().rotate_angle(angle)).zxy() }
@@ -162,7 +203,9 @@ library! {
         fn slerp(self, other, amount) {
             let (angle, normal) = (self.angle_between(other), Cross(self, other));
             let axis = Normalize(Select(normal, self.any_orthogonal_vector(), Abs(angle - 1.5707964) > 1.57));
-            self.rotate_axis(axis, angle * amount) * Mix(1.0, Length(other) / Length(self), amount)
+            let turned = self.rotate_axis(axis, angle * amount) * Mix(1.0, Length(other) / Length(self), amount);
+            // With no angle between them, or none to speak of, it moves in a straight line.
+            Select(self.lerp(other, amount), turned, angle > 8e-4)
         }
         fn any_orthogonal_vector(self) { Cross(self, Select(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), Abs(self.x) > Abs(self.y))) }
         fn any_orthonormal_vector(self) { self.any_orthonormal_pair().1 }

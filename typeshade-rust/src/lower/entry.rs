@@ -13,8 +13,10 @@ pub fn module(enables: &[Enable], views: Option<u32>, entries: &[&Entry]) -> Res
     b.at(caller.file(), caller.line(), caller.column());
     enables.iter().for_each(|&enable| b.enable(enable));
     views.into_iter().for_each(|views| b.views(views));
-    let mut lowerer = Lowerer::new(&mut b);
-    entries.iter().for_each(|entry| lowerer.entry(entry));
+    b.finished_by(floats::finish, |b| {
+        let mut lowerer = Lowerer::new(b);
+        entries.iter().for_each(|entry| lowerer.entry(entry));
+    });
     b.finish()
 }
 
@@ -70,6 +72,10 @@ impl Lowerer<'_> {
         match *input {
             Input::Stage(name, describe, io, _) => {
                 let ty = self.b.type_with(describe);
+                if ty == Type::U64 && io.is_some_and(|io| io.built_in().is_some()) {
+                    let index = self.b.param(name, Type::U32, Kind::Value, io);
+                    return Val::Data(self.b.to_u64(index));
+                }
                 Val::Data(self.b.param(name, ty, Kind::Value, io))
             }
             // A uniform never changes, so a reference also serves one that is taken by value.
