@@ -6,9 +6,6 @@ use crate::Diagnostic;
 use crate::analysis::{Reach, variable_bytes};
 use crate::ir::*;
 
-/// How many scalars WebGL2 lets a variable hold.
-const SMALL_VALUE: u32 = 16_383;
-
 impl RequiredFeatures {
     pub(crate) fn derive(program: &Program, reaches: &[Reach], faults: Vec<Diagnostic>) -> Self {
         let mut this = Self { faults, ..Self::default() };
@@ -128,7 +125,7 @@ fn of_inst(
     // A buffer's own type need not be spelled: passes can read its bytes another way.
     let is_spelled = inst.kind == Kind::Value || matches!(inst.op, Op::Var(_) | Op::Param(_));
     let is_spelled = is_spelled || space.is_some_and(|space| !space.is_buffer());
-    if is_spelled && facts.words > SMALL_VALUE {
+    if is_spelled && super::large_values::is_large(&program.types, inst.ty) {
         need(Construct::LargeValues.into(), None);
     }
     match (&inst.op, space, inst.ty) {

@@ -3,6 +3,7 @@
 pub(crate) mod aggregates;
 mod carry;
 mod demote;
+mod exact_floats;
 mod helpers;
 mod indices;
 mod loop_exits;
@@ -19,7 +20,9 @@ use crate::GlslEs300;
 use typeshade_core::Error;
 use typeshade_core::build::Builder;
 use typeshade_core::ir::{Entry, Function, Global, Handle, Program, Stage};
-use typeshade_core::passes::{self, Lowered, bools, uniform_layout, unname};
+use typeshade_core::passes::{
+    self, Lowered, bools, level_sizes, uniform_layout, unname, zero_lanes,
+};
 
 /// WebGL2 lets structs nest four deep, and counts the block as one.
 const STD140: uniform_layout::Rules = uniform_layout::Rules {
@@ -52,6 +55,7 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
     overrides.handles().for_each(|handle| overrides[handle].default = None);
     // First, while an index into a buffer is still an index.
     indices::run(b, options.native);
+    level_sizes::run(b);
     if options.native {
         // Before the lowering, which supplies the number of levels.
         texels::clamp_levels(b);
@@ -62,6 +66,8 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
     // After `bools`, as it takes a `bool` for the `u32` that it has become.
     uniform_layout::run(b, STD140);
     let discarded = demote::run(b);
+    // Before `polyfills`, which hides vector operations in GLSL functions.
+    zero_lanes::run(b);
     matrix_cells::run(b);
     // After every pass that divides, and before `textures` hides that a size is never zero.
     polyfills::run(b);
@@ -76,6 +82,10 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
     let interfaces = keep_interfaces(b.program_mut());
     // After every pass that adds a struct or an array, and after `indices`, which needs their lengths.
     let first_results = aggregates::run(b);
+    if !options.native {
+        // After every pass that adds a float constant, or takes one out of an array.
+        exact_floats::run(b);
+    }
     switches::run(b);
     // After every pass that adds a jump, or a statement ahead of a loop's test.
     loop_exits::run(b);
