@@ -265,12 +265,16 @@ fn sums_extremes_and_scans() {
 
 #[test]
 fn every_route_runs_in_a_browser() {
-    use crate::rig::{LLVMPIPE, SWIFTSHADER};
+    use crate::rig::{FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT};
     let native_gl = typeshade::host::GlDevice::open().unwrap();
     let mesa_cuts_loops = native_gl.cuts_loops().unwrap();
     // Each with whether it has WebGPU, and whether it runs on Mesa.
-    for (browser, has_webgpu, is_on_mesa) in [(&SWIFTSHADER, true, false), (&LLVMPIPE, false, true)]
-    {
+    for (browser, has_webgpu, is_on_mesa) in [
+        (&SWIFTSHADER, true, false),
+        (&FIREFOX, true, true),
+        (&LLVMPIPE, false, true),
+        (&WEBKIT, false, true),
+    ] {
         let cuts_loops = is_on_mesa && mesa_cuts_loops;
         let best = match (cuts_loops, has_webgpu) {
             (true, _) => Route::Cpu,

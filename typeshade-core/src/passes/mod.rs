@@ -5,6 +5,7 @@ pub(crate) mod dead_code;
 pub mod host_sizes;
 pub mod in_place;
 pub mod kernel;
+pub mod level_sizes;
 pub(crate) mod narrow;
 pub mod pixels;
 pub mod private_tables;
@@ -14,6 +15,7 @@ pub mod storage_to_texture;
 pub mod uniform_layout;
 pub mod unname;
 mod words;
+pub mod zero_lanes;
 
 use crate::build::Builder;
 use crate::ir::Op;
