@@ -118,4 +118,90 @@ fn a_constant_like_a_binding(n: u32) -> bool {
     matches!(n, zero)
 }
 
+#[shader]
+trait Sides {
+    fn sides(&self) -> u32 {
+        0
+    }
+}
+
+macro_rules! four_sides {
+    () => {
+        fn sides(&self) -> u32 {
+            4
+        }
+    };
+}
+
+#[shader]
+impl Sides for Square {
+    four_sides!();
+}
+
+#[shader]
+impl Sides for Framed {
+    #[cfg_attr(all(), cfg(any()))]
+    fn sides(&self) -> u32 {
+        8
+    }
+}
+
+#[shader]
+impl std::ops::Neg for Square {
+    type Output = f32;
+
+    #[cfg(any())]
+    fn neg(self) -> f32 {
+        0.0
+    }
+
+    fn neg(self) -> f32 {
+        -self.0
+    }
+}
+
+mod imported {
+    #[typeshade::shader]
+    pub fn next(n: u32) -> u32 {
+        n + 2
+    }
+}
+
+#[shader]
+fn an_import_like_a_variable(n: u32) -> u32 {
+    let next = |n: u32| n + 1;
+    {
+        use imported::*;
+        next(n)
+    }
+}
+
+#[shader]
+fn an_item_like_a_variable(n: u32) -> u32 {
+    const n: u32 = 4;
+    n
+}
+
+#[shader]
+fn an_inner_item_like_an_outer(n: u32) -> u32 {
+    let inner = {
+        static LIMIT: u32 = 1;
+        LIMIT
+    };
+    inner + LIMIT
+}
+
+static LIMIT: u32 = 2;
+
+macro_rules! matches {
+    ($a:expr, $b:expr) => {
+        $a > $b
+    };
+}
+
+#[shader]
+fn by_a_namesake_of_a_macro(n: u32) -> bool {
+    matches!(n, 1)
+}
+
 fn main() {}

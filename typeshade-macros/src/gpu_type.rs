@@ -41,10 +41,18 @@ pub fn derive(input: DeriveInput) -> Result<TokenStream> {
             const TYPE: Option<__rust::TypeOf> = Some(<Self as __data::Describe>::describe);
         )
     });
+    let example = (is_enum && !types.is_empty()).then(|| {
+        quote!(
+            fn example(variant: u32) -> Option<Self> {
+                __data::example_of(variant)
+            }
+        )
+    });
     let mut items = quote! {
         #declared {
             const DECLARATION: &'static __data::Declaration = &__data::Declaration { name: #name, variants: &[#(#described),*], origin: Some(__rust::origin!()) };
             #of_enum
+            #example
         }
     };
 

@@ -119,7 +119,8 @@ pub(crate) enum Target {
     Length(usize),
     /// The number of one of the function's constants.
     Constant(usize),
-    Declared(&'static Declaration, Option<TypeOf>),
+    /// The number is that of a constant, which tells whether a variant goes by its own name.
+    Declared(&'static Declaration, Option<TypeOf>, Option<usize>),
     Function(fn() -> &'static Def),
     /// A method of the library, and its `Self`.
     Library(&'static Def, TypeOf),

@@ -206,3 +206,20 @@ pub mod common {
 
     typeshade_macros::common_probes!();
 }
+
+/// Stands for a variable, where a name is looked up among a block's imports.
+#[derive(Clone, Copy)]
+pub struct Local;
+
+/// Holds if the name led to the variable.
+#[diagnostic::on_unimplemented(
+    message = "SD0015: an import of this block hides a variable of the same name",
+    note = "rename the variable"
+)]
+pub trait IsLocal: Copy {}
+
+#[diagnostic::do_not_recommend]
+impl IsLocal for Local {}
+
+/// Takes what the name led to.
+pub const fn is_local(_: impl IsLocal) {}

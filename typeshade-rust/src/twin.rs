@@ -4,7 +4,8 @@ pub use crate::entry::{NoResources as _, field_needs as __field_needs};
 pub use crate::library::companions::*;
 pub use crate::operators::op as __op;
 pub use crate::resolution::{
-    Earlier as _, Unhidden as __Unhidden, common as __common, unhidden as __unhidden,
+    Earlier as _, Local as __Local, Unhidden as __Unhidden, common as __common,
+    is_local as __is_local, unhidden as __unhidden,
 };
 pub use crate::slot::{
     IsConstant as _, IsDeclared as _, PlainFunction as __PlainFunction, Slot as __Slot,
@@ -13,6 +14,8 @@ pub use crate::slot::{
     any as __any, itself as __itself, option as __option, owner as __owner, read as __read,
     same as __same,
 };
+// A macro of the author's that has one of these names is then ambiguous, rather than replaced.
+pub use core::{debug_assert, debug_assert_eq, debug_assert_ne, matches, unreachable};
 // The library has their methods whether or not the author imports them. With them in scope, a plain
 // trait's method of the same name is ambiguous, rather than replaced.
 pub use typeshade_core::glam::{

@@ -143,6 +143,7 @@ pub const TYPES: &[Type] = &[
             "(-4..9).contains(&{ $i })",
             "( $z <|<=|==|> $z )",
             "(Some( $X ) ==|!= Some( $X ))",
+            "({ let one = $w ; Some(one) == Some(Wrapper { count: one.count + 360 * ( $i & 1), ..one }) })",
             "same(( $w , $X ), ( $w , $X ))",
             "(Parcel( $w , $b ) ==|!= Parcel( $w , $b ))",
         ],

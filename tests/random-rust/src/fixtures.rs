@@ -101,7 +101,7 @@ impl Clone for Wrapper {
 #[shader]
 impl PartialEq for Wrapper {
     fn eq(&self, other: &Self) -> bool {
-        self.count & 1 == other.count & 1
+        self.count % 360 == other.count % 360 && self.state == other.state
     }
 }
 

@@ -435,3 +435,59 @@ fn doubly<T>(start: T, step: impl Fn(T) -> T) -> T {
 fn a_closure_learns_its_types_from_a_generic_function() {
     agree!(PAIRS, |a: i32, b: i32| doubly((a, b), |pair| (pair.1 ^ 5, pair.0)),);
 }
+
+#[test]
+fn a_reference_cannot_be_pointed_elsewhere() {
+    refused! { |n|
+        NotAShader "swap or replace a `&mut`": {
+            let mut sides = ([n; 2], [1; 2]);
+            let (mut front, mut back) = (&mut sides.0, &mut sides.1);
+            std::mem::swap(&mut front, &mut back);
+            front[0] += 1;
+            sides.0[0]
+        };
+    }
+}
+
+#[test]
+fn a_variant_is_known_only_by_its_own_name() {
+    #[derive(Clone, Copy, GpuType)]
+    enum Turn {
+        Left { by: u32 },
+        Right { by: u32 },
+    }
+    use Turn::{Left as Right, Right as Left};
+    refused! { |n|
+        NotAShader "which variant": match (Turn::Left { by: n }) {
+            Left { by } => by,
+            Right { by } => by + 1,
+        };
+        NotAShader "which variant": {
+            use Result::Err as Ok;
+            let result: Result<u32, u32> = Ok(n);
+            result.is_ok() as u32
+        };
+    }
+}
+
+#[test]
+fn a_macros_variable_does_not_hide_its_callers_function() {
+    macro_rules! and_one_more {
+        ($function:ident) => {
+            #[shader]
+            fn two_steps(n: i32) -> i32 {
+                let step = |n: i32| n + 1;
+                step(n) + $function(n)
+            }
+        };
+    }
+    #[shader]
+    fn step(n: i32) -> i32 {
+        n * 100
+    }
+    and_one_more!(step);
+    agree!(PAIRS, |a: i32, b: i32| two_steps(a), {
+        use std::f32::consts::*;
+        b + PI as i32
+    });
+}

@@ -1,4 +1,5 @@
 //! The code that Rust runs unasked: `Deref`, `Drop`, `Clone`, `PartialEq` and `IndexMut`.
+#![allow(clippy::redundant_iter_cloned, clippy::partialeq_to_none)]
 
 use super::probe::PAIRS;
 use std::ops::{Deref, DerefMut, Index, IndexMut};

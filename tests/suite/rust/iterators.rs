@@ -1,4 +1,5 @@
 //! Iterators as state that code comes back to, and ranges at the ends of their types.
+#![allow(clippy::into_iter_on_ref, clippy::manual_next_back)]
 
 use typeshade::prelude::*;
 
@@ -174,6 +175,10 @@ fn what_rust_leaves_open_is_refused() {
         NotAShader "borrowed or that writes": {
             let mut items = 0..n;
             items.by_ref().zip(0..2).count() as u32
+        };
+        NotAShader "`take` after `skip`": {
+            let mut sum = 0;
+            (0..n).map(|k| { sum += k; sum }).skip(9).take(2).sum()
         };
         NotAShader "`zip` with an iterator that filters": {
             (0..n).zip((0..n).filter(|k| k % 2 == 0)).count() as u32

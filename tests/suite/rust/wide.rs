@@ -133,7 +133,7 @@ fn constants_casts_and_variables() {
         |a: usize, b: usize| usize::BITS - (a | 1).leading_zeros(),
         (halves(usize::MAX), (BIG + a % 1000) % 1000, halves(0x1_0000_0000)),
         (halves(a as i32 as usize), halves(if a < b { Side::Left } else { Side::Right } as usize)),
-        (halves((a as f32 * -1.0) as usize), halves((a as f32 * 4.0) as usize)),
+        (halves((a as f32 * -2.0) as usize), halves((a as f32 * 4.0) as usize)),
         match a {
             0 => 1,
             1..=0xffff_ffff => 2,

@@ -128,6 +128,10 @@ impl<T: GpuType, E: GpuType> Declared for Result<T, E> {
         origin: None,
     };
     const TYPE: Option<TypeOf> = Some(Self::describe);
+
+    fn example(variant: u32) -> Option<Self> {
+        super::example_of(variant)
+    }
 }
 
 impl<T: GpuType, E: GpuType> Describe for Result<T, E> {

@@ -1,6 +1,6 @@
 //! Structs and enums as their author declared them, and the IR type that each becomes.
 
-use super::{Describe, HVec2, HVec3, HVec4};
+use super::{Describe, GpuType, HVec2, HVec3, HVec4};
 use crate::Diagnostic;
 use crate::ir::{Io, Member, Type, Types};
 use glam::*;
@@ -91,6 +91,20 @@ pub trait Declared {
     /// The IR type of an enum or a vector. A struct's follows from the values of its fields, so a struct may
     /// hold closures and references as long as it is never stored.
     const TYPE: Option<TypeOf> = None;
+
+    /// A value of the variant with this number, if the type is an enum with fields.
+    fn example(_variant: u32) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
+    }
+}
+
+/// A value of an enum with fields, of the variant with this number.
+pub fn example_of<T: GpuType>(variant: u32) -> Option<T> {
+    let mut tag = variant;
+    Some(T::read_words(&mut || std::mem::take(&mut tag)))
 }
 
 impl Declaration {

@@ -10,7 +10,9 @@ mod sampling;
 
 pub use bytes::{Codec, decode_slice, encode, encode_slice};
 pub use compound::{ConstantValue, option_type, tuple_type, write_payload};
-pub use declaration::{Declaration, Declared, Field, Origin, TypeOf, Variant, Visibility};
+pub use declaration::{
+    Declaration, Declared, Field, Origin, TypeOf, Variant, Visibility, example_of,
+};
 pub use halves::*;
 pub use numeric::*;
 pub use resources::*;

@@ -206,6 +206,7 @@ impl Types {
     }
 
     /// As [`structure`](Self::structure). Two Rust types are two structs, however alike they are.
+    /// One that has no Rust type, such as an imported one, is the same as the first Rust type like it.
     pub(crate) fn declared_structure(
         &mut self,
         name: &str,
@@ -213,9 +214,13 @@ impl Types {
         declaration: Option<&'static Declaration>,
     ) -> Result<Type, Diagnostic> {
         let rust_name = declaration.and_then(Declaration::rust_name);
-        let is_same = |known: &Struct| known.members == members && known.rust_name() == rust_name;
+        let is_same = |known: &Struct| {
+            known.members == members && known.rust_name().zip(rust_name).is_none_or(|(a, b)| a == b)
+        };
         let mut namesakes = self.structs_by_name.get(name).into_iter().flatten();
         if let Some(&known) = namesakes.find(|&&known| is_same(&self.structs[known])) {
+            let own = &mut self.structs[known].declaration;
+            *own = own.or(declaration);
             return Ok(Type::Struct(known));
         }
         if members.is_empty() {

@@ -144,7 +144,7 @@ impl Recorder {
             return node("intrinsic", span).number(self.holes.len() - 1).of(args, quote!());
         }
         let slot = self.slot(span);
-        let hole = self.declaration(&slot);
+        let hole = self.declaration(&slot, &path.path);
         // Only a constructor is a pattern too, so a function with such a name is not taken for one.
         let (made, (first, last)) = (tie(&slot, "is", &bare), bare.ends());
         let twin = spanning(

@@ -5,7 +5,7 @@ use super::*;
 use crate::gpu_type::member_name;
 
 use syn::spanned::Spanned;
-use syn::{Expr, ExprPath, ExprStruct, ExprUnary, Lit, Member, RangeLimits};
+use syn::{Expr, ExprPath, ExprStruct, ExprUnary, Lit, Member, Path, RangeLimits};
 
 pub(super) const NO_DOUBLES: (&str, &str) = ("`f64`", "use `f32`");
 
@@ -141,6 +141,7 @@ impl Recorder {
         let name = last(&path.path);
         let span = name.span();
         if let Some(local) = path.path.get_ident().and_then(|name| self.local(name)) {
+            self.prove_local(name, local)?;
             self.mention(local, field);
             return Ok(node("local", span).number(local).leaf(twin_name(name)));
         }
@@ -196,16 +197,27 @@ impl Recorder {
             self.slot(span),
             delimited(Delimiter::Brace, literal.brace_token.span.join(), quote!(#(#parts)*)),
         );
-        let (hole, bare) = (self.declaration(&slot), Out::bare(quote!(#path #fields)));
+        let (hole, bare) = (self.declaration(&slot, path), Out::bare(quote!(#path #fields)));
         Ok(node("construct", span)
             .text(last(path))
             .number(hole)
             .of(&parts, tie(&slot, "is", &bare)))
     }
 
-    /// A hole for the struct or enum in `slot`.
-    pub(super) fn declaration(&mut self, slot: &Ident) -> Option<usize> {
-        self.hole(quote_spanned!(slot.span()=> #slot.declaration()))
+    /// A hole for the struct or enum in `slot`, which `path` constructs or matches.
+    pub(super) fn declaration(&mut self, slot: &Ident, path: &Path) -> Option<usize> {
+        let name = syn::ext::IdentExt::unraw(last(path)).to_string();
+        // Only an import can give a variant another name.
+        let may_be_imported = name != "Self" && !parent(path).is_some_and(is_capitalized);
+        let is_own_name = match may_be_imported && !self.untyped {
+            true => {
+                let test = quote!(|__value| match __value { #path { .. } => true, _ => false });
+                let number = self.computed(|types| quote!(#slot.is_named(#name, #test, #types)));
+                quote!(::core::option::Option::Some(#number))
+            }
+            false => quote!(::core::option::Option::None),
+        };
+        self.hole(quote_spanned!(slot.span()=> #slot.declaration(#is_own_name)))
     }
 }
 

@@ -4,7 +4,7 @@ use super::pattern::Pattern;
 use super::*;
 
 use syn::spanned::Spanned;
-use syn::{Expr, ExprClosure, ExprIf, ExprMatch, Item, Label, Local, Stmt};
+use syn::{Expr, ExprClosure, ExprIf, ExprMatch, Label, Local, Stmt};
 
 fn label_text(label: Option<&syn::Lifetime>) -> String {
     label.map(|label| format!("{}{}", label.ident, hygiene(&label.ident))).unwrap_or_default()
@@ -91,19 +91,9 @@ impl Recorder {
 
     pub(super) fn block(&mut self, block: &Block, label: Option<&Label>) -> Result<Out> {
         let span = block.brace_token.span.join();
-        let items = block.stmts.iter().filter_map(|statement| {
-            if let Stmt::Item(item) = statement { Some(item) } else { None }
-        });
-        // Moved out of an inner block, a name would hide its namesake in the rest of the function.
-        let can_stay = !self.blocks.is_empty()
-            && items.clone().all(|item| matches!(item, Item::Const(_) | Item::Use(_)));
-        let mut staying = quote!(#(#items)*);
-        if !can_stay {
-            self.items.push(std::mem::take(&mut staying));
-        }
-        self.blocks.push(staying.clone());
+        self.open_block(block)?;
         let statements = self.scoped(|this| this.each(&block.stmts, Self::statement))?;
-        self.blocks.pop();
+        let staying = self.blocks.pop().map(|block| block.staying);
         let twin = delimited(Delimiter::Brace, span, quote!(#staying #(#statements)*));
         Ok(labelled("block", span, label).of(&statements, quote!(#label #twin)))
     }

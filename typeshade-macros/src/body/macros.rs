@@ -1,9 +1,13 @@
 //! The macros that a shader can call. No other can be seen into.
 
-use super::paths::last;
+use super::paths::{last, parent};
 use super::*;
 use syn::parse::ParseStream;
 use syn::{Expr, ExprMatch, LitStr, Macro, Pat, parse_quote_spanned};
+
+/// The standard macros whose meaning is assumed. The twin imports them.
+const STANDARD: [&str; 5] =
+    ["matches", "unreachable", "debug_assert", "debug_assert_eq", "debug_assert_ne"];
 
 /// `matches!(value, pattern if guard)` as the `match` that it stands for.
 pub(super) fn matches_as_match(call: &Macro) -> Result<ExprMatch> {
@@ -20,6 +24,9 @@ impl Recorder {
     pub(super) fn macro_call(&mut self, call: &Macro) -> Result<Out> {
         let name = last(&call.path);
         let span = name.span();
+        if STANDARD.iter().any(|standard| name == standard) {
+            self.prove_standard(call)?;
+        }
         match name.to_string().as_str() {
             "matches" => {
                 let mut whole = self.arms(&matches_as_match(call)?)?;
@@ -50,6 +57,19 @@ impl Recorder {
                 "make it a `#[shader]` function, or have the macro write the whole function",
             ),
         }
+    }
+
+    /// Has rustc show that a macro is the standard one. If the author has another of that name, the
+    /// name is ambiguous between that and the twin's import.
+    fn prove_standard(&mut self, call: &Macro) -> Result<()> {
+        let name = last(&call.path);
+        match parent(&call.path) {
+            None if self.untyped => {}
+            None => self.items.push(quote!(const _: () = { use #name as _; };)),
+            Some(parent) if parent == "std" || parent == "core" => {}
+            Some(_) => return refuse(call, "a call of this macro", "use the standard library's"),
+        }
+        Ok(())
     }
 
     /// `raw!("wgsl" => "…", "glsl-es300" => "…"; a, &mut b)`.

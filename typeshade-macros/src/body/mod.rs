@@ -7,6 +7,7 @@
 mod calls;
 mod expr;
 mod flow;
+mod items;
 mod liveness;
 mod macros;
 mod mention;
@@ -191,8 +192,10 @@ pub struct Recorder {
     live: Vec<TokenStream>,
     /// The items of the body, moved to where the holes can see them.
     items: Vec<TokenStream>,
-    /// For each open block, the items that stay in it. Each hole there has a copy of them.
-    blocks: Vec<TokenStream>,
+    /// The open blocks, innermost last.
+    blocks: Vec<items::BlockItems>,
+    /// The whole body.
+    source: TokenStream,
 }
 
 impl Recorder {
@@ -206,7 +209,8 @@ impl Recorder {
         block: &Block,
     ) -> Result<TokenStream> {
         let const_params = generics.const_params().map(|param| param.ident.clone()).collect();
-        let mut this = Self { own_name, const_params, ..Self::default() };
+        let source = block.to_token_stream();
+        let mut this = Self { own_name, const_params, source, ..Self::default() };
         let (mut params, mut mentions) = (Vec::new(), mentions.into_iter());
         for input in &signature.inputs {
             let (pattern, ty) = match input {
@@ -309,14 +313,8 @@ impl Recorder {
     /// The number of the local that a name means here.
     fn local(&self, name: &Ident) -> Option<usize> {
         let text = name.to_string();
-        let namesakes: Vec<usize> =
-            self.scope.iter().rev().copied().filter(|&at| self.locals[at].name == text).collect();
-        let own = (namesakes.len() > 1).then(|| hygiene(name));
-        namesakes
-            .iter()
-            .find(|&&at| Some(&self.locals[at].hygiene) == own.as_ref())
-            .or(namesakes.first())
-            .copied()
+        let is_meant = |local: &Local| local.name == text && local.hygiene == hygiene(name);
+        self.scope.iter().rev().copied().find(|&at| is_meant(&self.locals[at]))
     }
 
     /// Runs `record`, and then forgets the locals and the conditions that it brought.
@@ -365,12 +363,6 @@ impl Recorder {
         (delimited(Delimiter::Parenthesis, first.located_at(last), tied), Some(hole))
     }
 
-    /// An expression outside the twin, with the items that are in scope here.
-    fn among_items(&self, expr: TokenStream) -> TokenStream {
-        let blocks = self.blocks.iter().rev().filter(|items| !items.is_empty());
-        blocks.fold(expr, |inner, items| quote!({ #items #inner }))
-    }
-
     /// Adds the code that reads a constant into the given table of types. Returns its number.
     fn computed(&mut self, read: impl FnOnce(&Ident) -> TokenStream) -> usize {
         let types = Ident::new("__types", Span::call_site());
@@ -393,8 +385,10 @@ fn binding(name: &Ident, kind: &'static str, local: usize) -> Node {
 }
 
 /// The syntax context of a name. A span shows it only in its debug form, as `#7 bytes(1..2)`.
+/// An editor's spans have another form, and then all names share one context.
 fn hygiene(name: &Ident) -> String {
-    format!("{:?}", name.span()).split(' ').next().unwrap_or_default().into()
+    let span = format!("{:?}", name.span());
+    span.split(' ').next().filter(|context| context.starts_with('#')).unwrap_or_default().into()
 }
 
 /// The twin is a closure, so it has no `self`.

@@ -224,7 +224,7 @@ impl Recorder {
         let mut pattern = Pattern::of(
             node("variant", span)
                 .text(format_args!("{}{fields}", last(path)))
-                .number(self.declaration(&slot)),
+                .number(self.declaration(&slot, path)),
             parts,
             around,
         );

@@ -7,6 +7,7 @@ use super::traits::unshadowed;
 use crate::body::{companion_name, is_library_type, take_generics};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
 use syn::{Error, Ident, ImplItem, ImplItemFn, ItemImpl, Path, Result, Type};
 
 pub fn expand(block: &mut ItemImpl) -> Result<TokenStream> {
@@ -34,6 +35,11 @@ pub fn expand(block: &mut ItemImpl) -> Result<TokenStream> {
         library_type: name.filter(|name| is_plain_trait && is_library_type(&name.to_string())),
     };
     let Some(path) = implemented else { return inherent(block, &owner) };
+    // It could write a method, and the GPU would then run the trait's default in place of that.
+    if let Some(call) = block.items.iter().find(|item| matches!(item, ImplItem::Macro(_))) {
+        let message = "a shader cannot see what this macro writes; have it write the whole `impl`";
+        return Err(Error::new_spanned(call, message));
+    }
     match path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default().as_str() {
         // The CPU computes a default as the module is built.
         "Default" | "Copy" | "Eq" => Ok(block.to_token_stream()),
@@ -144,10 +150,14 @@ fn operator(block: &ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream>
     let Some(method) = methods(block).next() else { return Ok(block.to_token_stream()) };
     let provided = ["ne", "clone_from"];
     if let Some(other) =
-        methods(block).find(|own| provided.iter().any(|name| own.sig.ident == name))
+        methods(block).find(|own| provided.iter().any(|name| own.sig.ident.unraw() == name))
     {
         let message = "a shader would not call this; leave it to the trait's default";
         return Err(Error::new_spanned(&other.sig.ident, message));
+    }
+    if let Some(condition) = method.attrs.iter().find(|attribute| attribute.path().is_ident("cfg"))
+    {
+        return Err(Error::new_spanned(condition, "put this `#[cfg]` on the whole `impl`"));
     }
     let definition = Definition::new(&method.sig, Some(owner))?;
     let items = definition.items(&method.block, Some(owner), Vec::new())?;

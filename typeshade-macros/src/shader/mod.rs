@@ -64,12 +64,16 @@ fn no_cfg(tokens: TokenStream, bodies: u32) -> Result<()> {
     let (mut after_pound, mut after_fn) = (false, false);
     for token in tokens {
         if let TokenTree::Group(group) = &token {
-            let first = group.stream().into_iter().next().filter(|_| after_pound && bodies > 0);
-            if matches!(first, Some(TokenTree::Ident(name)) if name == "cfg") {
-                return Err(Error::new(
-                    group.span(),
-                    "a shader cannot have `#[cfg]` in its body; use `if cfg!(..)`",
-                ));
+            let first = group.stream().into_iter().next().filter(|_| after_pound);
+            let is =
+                |attribute| matches!(&first, Some(TokenTree::Ident(name)) if name == attribute);
+            if is("cfg") && bodies > 0 {
+                let message = "a shader cannot have `#[cfg]` in its body; use `if cfg!(..)`";
+                return Err(Error::new(group.span(), message));
+            }
+            if is("cfg_attr") && has_condition(group.stream()) {
+                let message = "a shader cannot have `cfg` in `#[cfg_attr]`; write one `#[cfg]`";
+                return Err(Error::new(group.span(), message));
             }
             let is_body =
                 group.delimiter() == proc_macro2::Delimiter::Brace && std::mem::take(&mut after_fn);
@@ -79,4 +83,16 @@ fn no_cfg(tokens: TokenStream, bodies: u32) -> Result<()> {
         after_pound = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '#');
     }
     Ok(())
+}
+
+/// Whether the tokens of a `cfg_attr` give a `cfg`, at any depth of `cfg_attr`s.
+fn has_condition(tokens: TokenStream) -> bool {
+    let tokens = Vec::from_iter(tokens);
+    tokens.windows(2).any(|pair| match pair {
+        [TokenTree::Ident(name), TokenTree::Group(group)] if name == "cfg_attr" => {
+            has_condition(group.stream())
+        }
+        [TokenTree::Ident(name), _] => name == "cfg",
+        _ => false,
+    })
 }

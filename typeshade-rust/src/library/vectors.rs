@@ -145,7 +145,7 @@ fn all(self) { All(self) }
         fn clamp_length_max(self, longest) { Select(self, longest * Normalize(self), Length(self) > longest) }
         fn move_towards(self, target, distance) {
             let gap = Distance(self, target);
-            Select(Mix(self, target, distance / gap), target, gap <= Max(distance, 1e-4))
+            Select(self + (target - self) / gap * distance, target, gap <= Max(distance, 1e-4))
         }
 
         fn project_onto(self, other) { other * (Dot(self, other) / Dot(other, other)) }

@@ -123,6 +123,13 @@ impl Lowerer<'_> {
     /// What a `&mut` argument of `swap` or `replace` refers to.
     fn written_referent(&mut self, argument: Val, hole: Option<&Hole>) -> Flow {
         let name = hole.and_then(|hole| hole.operand).map(|name| name());
+        // Here a `&mut` to a `&mut` is the inner one, which cannot be pointed elsewhere.
+        if name.is_some_and(|name| name.starts_with("&mut ")) {
+            return self.refuse(
+                "swap or replace a `&mut`",
+                "swap what they refer to, or swap two indices",
+            );
+        }
         Ok(self.coerced(argument, name, Access::Write)?.dereferenced())
     }
 

@@ -28,7 +28,7 @@ impl Lowerer<'_> {
     pub(super) fn drop_of(&self, pattern: Node, value: Node) -> Option<Hole> {
         let is_named = matches!(pattern.kind, "bind" | "bind_mut") && value.kind == "construct";
         match self.target(value) {
-            Target::Declared(declaration, _) if is_named => Implicit::of(declaration).drop,
+            Target::Declared(declaration, ..) if is_named => Implicit::of(declaration).drop,
             _ => None,
         }
     }

@@ -200,13 +200,18 @@ impl Lowerer<'_> {
         &mut self,
         node: Node,
     ) -> Flow<(&'static Declaration, usize, Option<TypeOf>)> {
-        let Target::Declared(declaration, ty) = self.target(node) else { return Err(Stop) };
+        let Target::Declared(declaration, ty, is_own_name) = self.target(node) else {
+            return Err(Stop);
+        };
         let name = node.text.split(':').next().unwrap_or_default().trim_start_matches("r#");
-        match declaration
-            .variants
-            .iter()
-            .position(|variant| variant.name == name || variant.name.is_empty())
-        {
+        if !declaration.is_enum() {
+            return Ok((declaration, 0, ty));
+        }
+        let is_own_name = is_own_name.is_none_or(|number| {
+            let answer = self.frame.def.constants[number](&mut Types::default());
+            answer.is_ok_and(|(_, words)| words[0] != 0)
+        });
+        match declaration.variants.iter().position(|variant| is_own_name && variant.name == name) {
             Some(variant) => Ok((declaration, variant, ty)),
             None => self.refuse(
                 &format!("tell which variant of `{}` `{name}` is", declaration.name),

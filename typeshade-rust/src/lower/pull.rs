@@ -225,6 +225,14 @@ impl Lowerer<'_> {
         Ok(item)
     }
 
+    fn skips_effects(&self, items: &Val) -> bool {
+        match items {
+            Val::Parts(Form::Iterator("skip"), _) => self.has_effects(items),
+            Val::Parts(Form::Iterator(_), parts) => self.skips_effects(&parts[0]),
+            _ => false,
+        }
+    }
+
     /// The next item of an adapter that counts those it has `seen`.
     fn pull_counted(&mut self, name: &str, parts: &[Val], seen: Id, source: Source) -> Flow {
         if name == "enumerate" {
@@ -235,6 +243,13 @@ impl Lowerer<'_> {
         let amount = self.read(parts[1].clone())?;
         let amount = self.passes_for(amount);
         if name == "take" {
+            // Rust runs the closure for the skipped items, or not, if they are all that there is.
+            if self.skips_effects(&parts[0]) {
+                return self.refuse(
+                    "`take` after `skip` of an iterator that writes",
+                    "call `skip` before `map`, or write a `for` loop",
+                );
+            }
             let taken = self.b.load(seen);
             let has_more = self.b.binary(Less, taken, amount);
             self.b.while_(has_more);

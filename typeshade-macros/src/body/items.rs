@@ -1,0 +1,122 @@
+//! The items that a body declares, and the locals and outer items that those may hide.
+
+use super::*;
+use proc_macro2::TokenTree;
+use syn::{Item, Stmt, UseTree};
+
+/// The items of a block that is open.
+pub(super) struct BlockItems {
+    /// Those that stay in the block's twin. Each hole there has a copy of them.
+    pub staying: TokenStream,
+    imports: TokenStream,
+    /// The names that its other items define.
+    names: Vec<Ident>,
+    /// How many locals were in scope ahead of it.
+    outer_locals: usize,
+}
+
+fn defined_name(item: &Item) -> Option<&Ident> {
+    match item {
+        Item::Fn(item) => Some(&item.sig.ident),
+        Item::Const(syn::ItemConst { ident, .. })
+        | Item::Static(syn::ItemStatic { ident, .. })
+        | Item::Struct(syn::ItemStruct { ident, .. })
+        | Item::Enum(syn::ItemEnum { ident, .. })
+        | Item::Type(syn::ItemType { ident, .. })
+        | Item::Trait(syn::ItemTrait { ident, .. })
+        | Item::Mod(syn::ItemMod { ident, .. }) => Some(ident),
+        _ => None,
+    }
+}
+
+/// The names that an import brings. `None` stands for a glob's.
+fn imported_names(tree: &UseTree) -> Vec<Option<&Ident>> {
+    match tree {
+        UseTree::Path(path) => imported_names(&path.tree),
+        UseTree::Name(name) => vec![Some(&name.ident)],
+        UseTree::Rename(name) => vec![Some(&name.rename)],
+        UseTree::Glob(_) => vec![None],
+        UseTree::Group(group) => group.items.iter().flat_map(imported_names).collect(),
+    }
+}
+
+fn occurrences(name: &Ident, tokens: TokenStream) -> usize {
+    let within = |token| match token {
+        TokenTree::Ident(ident) => usize::from(ident == *name),
+        TokenTree::Group(group) => occurrences(name, group.stream()),
+        _ => 0,
+    };
+    tokens.into_iter().map(within).sum()
+}
+
+impl Recorder {
+    /// Opens a block. Its items move to where the holes can see them, unless each hole can have a copy.
+    pub(super) fn open_block(&mut self, block: &Block) -> Result<()> {
+        let items = Vec::from_iter(block.stmts.iter().filter_map(|statement| {
+            if let Stmt::Item(item) = statement { Some(item) } else { None }
+        }));
+        let is_inner = !self.blocks.is_empty();
+        let mut staying = quote!(#(#items)*);
+        if !is_inner || !items.iter().all(|item| matches!(item, Item::Const(_) | Item::Use(_))) {
+            if is_inner {
+                items.iter().try_for_each(|item| self.check_move(item, block))?;
+            }
+            self.items.push(std::mem::take(&mut staying));
+        }
+        let imports = items.iter().filter(|item| matches!(item, Item::Use(_)));
+        self.blocks.push(BlockItems {
+            staying,
+            imports: quote!(#(#imports)*),
+            names: items.iter().copied().filter_map(defined_name).cloned().collect(),
+            outer_locals: self.scope.len(),
+        });
+        Ok(())
+    }
+
+    /// Moved out of an inner block, an item would hide its namesake in the rest of the function.
+    fn check_move(&self, item: &Item, block: &Block) -> Result<()> {
+        let names = match item {
+            Item::Use(import) => imported_names(&import.tree),
+            _ => Vec::from_iter(defined_name(item).map(Some)),
+        };
+        let is_private = |name: &Ident| {
+            occurrences(name, self.source.clone()) == occurrences(name, block.to_token_stream())
+        };
+        if names.into_iter().all(|name| name.is_some_and(is_private)) {
+            return Ok(());
+        }
+        refuse(
+            item,
+            "an item here whose name may mean something else outside this block",
+            "move it out of the function, or rename it",
+        )
+    }
+
+    /// Makes sure that no item hides a local, from a block that was opened after the local was bound.
+    pub(super) fn prove_local(&mut self, name: &Ident, local: usize) -> Result<()> {
+        let position = self.scope.iter().position(|&at| at == local).unwrap_or_default();
+        let first = self.blocks.partition_point(|block| block.outer_locals <= position);
+        let (outer, inner) = self.blocks.split_at(first);
+        if inner.iter().any(|block| block.names.contains(name)) {
+            return refuse(name, "an item with the name of a variable", "rename one of them");
+        }
+        if name == "self" || inner.iter().all(|block| block.imports.is_empty()) {
+            return Ok(());
+        }
+        let within = |blocks: &[BlockItems], expr| {
+            let imports = blocks.iter().rev().map(|block| &block.imports);
+            imports.fold(expr, |expr, imports| quote!({ #imports #expr }))
+        };
+        let test = within(inner, quote_spanned!(name.span()=> __is_local(#name)));
+        let proof = within(outer, quote!({ const #name: __Local = __Local; #test }));
+        self.items.push(quote!(#[allow(non_upper_case_globals)] const _: () = #proof;));
+        Ok(())
+    }
+
+    /// An expression outside the twin, with the items that are in scope here.
+    pub(super) fn among_items(&self, expr: TokenStream) -> TokenStream {
+        let blocks = self.blocks.iter().rev().map(|block| &block.staying);
+        let blocks = blocks.filter(|items| !items.is_empty());
+        blocks.fold(expr, |inner, items| quote!({ #items #inner }))
+    }
+}
