@@ -107,7 +107,7 @@ pub const TYPES: &[Type] = &[
             "$z .min|.max|.saturating_sub|.saturating_add|.abs_diff ( $z )",
             "(( $z as f32) as usize)",
             "( $z .. $z ) .len()|.skip(2).len()|.step_by(3).len()",
-            "{ $a }.iter().position( [b |& @i | ! $b ).unwrap_or( $z )",
+            "{ $a }.iter().position( [b |& @i | ! $b ) ~ .unwrap_or( $z )",
             "({ $a })[ $z %3..].len()",
         ],
     },
