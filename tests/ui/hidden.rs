@@ -193,6 +193,20 @@ fn an_inner_item_like_an_outer(n: u32) -> u32 {
 
 static LIMIT: u32 = 2;
 
+mod options {
+    const None: Option<u32> = Option::Some(4);
+
+    #[allow(non_snake_case)]
+    fn Some(n: u32) -> Option<u32> {
+        Option::Some(n + 1)
+    }
+
+    #[typeshade::shader]
+    fn by_namesakes_of_its_variants(n: u32) -> u32 {
+        Some(n).unwrap_or(0) + None.unwrap_or(0)
+    }
+}
+
 macro_rules! matches {
     ($a:expr, $b:expr) => {
         $a > $b

@@ -185,3 +185,37 @@ fn what_rust_leaves_open_is_refused() {
         };
     }
 }
+
+/// NVIDIA's GL counts the passes of these wrongly, unless the text keeps it from counting.
+#[test]
+fn an_inner_loop_goes_on_with_its_counter() {
+    agree!(
+        LISTS,
+        |list: [u32; 5], n: usize| {
+            let mut at = 0_u32;
+            let mut found = 0_u32;
+            for _ in 0..3 {
+                while at < 5 {
+                    let item = list[at as usize];
+                    at += 1;
+                    if item > 3 {
+                        found += 1;
+                        break;
+                    }
+                }
+            }
+            (found, at)
+        },
+        (0..u32::MAX).find(|k| k * k > list[0]),
+        {
+            let mut k = i32::MIN;
+            while k < 5 {
+                if k == i32::MIN + list[1] as i32 {
+                    break;
+                }
+                k += 1;
+            }
+            k
+        },
+    );
+}

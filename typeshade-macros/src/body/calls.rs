@@ -135,6 +135,7 @@ impl Recorder {
         let (name, bare) = (last(&path.path), Out::bare(quote!(#path #arguments)));
         let span = name.span();
         if name == "Some" && parent(&path.path).is_none_or(|parent| parent == "Option") {
+            self.prove_option(&path.path);
             let (first, last) = bare.ends();
             let checked = delimited(Delimiter::Parenthesis, last, bare.twin);
             return node("some", span).of(args, quote_spanned!(first=> __option #checked));

@@ -146,6 +146,7 @@ impl Recorder {
             return Ok(node("local", span).number(local).leaf(twin_name(name)));
         }
         if name == "None" && parent(&path.path).is_none_or(|parent| parent == "Option") {
+            self.prove_option(&path.path);
             let (slot, bare) = (self.slot(span), Out::bare(quote!(#path)));
             return Ok(node("zero", span)
                 .number(self.hole(quote_spanned!(span=> #slot.none())))

@@ -109,8 +109,26 @@ impl Recorder {
         };
         let test = within(inner, quote_spanned!(name.span()=> __is_local(#name)));
         let proof = within(outer, quote!({ const #name: __Local = __Local; #test }));
-        self.items.push(quote!(#[allow(non_upper_case_globals)] const _: () = #proof;));
+        self.prove(proof);
         Ok(())
+    }
+
+    /// Makes sure that a bare `Some` or `None` is `Option`'s: only then does it complete a `match`.
+    pub(super) fn prove_option(&mut self, path: &syn::Path) {
+        let Some(name) = path.get_ident().filter(|_| !self.untyped) else { return };
+        let option = quote!(::core::option::Option);
+        let arms = match name == "Some" {
+            true => quote!(#name(_) | #option::None),
+            false => quote!(#option::Some(_) | #name),
+        };
+        self.prove(self.among_items(quote!(match #option::None::<()> { #arms => () })));
+    }
+
+    /// Adds an expression that compiles only if something holds.
+    pub(super) fn prove(&mut self, proof: TokenStream) {
+        if self.proofs.insert(proof.to_string()) {
+            self.items.push(quote!(#[allow(non_upper_case_globals)] const _: () = #proof;));
+        }
     }
 
     /// An expression outside the twin, with the items that are in scope here.

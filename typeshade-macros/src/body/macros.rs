@@ -65,7 +65,7 @@ impl Recorder {
         let name = last(&call.path);
         match parent(&call.path) {
             None if self.untyped => {}
-            None => self.items.push(quote!(const _: () = { use #name as _; };)),
+            None => self.prove(quote!({ use #name as _; })),
             Some(parent) if parent == "std" || parent == "core" => {}
             Some(_) => return refuse(call, "a call of this macro", "use the standard library's"),
         }

@@ -194,6 +194,8 @@ pub struct Recorder {
     items: Vec<TokenStream>,
     /// The open blocks, innermost last.
     blocks: Vec<items::BlockItems>,
+    /// The text of each proof among the items.
+    proofs: HashSet<String>,
     /// The whole body.
     source: TokenStream,
 }

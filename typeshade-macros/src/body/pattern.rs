@@ -202,6 +202,7 @@ impl Recorder {
     fn named_pattern(&mut self, path: &Path, pattern: &Pat) -> Pattern {
         let span = last(path).span();
         if is_option(path, "None") {
+            self.prove_option(path);
             let twin = quote_spanned!(span=> ::core::option::Option::None);
             return Pattern::leaf(node("none", span).leaf(twin));
         }

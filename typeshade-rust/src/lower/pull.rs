@@ -194,8 +194,10 @@ impl Lowerer<'_> {
 
     fn pull_pair(&mut self, left: &Val, right: &Val, source: Source) -> Flow {
         if may_drop_items(right) {
-            return self
-                .refuse("`zip` with an iterator that filters", "make that the first of the two");
+            return self.refuse(
+                "`zip` with an iterator that filters, or that skips items as it writes",
+                "make that the first of the two",
+            );
         }
         // Rust takes one more of the first when the second has ended, or not, as it sees fit.
         if self.has_effects(left) || is_borrowed(left) {

@@ -16,22 +16,26 @@ pub(super) fn run(b: &mut Builder) {
         if !body.handles().any(lacks_test) {
             continue;
         }
-        b.rewrite(function, |b, id, inst| {
-            if !lacks_test(id) {
-                return b.push(inst);
-            }
-            // A power of three is never zero. With a count, NVIDIA's compiler would work out the passes.
-            let one = b.number(Type::U32, 1);
-            let (odd, opener) = (b.var("odd", one), b.push(inst));
-            let before = b.load(odd);
-            let goes_on = b.binary_with(BinaryOp::NotEqual, before, 0);
-            b.while_(goes_on);
-            let before = b.load(odd);
-            let next = b.binary_with(BinaryOp::Multiply, before, 3);
-            b.store(odd, next);
-            opener
-        });
+        b.rewrite(
+            function,
+            |b, id, inst| if lacks_test(id) { add_test(b, inst) } else { b.push(inst) },
+        );
     }
+}
+
+/// Opens a loop, and starts it with a test that always passes.
+pub(super) fn add_test(b: &mut Builder, opener: Inst) -> Id {
+    // A power of three is never zero. With a count, NVIDIA's compiler would work out the passes.
+    let one = b.number(Type::U32, 1);
+    let odd = b.var("odd", one);
+    let opener = b.push(opener);
+    let before = b.load(odd);
+    let goes_on = b.binary_with(BinaryOp::NotEqual, before, 0);
+    b.while_(goes_on);
+    let before = b.load(odd);
+    let next = b.binary_with(BinaryOp::Multiply, before, 3);
+    b.store(odd, next);
+    opener
 }
 
 pub(super) fn starts_with_test(body: &[Inst]) -> bool {

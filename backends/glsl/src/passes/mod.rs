@@ -6,6 +6,7 @@ mod demote;
 mod exact_floats;
 mod helpers;
 mod indices;
+mod loop_counts;
 mod loop_exits;
 mod loop_tests;
 mod matrix_cells;
@@ -87,6 +88,7 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
         exact_floats::run(b);
     }
     switches::run(b);
+    loop_counts::run(b);
     // After every pass that adds a jump, or a statement ahead of a loop's test.
     loop_exits::run(b);
     // After `loop_exits`, whose loops start with a test and must get no other.
