@@ -193,6 +193,10 @@ fn an_inner_item_like_an_outer(n: u32) -> u32 {
 
 static LIMIT: u32 = 2;
 
+#[shader]
+#[test]
+fn rewritten_by_another_macro() {}
+
 mod options {
     const None: Option<u32> = Option::Some(4);
 

@@ -88,7 +88,8 @@ fn equality(
     variants: &[(Option<&Ident>, &Fields)],
     is_fieldless: bool,
 ) -> TokenStream {
-    let (ident, mut generics) = (&input.ident, input.generics.clone());
+    let ident = &input.ident;
+    let mut generics = input.generics.clone();
     let arguments = input.generics.split_for_impl().1;
     if is_fieldless {
         // `for` puts off the bound, which would otherwise be an error where it does not hold.

@@ -93,7 +93,8 @@ fn a_builders_entry_runs_on_the_gpu_routes() {
 
 #[test]
 fn what_does_not_fit_an_entry_is_named() {
-    let (runner, module) = (block_on(Runner::open(Route::Compute)).unwrap(), counting());
+    let runner = block_on(Runner::open(Route::Compute)).unwrap();
+    let module = counting();
     let entry = Portable::new(&module, "kernel").unwrap();
     for (launch, message) in [
         (entry.on(&runner), "nothing is given for `values`"),

@@ -54,7 +54,8 @@ fn arithmetic(i: usize, pairs: &[(usize, usize)]) -> [usize; 14] {
 #[kernel]
 fn mixed(i: usize, pairs: &[(usize, usize)]) -> [usize; 12] {
     let (a, b) = pairs[i];
-    let (small, signed) = (a as u32 as usize >> 1, a as i32 as usize);
+    let small = a as u32 as usize >> 1;
+    let signed = a as i32 as usize;
     let before = small.wrapping_sub(1);
     [
         small.min(b),

@@ -198,7 +198,8 @@ impl Recorder {
             self.slot(span),
             delimited(Delimiter::Brace, literal.brace_token.span.join(), quote!(#(#parts)*)),
         );
-        let (hole, bare) = (self.declaration(&slot, path), Out::bare(quote!(#path #fields)));
+        let hole = self.declaration(&slot, path);
+        let bare = Out::bare(quote!(#path #fields));
         Ok(node("construct", span)
             .text(last(path))
             .number(hole)

@@ -40,7 +40,9 @@ pub fn expand(item: &mut Item) -> Result<TokenStream> {
 }
 
 pub fn derived_clone(input: DeriveInput, is_copy: bool) -> Result<TokenStream> {
-    let (rust, ident, quiet) = (quote!(::typeshade::rust), &input.ident, quiet());
+    let rust = quote!(::typeshade::rust);
+    let ident = &input.ident;
+    let quiet = quiet();
     let (parameters, arguments, where_clause) = input.generics.split_for_impl();
     let mut cloned = input.generics.clone();
     cloned
@@ -79,7 +81,8 @@ pub fn derived_equality(mut input: DeriveInput) -> Result<TokenStream> {
         .iter()
         .map(|ty| -> syn::WherePredicate { parse_quote!(for<'any> #ty: #rust::Equals) });
     input.generics.make_where_clause().predicates.extend(bounds);
-    let (ident, quiet) = (&input.ident, quiet());
+    let ident = &input.ident;
+    let quiet = quiet();
     let (parameters, arguments, where_clause) = input.generics.split_for_impl();
     Ok(quote! {
         #quiet

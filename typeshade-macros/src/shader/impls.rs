@@ -162,7 +162,9 @@ fn operator(block: &ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream>
     let definition = Definition::new(&method.sig, Some(owner))?;
     let items = definition.items(&method.block, Some(owner), Vec::new())?;
     let (parameters, _, where_clause) = owner.generics.split_for_impl();
-    let (rust, ty, instance) = (quote!(::typeshade::rust), &block.self_ty, &definition.instance);
+    let rust = quote!(::typeshade::rust);
+    let ty = &block.self_ty;
+    let instance = &definition.instance;
     let name = path.segments.last().map(|last| &last.ident);
     let argument = type_argument(path);
 

@@ -1,6 +1,7 @@
 //! `#[shader]`: the item as it is, for the CPU, and beside it the companions that carry each
 //! function's definition to its callers.
 
+mod attributes;
 mod bounds;
 mod definition;
 mod derives;
@@ -14,9 +15,9 @@ mod traits;
 pub use bounds::OPERATORS;
 pub use derives::{derived_clone, derived_equality};
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Error, Item, Result};
+use syn::{Error, Item};
 
 /// Keeps generated code from adding to, or changing, the author's warnings.
 fn quiet() -> TokenStream {
@@ -32,7 +33,8 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream, is_kernel: bool) -> T
     let tokens = grouping::parenthesized(tokens);
     // The item is written out whatever goes wrong, so that an editor still understands it.
     let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else { return tokens };
-    let checked = no_cfg(tokens.clone(), 0).and_then(|()| {
+    let is_seen = attributes::no_cfg(tokens.clone(), 0).and(attributes::no_macro(&item));
+    let checked = is_seen.and_then(|()| {
         match (is_kernel, arguments.is_empty(), matches!(item, Item::Fn(_))) {
             (true, _, false) => {
                 Err(Error::new_spanned(&item, "`#[kernel]` goes on a free function"))
@@ -57,42 +59,4 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream, is_kernel: bool) -> T
         )),
     };
     expanded.unwrap_or_else(|error| tokens.into_iter().chain(error.into_compile_error()).collect())
-}
-
-/// A macro sees code before `#[cfg]` removes it, so the GPU would run what the CPU does not.
-fn no_cfg(tokens: TokenStream, bodies: u32) -> Result<()> {
-    let (mut after_pound, mut after_fn) = (false, false);
-    for token in tokens {
-        if let TokenTree::Group(group) = &token {
-            let first = group.stream().into_iter().next().filter(|_| after_pound);
-            let is =
-                |attribute| matches!(&first, Some(TokenTree::Ident(name)) if name == attribute);
-            if is("cfg") && bodies > 0 {
-                let message = "a shader cannot have `#[cfg]` in its body; use `if cfg!(..)`";
-                return Err(Error::new(group.span(), message));
-            }
-            if is("cfg_attr") && has_condition(group.stream()) {
-                let message = "a shader cannot have `cfg` in `#[cfg_attr]`; write one `#[cfg]`";
-                return Err(Error::new(group.span(), message));
-            }
-            let is_body =
-                group.delimiter() == proc_macro2::Delimiter::Brace && std::mem::take(&mut after_fn);
-            no_cfg(group.stream(), bodies + u32::from(is_body))?;
-        }
-        after_fn |= matches!(&token, TokenTree::Ident(name) if name == "fn");
-        after_pound = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '#');
-    }
-    Ok(())
-}
-
-/// Whether the tokens of a `cfg_attr` give a `cfg`, at any depth of `cfg_attr`s.
-fn has_condition(tokens: TokenStream) -> bool {
-    let tokens = Vec::from_iter(tokens);
-    tokens.windows(2).any(|pair| match pair {
-        [TokenTree::Ident(name), TokenTree::Group(group)] if name == "cfg_attr" => {
-            has_condition(group.stream())
-        }
-        [TokenTree::Ident(name), _] => name == "cfg",
-        _ => false,
-    })
 }

@@ -183,7 +183,8 @@ impl Lowerer<'_> {
             let elements = each.collect::<Flow<Vec<_>>>()?;
             return self.array(&elements);
         }
-        let (items, end) = (self.b.var_zeroed("items", Type::Void), self.b.u64(length.into()));
+        let items = self.b.var_zeroed("items", Type::Void);
+        let end = self.b.u64(length.into());
         self.count(end, "i", "", &mut |this, index| {
             let value = element(this, index)?;
             let ty = this.b.array(this.b.ty(value), Some(Extent::Fixed(length)));

@@ -72,7 +72,8 @@ fn miscounted(body: &Arena<Inst>) -> Vec<Id> {
                 found.extend(counted.map(|each| each.id));
             }
             (Op::End, _) => {
-                if constructs.pop() == Some(true) {
+                let closes_loop = constructs.pop() == Some(true);
+                if closes_loop {
                     loops.pop();
                 }
             }
