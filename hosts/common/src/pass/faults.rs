@@ -2,7 +2,7 @@
 //!
 //! A fault is reported as four words that no result is likely to be: a mark, and the fault's number.
 //! A compute pass writes them to the buffer [`FAULTS`]. A fragment can write only its own texel, so
-//! it gives them as that, and further passes [`search`] the output.
+//! it gives them as that, and further passes search the output.
 
 use super::{Draft, add_arguments, binding, loaded, slot};
 use crate::Record;
