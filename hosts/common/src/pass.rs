@@ -252,12 +252,13 @@ impl<'a> Draft<'a> {
             b = Builder::from(b.finish()?.program().clone());
         }
         // On every route, as no device can bind an empty buffer.
-        let sized = passes::host_sizes::run(&mut b).map_or(Vec::new(), |sizes| sizes.resources);
+        let sizes = match form {
+            Form::Compute => passes::host_sizes::run(&mut b),
+            Form::Fragment(row) => passes::storage_to_texture::run_with_rows(&mut b, row),
+        };
+        let sized = sizes.map_or(Vec::new(), |sizes| sizes.resources);
         let sized =
             sized.iter().map(|&global| b.program().globals[global].name.to_string()).collect();
-        if let Form::Fragment(row) = form {
-            passes::storage_to_texture::run(&mut b, Some(row));
-        }
         let shader = b.finish()?;
         let loops_long = faults::loops_long(&shader);
         Ok(Pass { shader, sized, tables, loops_long })

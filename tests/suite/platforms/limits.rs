@@ -2,6 +2,8 @@
 
 use super::import;
 use crate::rig::*;
+use pollster::block_on;
+use typeshade::host::pass::{self, Form, Variant};
 use typeshade::host::{Device, Draw, Format, GlDevice, Host, Inputs, TextureData};
 use typeshade::prelude::*;
 
@@ -108,4 +110,45 @@ fn native_gl_fetches_no_texel_outside_a_texture() {
     let inputs = Inputs::new().slice("items", &[1.0_f32]).texture("layers", white);
     let gl = GlDevice::open().unwrap();
     assert_eq!(pixels(&gl as &dyn Device, &module, Draw::new(UVec2::ONE, 3), &inputs), [Vec4::ONE]);
+}
+
+/// As above. Every word here is a 7, and these lengths end at the end of a texel.
+#[test]
+fn a_kernel_fetches_no_texel_outside_a_slice() {
+    #[kernel]
+    fn stray(i: usize, words: &[u32], triples: &[[u32; 3]], none: &[UVec4], far: u32) -> UVec3 {
+        let at = i + far as usize;
+        uvec3(words[at], triples[at][2], none[at].x)
+    }
+    let pass = pass::of_kernel(&stray::definition(), Form::Fragment(4096), Variant::Plain).unwrap();
+    let native = GlslEs300 { native: true, ..GlslEs300::default() };
+    let text = native.emit(&pass.shader).unwrap().fragment;
+    assert!(!text.contains("textureSize"), "{text}");
+
+    for route in [Route::Fragment, Route::Gles] {
+        let runner = block_on(Runner::open(route)).unwrap();
+        // Within one row, a whole row, and a row and a part.
+        for length in [4, 16_384, 16_388] {
+            let words = vec![7; length];
+            let triples = vec![[7; 3]; length];
+            for far in [length as u32 - 1, 1_000_000] {
+                let found = stray::launch(&runner, 3, &words, &triples, &Vec::new(), far).unwrap();
+                assert_eq!(block_on(found.read()).unwrap(), [uvec3(7, 7, 0); 3], "{route:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_entry_fetches_no_texel_past_the_array_that_ends_a_struct() {
+    let module = wgsl_kernel(
+        "struct Items { head: array<u32, 6>, rest: array<vec2u> }
+        @group(0) @binding(0) var<storage> items: Items;
+        fn element(i: u32) -> u32 { return items.rest[i].y; }",
+    );
+    let bytes = Vec::from_iter((0..12_u32).flat_map(u32::to_le_bytes));
+    let runner = block_on(Runner::open(Route::Gles)).unwrap();
+    let kernel = typeshade::runner::Portable::new(&module, "kernel").unwrap();
+    let found = kernel.on(&runner).bytes("items", &bytes).launch(5).unwrap();
+    assert_eq!(block_on(found.read()).unwrap(), [7, 9, 11, 9, 11]);
 }

@@ -64,6 +64,8 @@ pub struct Program {
     pub enables: Vec<(Enable, Span)>,
     /// How many views one draw renders, if the author said.
     pub views: Option<u32>,
+    /// Textures that a pass has kept every load inside of, so that a back end need not.
+    pub bounded_textures: Vec<Handle<Global>>,
     pub(crate) files: Vec<Arc<str>>,
 }
 

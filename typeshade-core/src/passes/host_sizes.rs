@@ -14,12 +14,27 @@ pub struct HostSizes {
     pub resources: Vec<Handle<Global>>,
 }
 
+impl HostSizes {
+    /// Reads the size of a resource, if it is one of these.
+    pub(super) fn load(&self, b: &mut Builder, resource: Handle<Global>) -> Option<Id> {
+        let member = self.resources.iter().position(|&known| known == resource)?;
+        let sizes = b.global(self.uniform);
+        let place = b.part(sizes, member as u32);
+        Some(b.load(place))
+    }
+}
+
 fn is_query(inst: &Inst) -> bool {
     matches!(inst.op, Op::Intrinsic(Intrinsic::ArrayLength | Intrinsic::TextureNumLevels))
 }
 
 /// Replaces `arrayLength` and `textureNumLevels`. Returns `None` if the module calls neither.
 pub fn run(b: &mut Builder) -> Option<HostSizes> {
+    run_with(b, Vec::new())
+}
+
+/// As [`run`], with the sizes of `wanted` in the uniform even if the module does not ask for them.
+pub(super) fn run_with(b: &mut Builder, wanted: Vec<Handle<Global>>) -> Option<HostSizes> {
     let program = b.program();
     let bodies = program.functions.items().iter().map(|function| &function.body);
     let queried = bodies.flat_map(|body| {
@@ -28,7 +43,7 @@ pub fn run(b: &mut Builder) -> Option<HostSizes> {
             .filter(|inst| is_query(inst))
             .filter_map(|inst| body.global(inst.args[0]))
     });
-    let mut resources = std::collections::BTreeSet::new();
+    let mut resources = std::collections::BTreeSet::from_iter(wanted);
     resources.extend(queried);
     let resources = Vec::from_iter(resources);
 
@@ -44,18 +59,14 @@ pub fn run(b: &mut Builder) -> Option<HostSizes> {
     });
     let ty = b.structure("Sizes", members.collect());
     let uniform = b.add_resource("sizes", ty, Space::Uniform, slot);
+    let sizes = HostSizes { uniform, resources };
 
     b.rewrite_where(
         |_, inst| is_query(inst),
         |b, inst| {
             let resource = is_query(&inst).then(|| b.body().global(inst.args[0])).flatten();
-            let Some(member) = resources.iter().position(|&r| Some(r) == resource) else {
-                return b.push(inst);
-            };
-            let sizes = b.global(uniform);
-            let place = b.part(sizes, member as u32);
-            b.load(place)
+            resource.and_then(|resource| sizes.load(b, resource)).unwrap_or_else(|| b.push(inst))
         },
     );
-    Some(HostSizes { uniform, resources })
+    Some(sizes)
 }

@@ -35,7 +35,7 @@ pub fn lower(b: &mut Builder) -> Lowered {
     // First, while the buffers whose lengths it reads are still buffers.
     let sizes = host_sizes::run(b);
     kernel::to_fragment(b);
-    Lowered { data_textures: storage_to_texture::run(b, None), sizes }
+    Lowered { data_textures: storage_to_texture::run(b), sizes }
 }
 
 /// A mention serves only WebGPU's automatic layouts, which a lowered module has left behind.

@@ -17,6 +17,10 @@ fn position(b: &Builder, load: &Inst, role: Operand) -> Option<usize> {
     Intrinsic::TextureLoad.operands(texture).take(load.args.len()).position(|found| found == role)
 }
 
+fn is_bounded(b: &Builder, texture: Id) -> bool {
+    b.body().global(texture).is_some_and(|global| b.program().bounded_textures.contains(&global))
+}
+
 /// `value`, if it is from 0 and below `count`, or else the last such number.
 fn below(b: &mut Builder, value: Id, count: Id) -> Id {
     let value = b.convert(value, Scalar::U32);
@@ -38,7 +42,9 @@ pub(super) fn clamp_levels(b: &mut Builder) {
 
 pub(super) fn clamp_addresses(b: &mut Builder) {
     b.rewrite_where(is_load, |b, mut inst| {
-        if let Some(at) = position(b, &inst, Operand::Address) {
+        if let Some(at) = position(b, &inst, Operand::Address)
+            && !is_bounded(b, inst.args[0])
+        {
             let level = position(b, &inst, Operand::Level).map(|level| inst.args[level]);
             let size = level_sizes::size(b, inst.args[0], level);
             inst.args[at] = below(b, inst.args[at], size);
