@@ -20,6 +20,7 @@ pub mod limits;
 mod module;
 pub mod passes;
 pub mod reflect;
+mod rust_function;
 pub mod typed;
 mod validate;
 pub mod write;
@@ -30,5 +31,6 @@ pub use diagnostic::{Code, Diagnostic, Error, Location, Report};
 #[doc(hidden)]
 pub use few::sort_few;
 pub use module::{Module, Pipeline, no_entry};
+pub use rust_function::{FunctionName, KernelFunction};
 pub use write::NameMap;
 pub use {glam, half};

@@ -11,12 +11,8 @@ pub fn derive(input: DeriveInput) -> Result<TokenStream> {
         return Err(Error::new_spanned(&input.ident, "a bind group is a struct"));
     };
     let resources = data.fields.iter().zip(data.fields.members()).map(|(field, member)| {
-        let is_kind = |attribute: &&syn::Attribute| {
-            resource::KINDS.iter().any(|kind| attribute.path().is_ident(kind))
-        };
-        let Some(attribute) = field.attrs.iter().find(is_kind) else {
-            let message =
-                "add `#[uniform(binding = 0)]`, or `storage`, `texture` or `sampler` alike";
+        let Some(attribute) = resource::kind(&field.attrs) else {
+            let message = "add `#[uniform]`, `#[storage]`, `#[texture]` or `#[sampler]`";
             return Err(Error::new_spanned(field, message));
         };
         resource::declare(attribute, &member_name(&member), &field.ty, true)
@@ -24,7 +20,10 @@ pub fn derive(input: DeriveInput) -> Result<TokenStream> {
     let (ident, resources) = (&input.ident, resources.collect::<Result<Vec<_>>>()?);
     let names = data.fields.members().map(|member| member_name(&member));
     let (parameters, arguments, where_clause) = input.generics.split_for_impl();
+    let bindings = crate::bindings::of_group(&input, &data.fields);
     Ok(quote! {
+        #bindings
+
         #[automatically_derived]
         impl #parameters ::typeshade::rust::BindGroup for #ident #arguments #where_clause {
             const RESOURCES: &'static [::typeshade::rust::Resource] = &[#(#resources),*];

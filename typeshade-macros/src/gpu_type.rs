@@ -155,6 +155,7 @@ fn declare(field: &Field, name: &Member) -> Result<TokenStream> {
         })?;
     }
     let (name, io) = (member_name(name), crate::io::role(&field.attrs)?);
+    let format = crate::io::vertex_format(&field.attrs)?;
     let visibility = match &field.vis {
         Visibility::Public(_) => quote!(Public),
         Visibility::Restricted(scope) if scope.path.is_ident("crate") => quote!(Crate),
@@ -162,7 +163,7 @@ fn declare(field: &Field, name: &Member) -> Result<TokenStream> {
         Visibility::Inherited => quote!(Private),
     };
     Ok(
-        quote!(__data::Field { name: #name, visibility: __data::Visibility::#visibility, io: #io, align: #align, size: #size }),
+        quote!(__data::Field { name: #name, visibility: __data::Visibility::#visibility, io: #io, align: #align, size: #size, format: #format }),
     )
 }
 

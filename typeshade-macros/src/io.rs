@@ -29,12 +29,15 @@ pub fn role(attributes: &[Attribute]) -> Result<TokenStream> {
     }
     if built_in.is_some() {
         refuse(location, "a built-in has no location")?;
+        refuse(interpolate, "a built-in is not interpolated")?;
     }
     if location.is_none() {
-        refuse(interpolate.or(blend), "this needs a `#[location]` beside it")?;
+        refuse(blend, "this needs a `#[location]` beside it")?;
     }
 
-    let io = match (name, location.map(Attribute::parse_args::<Expr>).transpose()?) {
+    let any_location = interpolate.map(|_| syn::parse_quote!(#ir::Io::ANY_LOCATION));
+    let location = location.map(Attribute::parse_args::<Expr>).transpose()?.or(any_location);
+    let io = match (name, location) {
         (Some(_), _) if invariant.is_some() => quote!(InvariantPosition),
         (Some(name), _) => {
             let variant = variant(std::slice::from_ref(&name));
@@ -67,6 +70,29 @@ pub fn role(attributes: &[Attribute]) -> Result<TokenStream> {
     Ok(quote!(::core::option::Option::Some(#ir::Io::#io)))
 }
 
+/// An expression of type `Option<VertexFormat>` for a field's `#[format(Unorm8x4)]`.
+pub fn vertex_format(attributes: &[Attribute]) -> Result<TokenStream> {
+    let Some(attribute) = attributes.iter().find(|attribute| attribute.path().is_ident("format"))
+    else {
+        return Ok(quote!(::core::option::Option::None));
+    };
+    let name: Ident = attribute.parse_args()?;
+    let text = name.to_string();
+    let (component, lanes): (&str, u8) = match text.split_once('x') {
+        None if text == "Unorm10_10_10_2" => (&text, 4),
+        None => (&text, 1),
+        Some((component, "2")) if !component.contains('_') => (component, 2),
+        Some((component, "3")) if component.ends_with("32") => (component, 3),
+        Some((component, "4")) if !component.contains('_') => (component, 4),
+        Some(_) => return Err(Error::new_spanned(name, "WebGPU has no such vertex format")),
+    };
+    let component = variant_named(component, &name);
+    Ok(quote!(::core::option::Option::Some(::typeshade::ir::VertexFormat {
+        component: ::typeshade::ir::Component::#component,
+        lanes: #lanes,
+    })))
+}
+
 /// `snake_case` words as one `CamelCase` name, so that rustc checks it against the IR's own list.
 fn variant(words: &[Ident]) -> Ident {
     let text = words.iter().map(Ident::to_string).collect::<Vec<_>>().join("_");
@@ -75,5 +101,9 @@ fn variant(words: &[Ident]) -> Ident {
         letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters)
     });
     let name: String = capitalized.filter(char::is_ascii_alphabetic).collect();
-    format_ident!("{}", if name.is_empty() { "Unknown" } else { &name }, span = words[0].span())
+    variant_named(&name, &words[0])
+}
+
+fn variant_named(name: &str, at: &Ident) -> Ident {
+    format_ident!("{}", if name.is_empty() { "Unknown" } else { name }, span = at.span())
 }

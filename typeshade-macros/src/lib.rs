@@ -1,6 +1,7 @@
 //! The procedural macros of typeshade. They record syntax, and know no types and no target.
 
 mod bind_group;
+mod bindings;
 mod body;
 mod bridge;
 mod gpu_type;
@@ -98,7 +99,7 @@ pub fn call(input: TokenStream) -> TokenStream {
 /// | `layout` | `#[layout(align = 16, size = 32)]` |
 #[proc_macro_derive(
     GpuType,
-    attributes(builtin, invariant, location, interpolate, blend_src, layout)
+    attributes(builtin, invariant, location, interpolate, blend_src, layout, format)
 )]
 pub fn derive_gpu_type(input: TokenStream) -> TokenStream {
     expand(input, gpu_type::derive)

@@ -24,6 +24,19 @@ pub fn arguments<const N: usize>(
     Ok(values)
 }
 
+/// An expression of type `Option`.
+pub fn optional(value: Option<Expr>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::core::option::Option::Some(#value)),
+        None => quote!(::core::option::Option::None),
+    }
+}
+
+/// The attribute that says which of [`KINDS`] something is.
+pub fn kind(attributes: &[Attribute]) -> Option<&Attribute> {
+    attributes.iter().find(|attribute| KINDS.iter().any(|kind| attribute.path().is_ident(kind)))
+}
+
 /// What a type refers to, or the type itself, and whether it is a `&mut`.
 pub fn pointee(ty: &Type) -> (&Type, bool) {
     match ty {
@@ -41,20 +54,12 @@ pub fn declare(
     ty: &Type,
     in_group: bool,
 ) -> Result<TokenStream> {
-    let (group, binding) = match in_group {
-        true => (Some(quote!(0)), arguments(attribute, ["binding"])?[0].take()),
-        false => {
-            let [group, binding] = arguments(attribute, ["group", "binding"])?;
-            (group.map(|group| quote!(#group)), binding)
-        }
+    let [group, binding] = match in_group {
+        true => [None, arguments(attribute, ["binding"])?[0].take()],
+        false => arguments(attribute, ["group", "binding"])?,
     };
-    let (Some(group), Some(binding)) = (group, binding) else {
-        let example = if in_group { "(binding = 0)" } else { "(group = 0, binding = 0)" };
-        return Err(Error::new_spanned(
-            attribute,
-            format!("say where it is bound, as in `{example}`"),
-        ));
-    };
+    let group = group.map_or(quote!(0), |group| quote!(#group));
+    let binding = optional(binding);
     let (target, is_mut) = pointee(ty);
     let is = |kind| attribute.path().is_ident(kind);
     if is_mut && (is("uniform") || is("sampler")) {

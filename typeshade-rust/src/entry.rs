@@ -1,10 +1,10 @@
 //! An entry point as `const` data.
 
 use crate::{Hole, TypeOf};
-use typeshade_core::Capability;
+use typeshade_core::{Capability, FunctionName};
 use typeshade_core::capability::Mask;
 use typeshade_core::data::{Declaration, Describe, GpuType, ScalarType};
-use typeshade_core::ir::{Io, Scalar, Slot, Space, Stage, Words};
+use typeshade_core::ir::{Io, Scalar, Space, Stage, Words};
 
 /// A type that stands for one instance of an entry.
 pub trait EntryPoint {
@@ -16,6 +16,8 @@ pub trait EntryPoint {
 pub struct Entry {
     /// Its function.
     pub function: Hole,
+    /// Which function that is.
+    pub name: fn() -> FunctionName<'static>,
     /// Its stage.
     pub stage: Stage,
     /// Invocations in a workgroup.
@@ -38,16 +40,27 @@ pub enum Size {
 
 /// Where a parameter of an entry comes from.
 pub enum Input {
-    /// The pipeline: its name, its type, its role unless it is a struct, and what it needs.
-    Stage(&'static str, TypeOf, Option<Io>, Mask),
+    /// The pipeline: what it is, and what it needs.
+    Stage(Parameter, Mask),
     /// A buffer, a texture or a sampler.
     Resource(Resource),
-    /// A bind group: its number, its resources, and the struct that holds them.
-    Group(u32, &'static [Resource], &'static Declaration),
+    /// A bind group: its number if its author gave one, its resources, and the struct that holds them.
+    Group(Option<u32>, &'static [Resource], &'static Declaration),
     /// Workgroup memory.
     Workgroup(&'static str, TypeOf),
     /// An override: its name, its type, its id and its default.
     Override(&'static str, Scalar, Option<u16>, Option<fn() -> Words>),
+}
+
+/// A parameter of an entry that the pipeline gives.
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub(crate) name: &'static str,
+    pub(crate) ty: TypeOf,
+    /// Its role, if its author gave it one.
+    pub(crate) io: Option<Io>,
+    /// Whether a vertex buffer has one for each instance.
+    pub(crate) per_instance: bool,
 }
 
 /// What a type needs as an entry's input or output.
@@ -57,8 +70,9 @@ pub const fn interface_needs<T: Describe>() -> Mask {
 
 impl Input {
     /// See [`Input::Stage`].
-    pub const fn stage<T: GpuType>(name: &'static str, io: Option<Io>) -> Self {
-        Self::Stage(name, T::describe, io, interface_needs::<T>().or(Mask::of_role(io)))
+    pub const fn stage<T: GpuType>(name: &'static str, io: Option<Io>, per_instance: bool) -> Self {
+        let parameter = Parameter { name, ty: T::describe, io, per_instance };
+        Self::Stage(parameter, interface_needs::<T>().or(Mask::of_role(io)))
     }
 
     /// See [`Input::Workgroup`].
@@ -92,19 +106,21 @@ pub struct Resource {
     pub(crate) name: &'static str,
     pub(crate) ty: TypeOf,
     pub(crate) space: Space,
-    pub(crate) slot: Slot,
+    pub(crate) group: u32,
+    /// `None` for the first that is free.
+    pub(crate) binding: Option<u32>,
     pub(crate) needs: Mask,
 }
 
 macro_rules! constructors {
     ($($(#[$doc:meta])* $name:ident $space:expr;)*) => {$(
         $(#[$doc])*
-        pub const fn $name<T: Describe + ?Sized>(name: &'static str, group: u32, binding: u32) -> Self {
+        pub const fn $name<T: Describe + ?Sized>(name: &'static str, group: u32, binding: Option<u32>) -> Self {
             let space = match $space {
                 Space::Storage if T::NEEDS.is_atomic() => Space::StorageMut,
                 space => space,
             };
-            Self { name, ty: T::describe, space, slot: Slot { group, binding }, needs: T::NEEDS }
+            Self { name, ty: T::describe, space, group, binding, needs: T::NEEDS }
         }
     )*};
 }

@@ -6,9 +6,12 @@ mod audit;
 mod passes;
 mod plan;
 mod profile;
+mod stage;
 mod writer;
 
 pub use plan::*;
+#[doc(hidden)]
+pub use stage::{GlslStage, HostNames};
 
 use typeshade_core::capability::Profile;
 use typeshade_core::ir::Scalar;
@@ -128,18 +131,9 @@ impl Backend for GlslEs300 {
     }
 
     fn write(&self, module: Admitted<'_>) -> Result<Glsl, Error> {
-        let source = writer::Source {
-            options: self,
-            sharing: writer::Sharing::of(&module),
-            raised: passes::run(module.program(), self)?,
-            extensions: module.required_features().directives(self.profile()),
-            overrides: override_values(&module, &self.overrides)?,
-        };
-        let program = |&pipeline: &Pipeline| source.write(&module, pipeline);
+        let source = writer::Source::new(self, &module, writer::Reader::AnyHost)?;
+        let program = |&pipeline: &Pipeline| source.write(&module, pipeline).0;
         let programs: Vec<_> = module.pipelines().iter().map(program).collect();
-        if audit::IS_ON {
-            programs.iter().for_each(audit::assert_portable);
-        }
         let GlslProgram { vertex, fragment, bindings, .. } = programs[0].clone();
         Ok(Glsl { vertex, fragment, bindings, programs })
     }

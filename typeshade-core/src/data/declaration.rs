@@ -2,7 +2,7 @@
 
 use super::{Describe, GpuType, HVec2, HVec3, HVec4};
 use crate::Diagnostic;
-use crate::ir::{Io, Member, Type, Types};
+use crate::ir::{Io, Member, Type, Types, VertexFormat};
 use glam::*;
 use std::any::Any;
 
@@ -70,12 +70,14 @@ pub struct Field {
     pub align: Option<u32>,
     /// See [`Member::size`].
     pub size: Option<u32>,
+    /// How a packed vertex buffer stores it.
+    pub format: Option<VertexFormat>,
 }
 
 impl Field {
     /// A field with no attributes.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, visibility: Visibility::Public, io: None, align: None, size: None }
+        Self { name, visibility: Visibility::Public, io: None, align: None, size: None, format: None }
     }
 }
 

@@ -115,7 +115,7 @@ impl Report {
 
     /// `Ok` if nothing is wrong, and otherwise every problem as one error.
     pub fn into_result(self) -> Result<(), Error> {
-        if self.is_empty() { Ok(()) } else { Err(Error(self)) }
+        if self.is_empty() { Ok(()) } else { Err(Error { report: self, source: None }) }
     }
 }
 
@@ -135,44 +135,68 @@ impl fmt::Display for Report {
 }
 
 /// Why a call failed: one problem or more.
-#[derive(Clone, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
-pub struct Error(Report);
+#[derive(Clone)]
+pub struct Error {
+    report: Report,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
+}
 
 impl Error {
     /// The same error, with more problems after its own.
     #[must_use]
     pub fn and(mut self, more: impl IntoIterator<Item = Diagnostic>) -> Self {
-        self.0.diagnostics.extend(more);
+        self.report.diagnostics.extend(more);
         self
+    }
+
+    /// The same error, with a driver's own as its [`source`](std::error::Error::source).
+    #[must_use]
+    pub fn caused_by(self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self { source: Some(Arc::new(source)), ..self }
     }
 
     /// The problems, in the order found.
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        self.0.diagnostics()
+        self.report.diagnostics()
     }
 
     /// The code of each problem.
     pub fn codes(&self) -> impl Iterator<Item = Code> + '_ {
-        self.0.codes()
+        self.report.codes()
+    }
+}
+
+/// Two errors are equal if their problems are.
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        self.report == other.report
+    }
+}
+
+impl Eq for Error {}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Error {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.report.serialize(serializer)
     }
 }
 
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self(vec![diagnostic].into())
+        Self { report: vec![diagnostic].into(), source: None }
     }
 }
 
 impl From<Error> for Report {
     fn from(error: Error) -> Self {
-        error.0
+        error.report
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.report.fmt(f)
     }
 }
 
@@ -183,4 +207,8 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&**self.source.as_ref()?)
+    }
+}

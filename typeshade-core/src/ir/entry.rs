@@ -122,6 +122,8 @@ pub enum Io {
 }
 
 impl Io {
+    /// The location of a varying whose author left the choice to the front end.
+    pub const ANY_LOCATION: u32 = u32::MAX;
     /// The built-in value, if it is one.
     pub fn built_in(self) -> Option<BuiltIn> {
         match self {
@@ -181,6 +183,10 @@ pub struct Promises {
     pub needs: Vec<(Capability, &'static str)>,
     /// Whether it may fit none of the module's vertex entries, as in a file of unrelated shaders.
     pub may_stand_alone: bool,
+    /// The Rust function that it is.
+    pub function: Option<fn() -> crate::FunctionName<'static>>,
+    /// The parameters of a vertex entry as its author grouped them, if the front end took them apart.
+    pub vertex_inputs: Vec<super::VertexInput>,
 }
 
 /// An entry point.

@@ -21,9 +21,10 @@ mod intrinsic;
 mod texture;
 mod ty;
 mod types;
+mod vertex;
 
 pub use self::{
-    arena::*, entry::*, function::*, global::*, inst::*, intrinsic::*, texture::*, ty::*, types::*,
+    arena::*, entry::*, function::*, global::*, inst::*, intrinsic::*, texture::*, ty::*, types::*, vertex::*,
 };
 use crate::{Enable, Location};
 use std::sync::Arc;

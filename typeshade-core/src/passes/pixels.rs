@@ -267,7 +267,7 @@ fn words_of(b: &mut Builder, element: Id, count: u32) -> Vec<Id> {
 }
 
 /// Adds a vertex entry, three vertices of which cover the target.
-pub fn add_full_screen_entry(b: &mut Builder) {
+pub(super) fn add_full_screen_entry(b: &mut Builder) {
     let mut name = String::from("full_screen");
     while b.program().entries.iter().any(|entry| *entry.name == name) {
         name.push('x');

@@ -100,9 +100,14 @@ impl Layout {
     pub fn of_type<T: GpuType>() -> Result<Arc<Self>, Error> {
         let mut types = Types::default();
         let ty = T::describe(&mut types)?;
+        Ok(Self::of_described(types, ty))
+    }
+
+    /// The layout of a Rust type that has described itself.
+    pub fn of_described(mut types: Types, ty: Type) -> Arc<Self> {
         let ty = if ty == Type::U64 { Type::HALVES } else { ty };
         types.halve_u64s();
-        Ok(Self::of(&types, ty, &mut FxHashMap::default()))
+        Self::of(&types, ty, &mut FxHashMap::default())
     }
 
     /// Bytes from one such value to the next in an array.

@@ -4,6 +4,7 @@ use super::bounds::{add_parallels, with_parallels};
 use crate::body::{Mention, OwnName, Recorder, receiver_type};
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use syn::{
     Block, Error, FnArg, GenericParam, Generics, Ident, Result, ReturnType, Signature, Type,
     parse_quote,
@@ -244,4 +245,15 @@ impl Owner {
             _ => ty.into_token_stream(),
         }
     }
+}
+
+/// An expression for the `FunctionName` of a free function, where its generics are in scope.
+pub fn function_name(function: &syn::ItemFn) -> TokenStream {
+    let name = &function.sig.ident;
+    let generics = super::bounds::turbofish(&function.sig.generics);
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(quote!(#function).to_string());
+    quote!(::typeshade::rust::FunctionName {
+        path: ::core::any::type_name_of_val(&#name #generics),
+        fingerprint: #hash ^ ::core::line!() as u64,
+    })
 }

@@ -9,10 +9,10 @@ use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, Expr, FnArg, Ident, Pat, PatType, Result, ReturnType, Signature};
+use syn::{Attribute, Error, Expr, FnArg, Ident, ItemFn, Pat, PatType, Result, ReturnType, Signature};
 
 const OTHER_SOURCES: [&str; 3] = ["group", "workgroup", "overridable"];
-const ROLES: [&str; 4] = ["builtin", "location", "interpolate", "invariant"];
+const ROLES: [&str; 5] = ["instance", "builtin", "location", "interpolate", "invariant"];
 
 /// Whether an attribute on a parameter is one that `#[shader]` reads.
 pub fn is_ours(attribute: &Attribute) -> bool {
@@ -41,7 +41,7 @@ pub fn parameters(signature: &Signature) -> impl Iterator<Item = &PatType> {
         .filter_map(|input| if let FnArg::Typed(typed) = input { Some(typed) } else { None })
 }
 
-fn name_of(parameter: &PatType) -> String {
+pub fn name_of(parameter: &PatType) -> String {
     match &*parameter.pat {
         Pat::Ident(name) => name.ident.unraw().to_string(),
         _ => "input".into(),
@@ -113,9 +113,11 @@ impl Entry {
     /// What mentioning each parameter needs, and the items that make the function an entry.
     pub fn expand(
         &self,
-        signature: &Signature,
+        function: &ItemFn,
         definition: &Definition,
     ) -> Result<(Vec<Option<Mention>>, TokenStream)> {
+        let signature = &function.sig;
+        let function_name = super::definition::function_name(function);
         let (rust, Self { stage, portable, .. }) = (quote!(::typeshade::rust), self);
         let sources = parameters(signature).map(Self::source);
         let (inputs, mentions): (Vec<_>, Vec<_>) =
@@ -139,6 +141,7 @@ impl Entry {
             quote! {
                 const ENTRY: &'static #rust::Entry = &#rust::Entry {
                     function: #rust::Hole::call::<Self>(),
+                    name: || #function_name,
                     stage: ::typeshade::ir::Stage::#stage,
                     workgroup_size: [#(#sizes),*],
                     portable: #portable,
@@ -151,8 +154,10 @@ impl Entry {
             (&signature.ident, with_parallels(&signature.generics), &definition.instance);
         let (parameters, _, where_clause) = generics.split_for_impl();
         let launch = portable.then(|| super::kernel::of_entry(signature)).flatten();
+        let for_hosts = super::signature::expand(signature, stage);
         let items = quote! {
             #constant
+            #for_hosts
             #launch
             impl #name {
                 #[doc(hidden)]
@@ -174,7 +179,7 @@ impl Entry {
                 .find(|attribute| names.iter().any(|name| attribute.path().is_ident(name)))
         };
 
-        if let Some(attribute) = find(&resource::KINDS) {
+        if let Some(attribute) = resource::kind(&parameter.attrs) {
             let resource = resource::declare(attribute, &name, ty, false)?;
             return Ok((
                 quote!(#rust::Input::Resource(#resource)),
@@ -182,7 +187,8 @@ impl Entry {
             ));
         }
         if let Some(attribute) = find(&["group"]) {
-            let group: Expr = attribute.parse_args()?;
+            let has_number = !matches!(attribute.meta, syn::Meta::Path(_));
+            let group = resource::optional(has_number.then(|| attribute.parse_args()).transpose()?);
             let resources = quote_spanned!(span=> <#target as #rust::BindGroup>::RESOURCES);
             let input = quote!(#rust::Input::Group(#group, #resources, <#target as ::typeshade::data::Declared>::DECLARATION));
             return Ok((input, None));
@@ -194,18 +200,19 @@ impl Entry {
             let (some, none) =
                 (quote!(::core::option::Option::Some), quote!(::core::option::Option::None));
             let [default, id] = arguments(attribute, ["default", "id"])?;
-            let default = default.map_or(none.clone(), |default| quote!(#some(|| ::typeshade::GpuType::to_words(&::core::convert::identity::<#ty>(#default)))));
-            let id = id.map_or(none, |id| quote!(#some(#id)));
+            let default = default.map_or(none, |default| quote!(#some(|| ::typeshade::GpuType::to_words(&::core::convert::identity::<#ty>(#default)))));
+            let id = resource::optional(id);
             return Ok((
                 quote_spanned!(span=> #rust::Input::overridable::<#ty>(#name, #id, #default)),
                 None,
             ));
         }
         if matches!(**ty, syn::Type::Reference(_)) {
-            let message = "say where this comes from, as in `#[uniform(group = 0, binding = 0)]`, or `storage`, `texture` or `sampler` alike";
+            let message = "say where this comes from: `#[uniform]`, `#[storage]`, `#[texture]`, `#[sampler]` or `#[group]`";
             return Err(Error::new_spanned(parameter, message));
         }
         let role = crate::io::role(&parameter.attrs)?;
-        Ok((quote_spanned!(span=> #rust::Input::stage::<#ty>(#name, #role)), None))
+        let per_instance = is_from(parameter, "instance");
+        Ok((quote_spanned!(span=> #rust::Input::stage::<#ty>(#name, #role, #per_instance)), None))
     }
 }

@@ -44,7 +44,7 @@ pub fn expand(
 fn companion(arguments: TokenStream, function: &ItemFn, is_kernel: bool) -> Result<TokenStream> {
     let (name, definition) = (&function.sig.ident, Definition::new(&function.sig, None)?);
     let (mentions, entry) = match Entry::parse(arguments, &function.sig)? {
-        Some(entry) => entry.expand(&function.sig, &definition)?,
+        Some(entry) => entry.expand(function, &definition)?,
         None if crate::body::is_constructor(name) => {
             let message =
                 "a shader would take a call of this for a constructor; name it in snake case";

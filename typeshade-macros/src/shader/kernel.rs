@@ -6,7 +6,6 @@ use super::entry::{is_from, parameters};
 use crate::resource::pointee;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{
@@ -87,15 +86,17 @@ fn is_reference(ty: &Type) -> bool {
 struct Launch {
     generics: Generics,
     declared: Vec<TokenStream>,
-    /// Statements that make a plain slice of each, for the CPU.
-    slices: Vec<TokenStream>,
+    /// Statements that hold each slice and each texture for the launch, wherever it is.
+    held: Vec<TokenStream>,
+    /// Statements that make a plain reference of each of those, for the CPU.
+    plain: Vec<TokenStream>,
 }
 
 impl Launch {
     /// `binder` puts off the bounds until a call, if it is `for<..>`.
     fn new(signature: &Signature, given: &[Parameter], binder: TokenStream) -> Self {
         let (runner, generics) = (quote!(::typeshade::runner), with_parallels(&signature.generics));
-        let mut launch = Self { generics, declared: Vec::new(), slices: Vec::new() };
+        let mut launch = Self { generics, declared: Vec::new(), held: Vec::new(), plain: Vec::new() };
         for parameter @ Parameter { name, ty, kind, .. } in given {
             if let Kind::Slice(element) | Kind::Value(element) = kind {
                 launch
@@ -104,15 +105,21 @@ impl Launch {
                     .predicates
                     .push(parse_quote!(#binder #element: #runner::Element));
             }
-            launch.declared.push(if let Kind::Slice(element) = kind {
-                let text = &parameter.text;
-                launch.slices.push(
-                    quote!(let #name = #runner::Input::<#element>::on_the_cpu(#name, #text)?;),
-                );
-                quote!(#name: &(impl #runner::Input<#element> + ?Sized))
-            } else {
-                quote!(#name: #ty)
-            });
+            let input = match kind {
+                Kind::Slice(element) => quote!(#runner::Input<#element>),
+                Kind::Texture => {
+                    let texture = pointee(ty).0;
+                    quote!(#runner::TextureInput<#texture>)
+                }
+                _ => {
+                    launch.declared.push(quote!(#name: #ty));
+                    continue;
+                }
+            };
+            let text = &parameter.text;
+            launch.declared.push(quote!(#name: &(impl #input + ?Sized)));
+            launch.held.push(quote!(let #name = &<_ as #input>::hold(#name);));
+            launch.plain.push(quote!(let #name = #name.on_the_cpu(#text)?;));
         }
         launch
     }
@@ -134,8 +141,8 @@ impl Launch {
 
     /// The closure that makes the function for the CPU.
     fn on_the_cpu(&self, native: TokenStream) -> TokenStream {
-        let slices = &self.slices;
-        quote!(|| { #(#slices)* ::core::result::Result::Ok(#native) })
+        let plain = &self.plain;
+        quote!(|| { #(#plain)* ::core::result::Result::Ok(#native) })
     }
 }
 
@@ -165,13 +172,13 @@ pub fn of_function(function: &ItemFn, definition: &Definition) -> Result<TokenSt
                 return Err(Error::new_spanned(ty, "name this type, as in `<T: Trait>`"));
             }
             (Kind::Slice(element), _) => {
-                quote!(#runner::Argument::slice::<#element>(#text, #name, __runner))
+                quote!(#runner::Argument::slice::<#element>(#text, #name))
             }
             (Kind::Texture, _) => {
-                quote_spanned!(ty.span()=> #runner::Argument::texture(#text, #reference, __runner))
+                quote_spanned!(ty.span()=> #runner::Argument::texture(#text, #name))
             }
             (Kind::Sampler, _) => {
-                quote_spanned!(ty.span()=> #runner::Argument::sampler(#text, #reference, __runner))
+                quote_spanned!(ty.span()=> #runner::Argument::sampler(#text, #reference))
             }
             _ => quote!(#runner::Argument::uniform(#text, #reference)),
         })
@@ -183,14 +190,12 @@ pub fn of_function(function: &ItemFn, definition: &Definition) -> Result<TokenSt
     let (name, generics, instance) =
         (&signature.ident, turbofish(&signature.generics), &definition.instance);
     let names = Vec::from_iter(given.iter().map(|parameter| &parameter.name));
-    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(quote!(#function).to_string());
-    let which = quote!(::typeshade::rust::KernelName {
-        path: ::core::any::type_name_of_val(&#name #generics),
-        fingerprint: #hash ^ ::core::line!() as u64,
-    });
+    let which = super::definition::function_name(function);
     let [live, baked] = [quote!(), quote!(__baked: &impl #runner::Passes,)]
         .map(|first| launch.signature(first, quote!(<#index as #runner::Index>::Size), result));
     let native = launch.on_the_cpu(quote!(move |__index| #name #generics (__index, #(#names),*)));
+
+    let held = &launch.held;
 
     let mut bounded = with_parallels(&signature.generics);
     let mut describe = |ty: &Type| {
@@ -212,7 +217,8 @@ pub fn of_function(function: &ItemFn, definition: &Definition) -> Result<TokenSt
                 ::typeshade::rust::Kernel {
                     name: #which,
                     place: (::core::file!(), ::core::line!(), ::core::column!()),
-                    callee: const { ::typeshade::rust::Hole::call::<#instance>() },
+                    identity: const { ::typeshade::rust::Hole::call::<#instance>() }.identity(),
+                    lower: |b, arguments| ::typeshade::rust::call(b, &const { ::typeshade::rust::Hole::call::<#instance>() }, arguments),
                     index: #index_type,
                     result: #result_type,
                     parameters: const { &[#(#described),*] },
@@ -230,7 +236,8 @@ pub fn of_function(function: &ItemFn, definition: &Definition) -> Result<TokenSt
                 /// As `launch`, from the kernel as a build script baked it.
                 #[allow(clippy::too_many_arguments)]
                 pub fn launch_from #baked {
-                    let __arguments = || ::core::result::Result::Ok(::std::vec![#(#arguments?),*]);
+                    #(#held)*
+                    let __arguments = &[#(#arguments),*];
                     __runner.launch::<#index, #result, _>((__baked, #which), __size, __arguments, #native)
                 }
             }
@@ -284,7 +291,7 @@ pub fn of_entry(signature: &Signature) -> Option<TokenStream> {
         match kind {
             Kind::Slice(element) => quote!(.slice::<#element>(#text, #name)),
             Kind::Value(_) => quote!(.value(#text, #reference)),
-            Kind::Texture => quote!(.texture(#text, #reference)),
+            Kind::Texture => quote!(.texture(#text, #name)),
             Kind::Sampler => quote!(.sampler(#text, #reference)),
             Kind::Override => quote!(.override_(#text, #name)),
         }
@@ -296,12 +303,16 @@ pub fn of_entry(signature: &Signature) -> Option<TokenStream> {
     let native = launch.on_the_cpu(
         quote!(move |__index, __dispatch: ::typeshade::glam::UVec4, __output: &mut [u32]| _ = #name #generics (#(#passed),*)),
     );
+    let held = &launch.held;
     let item = quote! {
         impl #name {
             #[doc = #LAUNCH]
             #[allow(clippy::too_many_arguments)]
             pub fn launch #head {
-                __runner.launch_entry(Self::entry_point #generics (), __size, |__launch| __launch #(#give)*, #native)
+                #(#held)*
+                let __entry = Self::entry_point #generics ();
+                let __module = || ::typeshade::rust::module(&[], ::core::option::Option::None, &[__entry]);
+                __runner.launch_entry(((__entry.name)(), __module), __size, |__launch| __launch #(#give)*, #native)
             }
         }
     };

@@ -10,6 +10,7 @@ mod function;
 mod grouping;
 mod impls;
 mod kernel;
+mod signature;
 mod traits;
 
 pub use bounds::OPERATORS;

@@ -2,6 +2,8 @@
 
 use super::flow::Dest;
 use super::instances::Code;
+use super::interface::{self, VertexInputs};
+use super::slots::Slots;
 use super::*;
 use crate::{Entry, Input, Resource, Size};
 use typeshade_core::{Enable, Error, Module};
@@ -15,13 +17,15 @@ pub fn module(enables: &[Enable], views: Option<u32>, entries: &[&Entry]) -> Res
     views.into_iter().for_each(|views| b.views(views));
     b.finished_by(floats::finish, |b| {
         let mut lowerer = Lowerer::new(b);
-        entries.iter().for_each(|entry| lowerer.entry(entry));
+        let mut slots = Slots::new(entries);
+        entries.iter().for_each(|entry| lowerer.entry(entry, &mut slots));
+        interface::locate_varyings(b.program_mut());
     });
     b.finish()
 }
 
 impl Lowerer<'_> {
-    fn entry(&mut self, entry: &Entry) {
+    fn entry(&mut self, entry: &Entry, slots: &mut Slots) {
         let Target::Function(def) = entry.function.target else { return };
         let Some((node, _)) = Node::first(def().syntax) else { return };
         let def = def();
@@ -36,9 +40,10 @@ impl Lowerer<'_> {
         self.b.at(def.file, node.line, node.column).begin_function(&name.unwrap_or_default());
 
         let mut resources = Vec::new();
+        let mut vertex_inputs = VertexInputs::new(self.b, entry);
         let args = entry.inputs.iter().zip(node.children()).map(|(input, param)| {
             self.b.at(def.file, param.line, param.column);
-            self.input(input, &mut resources)
+            self.input(input, slots, &mut vertex_inputs, &mut resources)
         });
         let args = args.collect();
         let _ = self.run(
@@ -53,6 +58,8 @@ impl Lowerer<'_> {
         self.b.promise(Promises {
             resources,
             may_stand_alone: false,
+            function: Some(entry.name),
+            vertex_inputs: vertex_inputs.finish(),
             needs: needs
                 .mask
                 .iter()
@@ -68,25 +75,22 @@ impl Lowerer<'_> {
         self.b.end_entry(entry.stage, None, size, entry.portable);
     }
 
-    fn input(&mut self, input: &Input, resources: &mut Vec<Handle<Global>>) -> Val {
+    fn input(
+        &mut self,
+        input: &Input,
+        slots: &mut Slots,
+        vertex_inputs: &mut VertexInputs,
+        resources: &mut Vec<Handle<Global>>,
+    ) -> Val {
         match *input {
-            Input::Stage(name, describe, io, _) => {
-                let ty = self.b.type_with(describe);
-                if ty == Type::U64 && io.is_some_and(|io| io.built_in().is_some()) {
-                    let index = self.b.param(name, Type::U32, Kind::Value, io);
-                    return Val::Data(self.b.to_u64(index));
-                }
-                Val::Data(self.b.param(name, ty, Kind::Value, io))
-            }
+            Input::Stage(parameter, _) => Val::Data(vertex_inputs.declare(self.b, parameter)),
             // A uniform never changes, so a reference also serves one that is taken by value.
-            Input::Resource(resource) => self.resource(resource, resources),
+            Input::Resource(resource) => self.resource(resource, slots, resources),
             Input::Group(group, fields, declaration) => {
-                let fields = fields.iter().map(|field| {
-                    self.resource(
-                        Resource { slot: Slot { group, ..field.slot }, ..*field },
-                        resources,
-                    )
-                });
+                let group = group.unwrap_or_else(|| slots.group_of(declaration));
+                let fields = fields
+                    .iter()
+                    .map(|field| self.resource(Resource { group, ..*field }, slots, resources));
                 Val::Parts(Form::Struct(declaration), fields.collect())
             }
             Input::Workgroup(name, describe) => {
@@ -112,9 +116,9 @@ impl Lowerer<'_> {
         }
     }
 
-    fn resource(&mut self, resource: Resource, resources: &mut Vec<Handle<Global>>) -> Val {
+    fn resource(&mut self, resource: Resource, slots: &mut Slots, resources: &mut Vec<Handle<Global>>) -> Val {
         let ty = self.b.type_with(resource.ty);
-        let global = self.b.add_resource(resource.name, ty, resource.space, resource.slot);
+        let global = self.b.add_resource(resource.name, ty, resource.space, slots.slot_of(&resource, ty));
         resources.push(global);
         let id = self.b.global(global);
         if resource.space == Space::Handle {

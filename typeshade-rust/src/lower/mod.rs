@@ -16,6 +16,7 @@ mod expr;
 mod floats;
 mod flow;
 mod instances;
+mod interface;
 mod iterate;
 mod jumps;
 mod matching;
@@ -25,6 +26,7 @@ mod pattern;
 mod place;
 mod pull;
 mod sequence;
+mod slots;
 mod value;
 
 pub use entry::module;

@@ -20,7 +20,7 @@ pub(crate) use textures::Unit;
 use crate::GlslEs300;
 use typeshade_core::Error;
 use typeshade_core::build::Builder;
-use typeshade_core::ir::{Entry, Function, Global, Handle, Program, Stage};
+use typeshade_core::ir::{Entry, Function, Global, Handle, Op, Program, Space, Stage};
 use typeshade_core::passes::{
     self, Lowered, bools, level_sizes, uniform_layout, unname, zero_lanes,
 };
@@ -103,6 +103,21 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
     }
     let program = Program::try_from(std::mem::take(b))?;
     Ok(Raised { program, interfaces, first_results, lowered, units, discarded })
+}
+
+/// Renames the uniform buffers of a lone vertex stage, so that a fragment stage from any module can
+/// have its own by those names. A raw statement may spell a name out, so with one they stay.
+pub(crate) fn set_uniforms_apart(program: &mut Program) {
+    let has_raw = !program.functions_where(|_, inst| matches!(inst.op, Op::Raw(_))).is_empty();
+    if has_raw || !is_lone_vertex(program) {
+        return;
+    }
+    for handle in program.globals.handles() {
+        let global = &mut program.globals[handle];
+        if global.space == Space::Uniform {
+            global.identifier = format!("{}_vs", global.identifier).into();
+        }
+    }
 }
 
 fn keep_interfaces(program: &mut Program) -> Vec<Entry> {

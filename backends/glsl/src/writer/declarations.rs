@@ -1,7 +1,7 @@
 //! The module-scope declarations of one stage.
 
 use super::syntax::{Writer, lanes_name, variable, zeroed};
-use super::{Blocks, Source};
+use super::{Blocks, Reader, Source};
 use typeshade_core::analysis::Reach;
 use typeshade_core::ir::*;
 
@@ -23,7 +23,8 @@ pub(super) fn variables(w: &mut Writer, source: &Source, reach: &Reach, blocks: 
         let Constant { ty, words, .. } = &program.constants[handle];
         (&names[handle], *ty, &words[..])
     });
-    let overrides = reach.overrides.iter().map(|&handle| {
+    let declared_here = reach.overrides.iter().filter(|_| source.reader == Reader::AnyHost);
+    let overrides = declared_here.map(|&handle| {
         let ty = Type::Scalar(program.overrides[handle].scalar);
         (&names[handle], ty, source.overrides[handle.index()].as_slice())
     });

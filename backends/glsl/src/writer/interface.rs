@@ -1,6 +1,7 @@
 //! A stage's `in` and `out` variables, and the `main` that passes them to its entry and back.
 
 use super::syntax::{Writer, variable};
+use crate::stage::HostNames;
 use std::collections::BTreeMap;
 use typeshade_core::ir::*;
 use typeshade_core::reflect::Attribute;
@@ -31,6 +32,7 @@ impl Side {
 
 pub(super) struct Interface<'a> {
     variables: BTreeMap<(Side, u32, Option<u32>), (Name, Port<'a>)>,
+    pub host: Option<HostNames>,
 }
 
 impl<'a> Interface<'a> {
@@ -63,7 +65,7 @@ impl<'a> Interface<'a> {
                 }
             }
         }
-        Self { variables }
+        Self { variables, host: None }
     }
 
     fn on(&self, side: Side) -> impl Iterator<Item = &(Name, Port<'a>)> {
@@ -86,6 +88,9 @@ impl<'a> Interface<'a> {
 
     pub fn declare(&self, w: &mut Writer, entry: &Entry) {
         let [input, output] = Side::of(entry);
+        if let Some(host) = self.host.as_ref().filter(|_| entry.stage == Stage::Vertex) {
+            w.line().text("uniform uvec2 ").text(&host.first).text(";");
+        }
         for (side, direction, ports) in
             [(input, "in ", w.program.inputs(entry)), (output, "out ", w.program.outputs(entry))]
         {
@@ -174,6 +179,11 @@ impl<'a> Interface<'a> {
             Some(other) => unreachable!("the gate refuses `{other}`"),
         });
         w.text(if is_linear(side, port) { " * gl_FragCoord.w" } else { "" });
+        match (&self.host, port.built_in()) {
+            (Some(host), Some(BuiltIn::VertexIndex)) => w.text(" + ").text(&host.first).text(".x"),
+            (Some(host), Some(BuiltIn::InstanceIndex)) => w.text(" + ").text(&host.first).text(".y"),
+            _ => w,
+        };
     }
 
     fn write(&self, w: &mut Writer, side: Side, port: &Port, value: &str) {
@@ -189,6 +199,9 @@ impl<'a> Interface<'a> {
                 line(format_args!(
                     "gl_Position = vec4({value}.x, -{value}.y, 2.0 * {value}.z - {value}.w, {value}.w);"
                 ));
+                if let Some(HostNames { depth_from_zero, .. }) = &self.host {
+                    line(format_args!("if ({depth_from_zero}) {{ gl_Position.z = {value}.z; }}"));
+                }
                 line(format_args!("gl_PointSize = 1.0;"));
             }
             Some(BuiltIn::FragDepth) => line(format_args!("gl_FragDepth = {value};")),

@@ -5,9 +5,10 @@ mod interface;
 mod keywords;
 mod syntax;
 
-use crate::passes::{Raised, is_lone_vertex};
+use crate::passes::{self, Raised, is_lone_vertex};
+use crate::stage::HostNames;
 use crate::plan::*;
-use crate::{GlslEs300, GlslProgram, Precision};
+use crate::{audit, GlslEs300, GlslProgram, Precision};
 use interface::Interface;
 use std::collections::BTreeMap;
 pub(crate) use syntax::lanes_name;
@@ -15,7 +16,8 @@ use syntax::{Spelling, Writer};
 use typeshade_core::analysis::Reach;
 use typeshade_core::ir::*;
 use typeshade_core::write::Names;
-use typeshade_core::{Module, Pipeline};
+use typeshade_core::reflect::override_values;
+use typeshade_core::{Backend, Error, Module, Pipeline};
 
 /// What every program of a module is printed from.
 pub(crate) struct Source<'a> {
@@ -25,6 +27,15 @@ pub(crate) struct Source<'a> {
     /// The value of each override.
     pub overrides: Vec<Option<u32>>,
     pub sharing: Sharing,
+    pub reader: Reader,
+}
+
+/// Whom a text is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reader {
+    AnyHost,
+    /// See [`GlslStage`](crate::GlslStage).
+    OwnHost,
 }
 
 /// The name of each uniform buffer's block.
@@ -53,8 +64,23 @@ impl Sharing {
     }
 }
 
-impl Source<'_> {
-    pub fn write(&self, module: &Module, pipeline: Pipeline) -> GlslProgram {
+impl<'a> Source<'a> {
+    pub fn new(options: &'a GlslEs300, module: &Module, reader: Reader) -> Result<Self, Error> {
+        let mut raised = passes::run(module.program(), options)?;
+        if reader == Reader::OwnHost {
+            passes::set_uniforms_apart(&mut raised.program);
+        }
+        Ok(Self {
+            options,
+            raised,
+            extensions: module.required_features().directives(options.profile()),
+            overrides: override_values(module, &options.overrides)?,
+            sharing: Sharing::of(module),
+            reader,
+        })
+    }
+
+    pub fn write(&self, module: &Module, pipeline: Pipeline) -> (GlslProgram, Option<HostNames>) {
         let authored = &module.program().entries;
         let (stages, views, precision) = match pipeline {
             Pipeline::Render { vertex, fragment } => {
@@ -77,7 +103,8 @@ impl Source<'_> {
             .map(|&global| (global, names.scope.claim(&[&names[global], "_block"].concat().into())))
             .collect();
         let declared = stages.map(|at| Some(&self.raised.interfaces[at?]));
-        let interface = Interface::new(program, declared, self.sharing.fragment, &mut names.scope);
+        let mut interface = Interface::new(program, declared, self.sharing.fragment, &mut names.scope);
+        interface.host = (self.reader == Reader::OwnHost).then(|| HostNames::claim(&mut names.scope));
         if self.options.minify {
             // Two stages link only if they spell a uniform alike.
             let is_open = self.sharing.vertex || self.sharing.fragment || vertex.is_none();
@@ -111,7 +138,7 @@ impl Source<'_> {
         let both_names = |&handle: &Handle<Override>| {
             (program.overrides[handle].name.to_string(), names[handle].to_string())
         };
-        GlslProgram {
+        let written = GlslProgram {
             entries: pipeline.entries().map(|at| authored[at].name.to_string()).collect(),
             vertex: vertex.map(|entry| shader(Some(entry), declared[0])).unwrap_or_default(),
             fragment: shader(fragment, declared[1]),
@@ -123,7 +150,11 @@ impl Source<'_> {
             },
             names: names.map(),
             overrides: reach.overrides.iter().map(both_names).collect(),
+        };
+        if audit::IS_ON {
+            audit::assert_portable(&written);
         }
+        (written, interface.host)
     }
 
     fn header(&self, w: &mut Writer, views: Option<u32>) {

@@ -1,0 +1,158 @@
+//! The inputs and outputs of an entry, each with a location even if its author named none.
+
+use super::slots::first_free;
+use crate::entry::Parameter;
+use crate::{Entry, Input};
+use typeshade_core::build::Builder;
+use typeshade_core::ir::*;
+use typeshade_core::problem;
+
+/// The parameters of an entry that vertex buffers give. Only a vertex entry has any.
+pub(super) struct VertexInputs {
+    is_vertex_entry: bool,
+    /// The locations that the author named, and those given out so far.
+    taken: Vec<u32>,
+    inputs: Vec<VertexInput>,
+}
+
+impl VertexInputs {
+    pub fn new(b: &mut Builder, entry: &Entry) -> Self {
+        let is_vertex_entry = entry.stage == Stage::Vertex;
+        let mut taken = Vec::new();
+        for input in entry.inputs.iter().filter(|_| is_vertex_entry) {
+            if let Input::Stage(parameter, _) = input {
+                let ty = b.type_with(parameter.ty);
+                let leaves = Leaf::all(&b.program().types, ty, parameter.io).unwrap_or_default();
+                taken.extend(leaves.iter().filter_map(|leaf| named_location(leaf.io)));
+            }
+        }
+        Self { is_vertex_entry, taken, inputs: Vec::new() }
+    }
+
+    /// Declares a parameter that the pipeline gives, and returns its value.
+    pub fn declare(&mut self, b: &mut Builder, parameter: Parameter) -> Id {
+        let Parameter { name, io, per_instance, .. } = parameter;
+        let ty = b.type_with(parameter.ty);
+        let is_from_a_buffer = self.is_vertex_entry && io.and_then(Io::built_in).is_none();
+        if per_instance && !is_from_a_buffer {
+            b.report(problem!(BadInterface, "`{name}` is no vertex attribute, so has no instances"));
+        }
+        if !is_from_a_buffer {
+            return input(b, name, ty, io);
+        }
+        let types = &b.program().types;
+        let described = Leaf::all(types, ty, io)
+            .and_then(|leaves| Ok((leaves, VertexLayout::packed(types, ty)?)));
+        let (mut leaves, layout) = match described {
+            Ok(described) => described,
+            Err(problem) => {
+                b.report(problem);
+                return Id::INVALID;
+            }
+        };
+        let is_whole = is_valid_as_it_is(types, ty, &leaves);
+        let mut locations = Vec::new();
+        for leaf in leaves.iter_mut().filter(|leaf| leaf.is_attribute()) {
+            let location = named_location(leaf.io).unwrap_or_else(|| take_next(&mut self.taken));
+            leaf.io = Some(Io::Location(location));
+            locations.push(location);
+        }
+        if !locations.is_empty() {
+            self.inputs.push(VertexInput { name: name.into(), per_instance, layout, locations });
+        }
+        if is_whole { input(b, name, ty, io) } else { assemble(b, name, ty, &mut leaves.iter()) }
+    }
+
+    pub fn finish(self) -> Vec<VertexInput> {
+        self.inputs
+    }
+}
+
+/// Whether WGSL takes a parameter of this type, with no help.
+fn is_valid_as_it_is(types: &Types, ty: Type, leaves: &[Leaf]) -> bool {
+    let is_flat = Leaf::is_one(ty)
+        || matches!(ty, Type::Struct(handle)
+            if types.structs[handle].members.iter().all(|member| member.io.is_some() && Leaf::is_one(member.ty)));
+    let is_ready = |leaf: &Leaf| {
+        !leaf.is_attribute()
+            || (named_location(leaf.io).is_some() && leaf.ty.scalar() != Some(Scalar::Bool))
+    };
+    is_flat && leaves.iter().all(is_ready)
+}
+
+/// Declares a parameter for each leaf of a value, and puts the value together again.
+fn assemble(b: &mut Builder, name: &str, ty: Type, leaves: &mut std::slice::Iter<Leaf>) -> Id {
+    if !Leaf::is_one(ty) {
+        let parts = Vec::from_iter(b.program().types.parts(ty));
+        let parts = Vec::from_iter(parts.into_iter().map(|part| assemble(b, name, part, leaves)));
+        return b.construct(ty, &parts);
+    }
+    let Some(Leaf { path, io, .. }) = leaves.next() else { return Id::INVALID };
+    let name = match path.chars().next() {
+        None => name.into(),
+        Some('0'..='9') => format!("{name}_{path}"),
+        Some(_) => path.clone(),
+    };
+    if ty.scalar() != Some(Scalar::Bool) {
+        return input(b, &name, ty, *io);
+    }
+    let words = input(b, &name, ty.with_scalar(Scalar::U32), *io);
+    b.convert(words, Scalar::Bool)
+}
+
+fn input(b: &mut Builder, name: &str, ty: Type, io: Option<Io>) -> Id {
+    if ty == Type::U64 && io.and_then(Io::built_in).is_some() {
+        let index = b.param(name, Type::U32, Kind::Value, io);
+        return b.to_u64(index);
+    }
+    b.param(name, ty, Kind::Value, io)
+}
+
+/// Gives a location to each varying and each colour that has none, in order.
+pub(super) fn locate_varyings(program: &mut Program) {
+    let Program { entries, functions, types, .. } = program;
+    for entry in entries.iter().filter(|entry| entry.stage != Stage::Compute) {
+        let function = &mut functions[entry.function];
+        locate_members(types, function.result);
+        if entry.stage != Stage::Fragment {
+            continue;
+        }
+        let mut taken = Vec::new();
+        for param in &function.params {
+            taken.extend(locate_members(types, param.ty));
+        }
+        let bare = function.params.iter_mut().filter(|param| !matches!(param.ty, Type::Struct(_)));
+        locate(bare.map(|param| &mut param.io).collect(), taken);
+    }
+}
+
+/// Returns every location that a struct has. The same struct always gets the same ones.
+fn locate_members(types: &mut Types, ty: Type) -> Vec<u32> {
+    let Type::Struct(handle) = ty else { return Vec::new() };
+    let members = types.structs[handle].members.iter_mut();
+    locate(members.map(|member| &mut member.io).collect(), Vec::new())
+}
+
+fn locate(roles: Vec<&mut Option<Io>>, mut taken: Vec<u32>) -> Vec<u32> {
+    taken.extend(roles.iter().filter_map(|io| named_location(**io)));
+    for io in roles {
+        *io = Some(match *io {
+            None => Io::Location(take_next(&mut taken)),
+            Some(Io::Interpolated(Io::ANY_LOCATION, how)) => {
+                Io::Interpolated(take_next(&mut taken), how)
+            }
+            Some(named) => named,
+        });
+    }
+    taken
+}
+
+fn named_location(io: Option<Io>) -> Option<u32> {
+    io?.location().filter(|&location| location != Io::ANY_LOCATION)
+}
+
+fn take_next(taken: &mut Vec<u32>) -> u32 {
+    let location = first_free(|location| taken.contains(&location));
+    taken.push(location);
+    location
+}
