@@ -39,6 +39,8 @@ pub struct Definition {
     pub instance: TokenStream,
     /// Whether the function has type or const parameters, named or not.
     pub has_own_generics: bool,
+    /// For a trait's method, an expression for its `MayHide`.
+    pub may_hide: Option<TokenStream>,
     /// The function's signature with a name for each `impl Trait`.
     named: Signature,
     /// Its own and its owner's.
@@ -142,6 +144,7 @@ impl Definition {
             instance: quote!(__Instance<(#(#marker<#at_call>,)*), (), #(#const_params),*>),
             has_own_generics: !opaque_types.is_empty()
                 || own.params.len() > own.lifetimes().count(),
+            may_hide: None,
             arguments,
             named,
             generics: all.clone(),
@@ -174,10 +177,14 @@ impl Definition {
         };
         let def =
             Recorder::function(&name, &self.named, own_name, &self.generics, mentions, block)?;
-        let (item, function) = (
-            &self.item,
-            self.implement(quote!(Callee), quote!(const LINK: ::typeshade::rust::Link = #def;)),
-        );
+        let may_hide = self.may_hide.iter();
+        let constants = quote! {
+            const LINK: ::typeshade::rust::Link = #def;
+            #(const MAY_HIDE: ::core::option::Option<::typeshade::rust::shadowing::MayHide> =
+                ::core::option::Option::Some(#may_hide);)*
+        };
+        let item = &self.item;
+        let function = self.implement(quote!(Callee), constants);
         let function =
             if let Some(owner) = owner { owner.without_self(function) } else { function };
         Ok(quote!(#item #function))
