@@ -29,12 +29,24 @@ impl Kernel {
     /// Builds a call of the function. Its index, the first argument, is a `u32` or a pair of them.
     pub fn call(&self, b: &mut Builder, arguments: &[Id]) -> Id {
         let mut arguments = arguments.to_vec();
-        if b.type_with(self.index) == Type::U64 {
-            let index = b.to_u64(arguments[0]);
-            let last = b.u64((Self::MOST_ELEMENTS - 1).into());
-            arguments[0] = b.at_most(index, last);
-        }
+        arguments[0] = self.bounded(b, arguments[0]);
         crate::call(b, &self.callee, &arguments)
+    }
+
+    /// The index as the function takes it.
+    pub(crate) fn bounded(&self, b: &mut Builder, index: Id) -> Id {
+        if b.type_with(self.index) != Type::U64 {
+            return index;
+        }
+        let index = b.to_u64(index);
+        let last = b.u64((Self::MOST_ELEMENTS - 1).into());
+        b.at_most(index, last)
+    }
+
+    /// Fails with SD0015 if the function may give another result on a CPU whose `usize` has 32 bits.
+    /// The answer is the same on every host.
+    pub fn check_32_bits(&self) -> Result<(), Error> {
+        crate::lower::host::check_32_bits(self)
     }
 }
 
@@ -48,6 +60,11 @@ pub struct KernelName {
 }
 
 impl KernelName {
+    /// The error of [`Kernel::check_32_bits`], where only its outcome was kept.
+    pub fn needs_64_bits(self) -> Error {
+        crate::lower::host::needs_64_bits(&format!("`{}`", self.path)).into()
+    }
+
     /// The error for a launch of this function from the passes of another.
     pub fn launched_from(self, other: Self) -> Error {
         let problem = problem!(Diverges, "`{}` is launched from another function", self.path);

@@ -36,6 +36,13 @@ impl Builder {
         })
     }
 
+    /// The place of the first operation in the finished functions that would give another result if a
+    /// `u64` had 32 bits. A program with a problem has no result to differ from.
+    pub fn needs_a_wide_host(&self) -> Option<Span> {
+        let is_valid = self.problems.is_empty();
+        is_valid.then(|| crate::passes::narrow::needs_a_wide_host(self.program()))?
+    }
+
     /// The count of a shift is a `u32`, of which six bits count.
     pub(super) fn wide_binary(&mut self, op: BinaryOp, left: Id, right: Id) -> Checked<Id> {
         self.expect(right, if op.is_shift() { Type::U32 } else { Type::U64 })?;

@@ -21,7 +21,7 @@ pub fn module(enables: &[Enable], views: Option<u32>, entries: &[&Entry]) -> Res
 }
 
 impl Lowerer<'_> {
-    fn entry(&mut self, entry: &Entry) {
+    pub(super) fn entry(&mut self, entry: &Entry) {
         let Target::Function(def) = entry.function.target else { return };
         let Some((node, _)) = Node::first(def().syntax) else { return };
         let def = def();
