@@ -3,6 +3,7 @@
 use crate::TypeOf;
 use crate::gate::Needs;
 use crate::operators::{Builtin, Kind};
+use crate::shadowing::MayHide;
 use std::any::type_name;
 use std::marker::PhantomData;
 use typeshade_core::Diagnostic;
@@ -37,6 +38,8 @@ pub trait Callee {
     /// What it is. Each constant on a path of calls counts against rustc's recursion limit, so there
     /// is just this one.
     const LINK: Link;
+    /// For a trait's method, where an inherent one may hide it.
+    const MAY_HIDE: Option<MayHide> = None;
 }
 
 /// What a [`Callee`] is.
@@ -106,6 +109,8 @@ pub struct Hole {
     pub(crate) operand: Option<TypeName>,
     /// The type that a method is of.
     pub(crate) owner: Option<TypeName>,
+    /// For a method call on a type that may have inherent methods, where one may hide the callee.
+    pub(crate) may_hide: Option<MayHide>,
     /// For an `Index`, what gives the hole of its `IndexMut`.
     pub(crate) mutably: Option<fn() -> Option<Hole>>,
 }
@@ -150,6 +155,7 @@ impl Hole {
             paths: None,
             operand: None,
             owner: None,
+            may_hide: None,
             mutably: None,
         }
     }

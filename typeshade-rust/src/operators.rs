@@ -57,7 +57,7 @@ pub enum Kind {
     Primitive,
     /// A quaternion, which is a `vec4` with a product of its own.
     Quat,
-    /// A vector that glam may hold in a SIMD register, where it has a `%` of its own.
+    /// A vector that glam may hold in a SIMD register, where its `%` has another meaning.
     Simd,
     /// Anything else.
     Other,

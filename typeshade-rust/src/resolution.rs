@@ -182,6 +182,36 @@ cases! {
     [] By<&'a mut [T], Owned> => [T], Exclusive, Skip;
 }
 
+/// A [`By`], and some type parameters as nested pairs.
+pub struct Subject<S, List>(S, List);
+pub struct IsParameter<const IS: bool>;
+
+/// `Self` is a [`By`] of the type in `List` at the place `At`, which rustc infers.
+pub trait Among<List, At> {}
+
+impl<S: ?Sized, M, Rest> Among<(PhantomData<S>, Rest), Here> for By<S, M> {}
+impl<S: ?Sized, M, Rest> Among<(PhantomData<S>, Rest), Shared> for By<&S, M> {}
+impl<S: ?Sized, M, Rest> Among<(PhantomData<S>, Rest), Exclusive> for By<&mut S, M> {}
+impl<B: Among<Rest, At>, First, Rest, At> Among<(First, Rest), (At,)> for B {}
+
+/// Applies to a method of a type parameter, and is tried first.
+pub trait OfParameter<At>: Sized {
+    fn kind_in_a_shader(self) -> IsParameter<true> {
+        IsParameter
+    }
+}
+
+impl<S: Among<List, At>, List, At> OfParameter<At> for Subject<S, List> {}
+
+/// Applies to any method.
+pub trait OfAnyType {
+    fn kind_in_a_shader(&self) -> IsParameter<false> {
+        IsParameter
+    }
+}
+
+impl<S, List> OfAnyType for Subject<S, List> {}
+
 /// What a twin's own methods give, and no other.
 pub struct Unhidden;
 

@@ -8,7 +8,8 @@
 
 use crate::definition::Target;
 use crate::operators::{ConvertsInto, Operator, op};
-use crate::resolution::Receiver;
+use crate::resolution::{IsParameter, Receiver, Subject};
+use crate::shadowing::Parameters;
 use crate::{Callee, Equals, Hole, Orders, Returning};
 use std::any::type_name;
 use std::marker::PhantomData;
@@ -253,7 +254,22 @@ impl<C, R: ?Sized, S> Slot<Method<C, R, S>> {
         C: Callee,
         S: Receiver,
     {
-        Hole { operand: Some(type_name::<R>), owner: S::OWNER, ..Hole::call::<C>() }
+        let may_hide = C::MAY_HIDE;
+        Hole { operand: Some(type_name::<R>), owner: S::OWNER, may_hide, ..Hole::call::<C>() }
+    }
+
+    /// The type that the method is of, beside the type parameters of the function that calls it.
+    pub fn among<List>(self) -> Subject<S, List> {
+        any()
+    }
+
+    /// As [`method`](Self::method), in a generic function. A parameter has no inherent methods.
+    pub const fn method_of<const IS: bool>(self, _: Slot<One<IsParameter<IS>>>) -> Hole
+    where
+        C: Callee,
+        S: Receiver,
+    {
+        Hole { may_hide: if IS { None } else { C::MAY_HIDE }, ..self.method() }
     }
 }
 
@@ -282,6 +298,9 @@ macro_rules! signatures {
         where
             Function: FnOnce($first, $($rest),*) -> R,
         {
+        }
+        impl<$first, $($rest),*> Parameters for ($first, $($rest,)*) {
+            type First = $first;
         }
         signatures!($($rest)*);
     };

@@ -4,8 +4,8 @@ pub use crate::entry::{NoResources as _, field_needs as __field_needs};
 pub use crate::library::companions::*;
 pub use crate::operators::op as __op;
 pub use crate::resolution::{
-    Earlier as _, Local as __Local, Unhidden as __Unhidden, common as __common,
-    is_local as __is_local, unhidden as __unhidden,
+    Earlier as _, Local as __Local, OfAnyType as _, OfParameter as _, Unhidden as __Unhidden,
+    common as __common, is_local as __is_local, unhidden as __unhidden,
 };
 pub use crate::slot::{
     IsConstant as _, IsDeclared as _, PlainFunction as __PlainFunction, Slot as __Slot,

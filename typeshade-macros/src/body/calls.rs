@@ -222,9 +222,7 @@ impl Recorder {
             twin = quote!(match &#receiver { __receiver => #twin });
         }
         self.probe_method(&slot, &receiver, method);
-        let head = node("method", span)
-            .text(method)
-            .number(self.hole(quote_spanned!(span=> #slot.method())));
+        let head = node("method", span).text(method).number(self.method_hole(&slot, span));
         Ok(head.of([&receiver].into_iter().chain(&args), spanning(start, parentheses, twin)))
     }
 }

@@ -154,7 +154,7 @@ impl Recorder {
         }
         // On a 32-bit host too, it goes with the shader's `leading_zeros`.
         if name == "BITS" && parent(&path.path).is_some_and(|parent| parent == "usize") {
-            return Ok(node("u32", span).text(64).leaf(path));
+            return Ok(node("usize_bits", span).leaf(path));
         }
         if is_capitalized(name) {
             let text = if self.const_params.contains(name) {

@@ -174,6 +174,7 @@ pub struct Recorder {
     /// What a call of the function's own name means.
     own_name: OwnName,
     const_params: Vec<Ident>,
+    type_params: Vec<Ident>,
 
     /// Whether the pattern being recorded is irrefutable.
     always_fits: bool,
@@ -212,7 +213,8 @@ impl Recorder {
     ) -> Result<TokenStream> {
         let const_params = generics.const_params().map(|param| param.ident.clone()).collect();
         let source = block.to_token_stream();
-        let mut this = Self { own_name, const_params, source, ..Self::default() };
+        let type_params = generics.type_params().map(|param| param.ident.clone()).collect();
+        let mut this = Self { own_name, const_params, type_params, source, ..Self::default() };
         let (mut params, mut mentions) = (Vec::new(), mentions.into_iter());
         for input in &signature.inputs {
             let (pattern, ty) = match input {

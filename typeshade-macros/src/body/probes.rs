@@ -53,6 +53,22 @@ impl Recorder {
         self.probes.steps.push(steps);
         self.probes.values.push(values);
     }
+
+    /// The hole of the call in `slot`. In a generic function, it tells if the method is a parameter's.
+    pub(super) fn method_hole(&mut self, slot: &Ident, span: Span) -> Option<usize> {
+        if self.type_params.is_empty() {
+            return self.hole(quote_spanned!(span=> #slot.method()));
+        }
+        let marker = quote!(::core::marker::PhantomData);
+        let list = self
+            .type_params
+            .iter()
+            .fold(quote!(()), |rest, param| quote!((#marker<#param>, #rest)));
+        let kind = self.slot(span);
+        let classify = quote_spanned!(span=> #kind.is(#slot.among::<#list>().kind_in_a_shader()));
+        self.probes.preparations.push(classify);
+        self.hole(quote_spanned!(span=> #slot.method_of(#kind)))
+    }
 }
 
 impl ToTokens for Probes {
@@ -63,30 +79,45 @@ impl ToTokens for Probes {
         }
         let [stand_in, step, value] =
             if own_names.is_empty() { Default::default() } else { declarations(own_names) };
+        // rustc words its error for a misspelt method alike in the function and in the twin, and so
+        // prints it once, only if no single trait could supply the name.
+        let rival = (!own_names.is_empty()).then(|| by_value(quote!(__NorThis), own_names));
         tokens.extend(quote! {
             let _ = move || {
                 loop {}
                 #stand_in
                 #(#preparations;)*
                 { use __common::__Step as _; #step #(#steps;)* }
-                { use __common::__Value as _; #value #(#values;)* }
+                { use __common::__DoNotImportThis as _; #value #(#values;)* }
+                { #rival }
             };
         });
     }
 }
 
+/// A method of each name, which takes `self` in the given way.
+fn methods(names: &BTreeSet<Ident>, start: TokenStream, receiver: TokenStream) -> TokenStream {
+    let each = names.iter().cloned().map(|mut name| {
+        name.set_span(Span::call_site());
+        quote!(#start #name(#receiver) -> __Unhidden { __Unhidden })
+    });
+    each.collect()
+}
+
+/// A trait that tries one type alone. rustc suggests importing it for a misspelt method.
+fn by_value(name: TokenStream, names: &BTreeSet<Ident>) -> TokenStream {
+    let methods = methods(names, quote!(fn), quote!(self));
+    quote!(pub trait #name: Sized { #methods } impl<T> #name for T {})
+}
+
 /// The type to call where there is nothing to try, and the two traits.
 fn declarations(names: &BTreeSet<Ident>) -> [TokenStream; 3] {
-    let names = Vec::from_iter(names.iter().map(|name| {
-        let mut name = name.clone();
-        name.set_span(Span::call_site());
-        name
-    }));
-    let body = quote!(-> __Unhidden { __Unhidden });
+    let inherent = methods(names, quote!(pub fn), quote!(self));
+    let borrowing = methods(names, quote!(fn), quote!(&mut self));
     [
-        quote!(pub struct __StandIn; impl __StandIn { #(pub fn #names(self) #body)* }),
-        quote!(pub trait __Step { #(fn #names(&mut self) #body)* } impl<T: ?Sized> __Step for T {}),
-        quote!(pub trait __Value: Sized { #(fn #names(self) #body)* } impl<T> __Value for T {}),
+        quote!(pub struct __StandIn; impl __StandIn { #inherent }),
+        quote!(pub trait __Step { #borrowing } impl<T: ?Sized> __Step for T {}),
+        by_value(quote!(__DoNotImportThis), names),
     ]
 }
 

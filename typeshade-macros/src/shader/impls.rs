@@ -3,7 +3,7 @@
 use super::bounds::{parallel, turbofish, type_argument, with_parallels};
 use super::definition::{Definition, Owner};
 use super::quiet;
-use super::traits::unshadowed;
+use super::traits::{Example, Lookup, unshadowed};
 use crate::body::{companion_name, is_library_type, take_generics};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -65,11 +65,11 @@ fn methods(block: &ItemImpl) -> impl Iterator<Item = &ImplItemFn> {
 fn companion(
     method: &ImplItemFn,
     owner: &Owner,
-    check: impl FnOnce(&Definition) -> TokenStream,
+    check: impl FnOnce(&mut Definition) -> TokenStream,
 ) -> Result<TokenStream> {
-    let definition = Definition::new(&method.sig, Some(owner))?;
-    let (items, check) =
-        (definition.items(&method.block, Some(owner), Vec::new())?, check(&definition));
+    let mut definition = Definition::new(&method.sig, Some(owner))?;
+    let check = check(&mut definition);
+    let items = definition.items(&method.block, Some(owner), Vec::new())?;
     let conditions = method.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
     let (Definition { signature, call, .. }, vis, name, quiet) =
         (&definition, &method.vis, companion_name(&method.sig.ident), quiet());
@@ -90,46 +90,110 @@ fn inherent(block: &ItemImpl, owner: &Owner) -> Result<TokenStream> {
 fn of_trait(block: &mut ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream> {
     let mut name = path.clone();
     take_generics(&mut name);
+    let subject = Subject::of(owner);
+    let Subject { is_disguised, proof, named, .. } = &subject;
     let companions = methods(block).map(|method| {
         companion(method, owner, |definition| {
-            let name_text = method.sig.ident.to_string();
-            if owner.library_type.as_ref().is_some_and(|ty| is_from_a_trait(ty, &name_text)) {
+            let method_name = &method.sig.ident;
+            // A call by a path has a proof of its own.
+            if method.sig.receiver().is_none() {
                 return quote!();
             }
-            let given = turbofish(&method.sig.generics);
-            let check = unshadowed(
-                &method.sig.ident,
-                &quote!(Self),
-                &quote!(#path),
-                &given,
-                definition.has_own_generics.then_some(&definition.arguments),
-                owner.library_type.is_some(),
-            );
+            let is_librarys = |ty| is_from_a_trait(ty, &method_name.to_string());
+            if owner.library_type.as_ref().is_some_and(is_librarys) {
+                return quote!();
+            }
+            if subject.is_indirect {
+                definition.may_hide =
+                    Some(quote!(::typeshade::rust::#proof!(#named; #method_name)));
+                return quote!();
+            }
+            definition.may_hide = Some(quote!(|_, _| #is_disguised));
+            let example = Example {
+                turbofish: turbofish(&method.sig.generics),
+                arguments: definition.has_own_generics.then(|| definition.arguments.clone()),
+            };
+            let lookup = Lookup { ty: quote!(Self), path: subject.path.clone(), example };
+            let is_library = owner.library_type.is_some();
+            let check = unshadowed(method_name, &lookup, &quote!(#path), is_library);
             quote!(if false { use #name as _; loop {} #check })
         })
     });
     let companions = companions.collect::<Result<Vec<_>>>()?;
     block.generics = owner.generics.clone();
     block.items.extend(companions.into_iter().map(ImplItem::Verbatim));
+    let ((parameters, _, where_clause), ty, quiet) =
+        (owner.generics.split_for_impl(), &block.self_ty, quiet());
+    let without_proof = if subject.is_indirect { quote!(@defaults) } else { quote!(@unchecked) };
     block.items.push(ImplItem::Verbatim(quote!(
-        fn this_impl_needs_the_shader_attribute()
+        #quiet
+        fn this_impl_needs_the_shader_attribute(__method: &str, __type: &str) -> bool
         where
             Self: ::core::marker::Sized,
         {
+            #is_disguised || (#name!(#without_proof #proof #named))(__method, __type)
         }
     )));
-    let ((parameters, _, where_clause), ty, quiet) =
-        (owner.generics.split_for_impl(), &block.self_ty, quiet());
+    let lookup = &subject.path;
     Ok(quote! {
         #block
         #quiet
         const _: () = {
             fn check_default_methods #parameters () #where_clause {
                 use #name as _;
-                #name!(#ty, #path);
+                #name!(#ty, #path, #lookup);
             }
         };
     })
+}
+
+/// The type that a trait is implemented for, as the proofs of `shadowing` take it.
+struct Subject {
+    /// Whether it is written as a reference or a parameter. No [`Lookup`] sees the methods behind those.
+    is_indirect: bool,
+    /// An expression for whether it is one of those, and is written otherwise.
+    is_disguised: TokenStream,
+    /// The [`Lookup::path`].
+    path: TokenStream,
+    /// The macro for the methods that no [`Lookup`] covers, and the type if that takes one.
+    proof: TokenStream,
+    named: Option<Type>,
+}
+
+impl Subject {
+    fn of(owner: &Owner) -> Self {
+        let ty = &owner.self_type;
+        let generics = &owner.generics;
+        let is_generic = generics.params.len() > generics.lifetimes().count();
+        let path = match ty {
+            Type::Path(path) if path.qself.is_none() => Some(&path.path),
+            _ => None,
+        };
+        let is_parameter = path
+            .is_some_and(|path| generics.type_params().any(|param| path.is_ident(&param.ident)));
+        let without_arguments = path.filter(|_| is_generic && !is_parameter).map(|path| {
+            let mut path = path.clone();
+            take_generics(&mut path);
+            quote!(#path)
+        });
+        let referent = crate::resource::pointee(ty).0;
+        let text = referent.to_token_stream().to_string();
+        // Another item can name it, and its methods can be renamed.
+        let is_nameable = !is_generic && !text.contains(['\'', '&']) && !is_library_type(&text);
+        let is_indirect = is_parameter || matches!(ty, Type::Reference(_));
+        let parameters = generics.type_params().map(|param| &param.ident);
+        let names = quote!(&[#(::core::any::type_name::<#parameters>()),*]);
+        Self {
+            is_indirect,
+            is_disguised: match is_indirect {
+                true => quote!(false),
+                false => quote!(::typeshade::rust::shadowing::is_indirect::<Self>(#names)),
+            },
+            path: without_arguments.unwrap_or_else(|| quote!(<#ty>)),
+            proof: if is_nameable { quote!(unhidden_on) } else { quote!(may_hide) },
+            named: is_nameable.then(|| referent.clone()),
+        }
+    }
 }
 
 /// Whether a number has a method of the library from `FloatExt` or `Ord`. That hides no other

@@ -5,9 +5,12 @@ use super::definition::{Definition, Owner};
 use super::quiet;
 use crate::body::companion_name;
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use syn::{Ident, ItemTrait, Result, TraitItem, Visibility, parse_quote};
+use syn::{
+    FnArg, Ident, ItemTrait, Result, Signature, TraitItem, Type, TypeParamBound, Visibility,
+    WherePredicate, parse_quote,
+};
 
 pub fn expand(definition: &mut ItemTrait) -> Result<TokenStream> {
     add_parallels(&mut definition.supertraits);
@@ -23,13 +26,19 @@ pub fn expand(definition: &mut ItemTrait) -> Result<TokenStream> {
         library_type: None,
     };
 
-    let (mut companions, mut checks) = (Vec::new(), Vec::new());
+    let may_hide = quote!(<__Self as #name #arguments>::this_impl_needs_the_shader_attribute);
+    let mut companions = Vec::new();
+    let mut checks = Vec::new();
+    // The default methods that take `self`, and those of them that `checks` cannot cover.
+    let mut defaults = Vec::new();
+    let mut unchecked = Vec::new();
     for item in &mut definition.items {
         if let TraitItem::Type(associated) = item {
             add_parallels(&mut associated.bounds);
         }
         let TraitItem::Fn(method) = item else { continue };
-        let definition = Definition::new(&method.sig, Some(&owner))?;
+        let mut definition = Definition::new(&method.sig, Some(&owner))?;
+        definition.may_hide = Some(may_hide.clone());
         let (Definition { signature, call, .. }, companion) =
             (&definition, companion_name(&method.sig.ident));
         let items = method
@@ -42,24 +51,24 @@ pub fn expand(definition: &mut ItemTrait) -> Result<TokenStream> {
             method.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg")).collect();
         companions
             .push(quote!(#(#conditions)* #[doc(hidden)] #quiet fn #companion #signature #body));
-        if method.default.is_some() && conditions.is_empty() && !definition.has_own_generics {
-            checks.push(unshadowed(
-                &method.sig.ident,
-                &quote!($type),
-                &quote!($trait),
-                &quote!(),
-                None,
-                false,
-            ));
+        // A call by a path has a proof of its own.
+        if method.default.is_none() || method.sig.receiver().is_none() {
+            continue;
+        }
+        defaults.push(method.sig.ident.clone());
+        match example(&method.sig, name).filter(|_| conditions.is_empty()) {
+            Some(example) => {
+                let lookup = Lookup { ty: quote!($type), path: quote!($($path)*), example };
+                checks.push(unshadowed(&method.sig.ident, &lookup, &quote!($trait), false));
+            }
+            None => unchecked.push(method.sig.ident.clone()),
         }
     }
-    if !definition.generics.params.is_empty() {
-        checks.clear();
-    }
-    // Without this, a plain `impl` could override a default method for the CPU alone.
+    // This is the `MayHide` of the default methods. As each `impl` must have it, a plain one cannot
+    // override them for the CPU alone.
     companions.push(quote!(
         #[doc(hidden)]
-        fn this_impl_needs_the_shader_attribute()
+        fn this_impl_needs_the_shader_attribute(_: &str, _: &str) -> bool
         where
             Self: ::core::marker::Sized;
     ));
@@ -73,27 +82,81 @@ pub fn expand(definition: &mut ItemTrait) -> Result<TokenStream> {
     Ok(quote! {
         #definition
         #[doc(hidden)] #quiet #export
-        macro_rules! #unique { ($type:ty, $trait:path) => { #(#checks)* }; }
+        macro_rules! #unique {
+            (@defaults $proof:ident $($type:ty)?) => { ::typeshade::rust::$proof!($($type)?; #(#defaults)*) };
+            (@unchecked $proof:ident $($type:ty)?) => { ::typeshade::rust::$proof!($($type)?; #(#unchecked)*) };
+            ($type:ty, $trait:path, $($path:tt)*) => { #(#checks)* };
+        }
         #[doc(hidden)] #quiet
         #vis use #unique as #name;
     })
 }
 
+/// What lets rustc infer the generic arguments of a method.
+#[derive(Default)]
+pub struct Example {
+    pub turbofish: TokenStream,
+    /// Those of a call, if it has generics.
+    pub arguments: Option<Vec<TokenStream>>,
+}
+
+/// An example for a default method, if the type of an `impl` meets the bounds of each of its generics.
+fn example(signature: &Signature, own_trait: &Ident) -> Option<Example> {
+    let is_met = |bound: &TypeParamBound| match bound {
+        TypeParamBound::Trait(bound) => bound.path.is_ident(own_trait),
+        _ => false,
+    };
+    let has_opaque = |ty: &Type| ty.to_token_stream().to_string().contains("impl ");
+    let any = quote!(::typeshade::rust::twin::__any);
+    let mut is_generic = false;
+    let mut arguments = Vec::new();
+    for input in &signature.inputs {
+        arguments.push(match input {
+            FnArg::Typed(typed) if has_opaque(&typed.ty) => {
+                let Type::ImplTrait(opaque) = &*typed.ty else { return None };
+                is_generic = true;
+                opaque.bounds.iter().all(is_met).then(|| quote!(#any::<$type>()))?
+            }
+            _ => quote!(#any()),
+        });
+    }
+    let generics = &signature.generics;
+    let types =
+        generics.type_params().map(|param| param.bounds.iter().all(is_met).then(|| quote!($type)));
+    let types = types.collect::<Option<Vec<_>>>()?;
+    let is_of_self =
+        |predicate: &WherePredicate| predicate.to_token_stream().to_string() == "Self : Sized";
+    let mut predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    (generics.const_params().next().is_none() && predicates.all(is_of_self)).then(|| Example {
+        turbofish: quote!(::<#(#types),*>),
+        arguments: is_generic.then_some(arguments),
+    })
+}
+
+/// How to look a method up in the type of an `impl`.
+pub struct Lookup {
+    pub ty: TokenStream,
+    /// What goes before `::method`. It leaves out the arguments of a generic type, so as to find an
+    /// inherent method that only some of its instances have.
+    pub path: TokenStream,
+    pub example: Example,
+}
+
 /// A statement that fails to compile if a plain inherent method hides a trait's: the CPU would call
-/// the one, and the GPU the other. `arguments` let rustc infer what `generics` does not give.
+/// the one, and the GPU the other.
 pub fn unshadowed(
     method: &Ident,
-    ty: &TokenStream,
+    Lookup { ty, path, example: Example { turbofish, arguments } }: &Lookup,
     implemented: &TokenStream,
-    generics: &TokenStream,
-    arguments: Option<&[TokenStream]>,
     may_be_the_librarys: bool,
 ) -> TokenStream {
     let [own, hidden] = [method.clone(), companion_name(method)].map(|name| {
         let calls = arguments
+            .as_ref()
             .map(|arguments| quote!((pair.0)(#(#arguments),*); (pair.1)(#(#arguments),*);));
         quote!({
-            let pair = Pair(<#ty>::#name #generics, <#ty as #implemented>::#name #generics);
+            let pair = Pair(#path::#name #turbofish, <#ty as #implemented>::#name #turbofish);
+            ::typeshade::rust::infer_receiver!(pair.0, #ty, #path);
             #calls
             (&pair).sameness()
         })

@@ -79,10 +79,6 @@ library! {
             let whole = rounded(Trunc(a * (1.0 / b)) * b);
             a - whole
         }
-        fn floored_rem(a, b) {
-            let whole = rounded(Floor(float_div(a, b)) * b);
-            rounded(a) - whole
-        }
         // The modulus has 24 bits. A float gives the quotient within 16, so the rest fits a word though the products wrap.
         // No float is named, since a named one may be `mediump`.
         fn product_modulo(a, b, modulus) {

@@ -145,7 +145,9 @@ fn all(self) { All(self) }
         fn clamp_length_max(self, longest) { Select(self, longest * Normalize(self), Length(self) > longest) }
         fn move_towards(self, target, distance) {
             let gap = Distance(self, target);
-            Select(self + (target - self) / gap * distance, target, gap <= Max(distance, 1e-4))
+            // A driver may take zero over a NaN for zero.
+            let step = Select((target - self) / gap * distance, gap, gap.is_nan());
+            Select(self + step, target, gap <= Max(distance, 1e-4))
         }
 
         fn project_onto(self, other) { other * (Dot(self, other) / Dot(other, other)) }

@@ -25,6 +25,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn method(&mut self, node: Node) -> Flow {
+        self.check_unhidden(node)?;
         let mode = self.receiver_mode(node);
         let access = Access::write_if(mode == "mut");
         let mut receiver = self.base(node, access)?;
@@ -49,6 +50,25 @@ impl Lowerer<'_> {
             Some(hole) => self.call_hole(hole, args, true),
             None => self.call_by_name(self.ty(&args[0]), node.text, args),
         }
+    }
+
+    /// Refuses a call of a trait's method, unless rustc has shown that no inherent one hides it.
+    fn check_unhidden(&mut self, call: Node) -> Flow<()> {
+        let Some(&Hole { may_hide: Some(may_hide), owner: Some(owner), .. }) = self.hole(call)
+        else {
+            return Ok(());
+        };
+        let method = call.text;
+        let ty = owner().trim_start_matches("&mut ").trim_start_matches('&');
+        // No crate can give a tuple a method.
+        if ty.starts_with('(') || !may_hide(method, ty) {
+            return Ok(());
+        }
+        self.at(call);
+        self.diverges(
+            &format!("`{ty}` may have a method `{method}` of its own, which the CPU would call in place of the trait's"),
+            &format!("name the trait, as in `Trait::{method}(&value)`, or write a `#[shader] impl` of it for this very type"),
+        )
     }
 
     /// How a method takes `self`: "value", "ref" or "mut".
@@ -188,14 +208,16 @@ impl Lowerer<'_> {
             }
             Target::Library(def, self_type) => {
                 let self_type = self.type_of(self_type)?;
-                self.call_def(def, self_type, args, true)
+                let result = self.call_def(def, self_type, args, true)?;
+                self.marked_by_width(self_type, def.name, result)
             }
             Target::Inherent(name, crate::operators::Kind::Quat, _) => {
                 self.call_on_quaternion(name, args)
             }
             Target::Inherent(name, _, self_type) => {
                 let self_type = self.type_of(self_type)?;
-                self.call_by_name(self_type, name, args)
+                let result = self.call_by_name(self_type, name, args)?;
+                self.marked_by_width(self_type, name, result)
             }
             Target::Intrinsic(intrinsic) => self.intrinsic(intrinsic, args),
             Target::Builtin(_, to) => self.convert(to, args.swap_remove(0)),

@@ -26,6 +26,11 @@ impl Lowerer<'_> {
         match node.kind {
             "local" | "field" | "deref" | "index" => self.place(node, Access::Read),
             "bool" | "int" | "u32" | "usize" | "float" => self.literal(node, None).map(Val::Data),
+            "usize_bits" => {
+                self.at(node);
+                self.depend_on_width();
+                data(self.b.number(Type::U32, 64))
+            }
             "constant" => self.constant(node).map(Val::Data),
             "zero" => {
                 let ty = self.hole_type(node)?;

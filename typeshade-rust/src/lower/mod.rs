@@ -15,6 +15,7 @@ mod equality;
 mod expr;
 mod floats;
 mod flow;
+pub(crate) mod host;
 mod instances;
 mod iterate;
 mod jumps;
@@ -48,6 +49,10 @@ struct Lowerer<'b> {
     b: &'b mut Builder,
     frame: Frame,
     instances: FxHashMap<instances::Instance, Handle<Function>>,
+    /// Whether this is the lowering that [`host`] looks at.
+    is_for_32_bits: bool,
+    /// The first use of something that has another meaning with a 32-bit `usize`.
+    first_by_width: Option<Span>,
 }
 
 /// One run of one body.
@@ -103,7 +108,13 @@ fn lower_call(b: &mut Builder, callee: &Hole, arguments: &[Id]) -> Id {
 
 impl<'b> Lowerer<'b> {
     fn new(b: &'b mut Builder) -> Self {
-        Self { b, frame: Frame::new(&Def::NONE, Type::Void, true), instances: FxHashMap::default() }
+        Self {
+            b,
+            frame: Frame::new(&Def::NONE, Type::Void, true),
+            instances: FxHashMap::default(),
+            is_for_32_bits: false,
+            first_by_width: None,
+        }
     }
 
     /// Points what is built next at a node. The library leaves that at its caller.

@@ -112,7 +112,10 @@ impl Lowerer<'_> {
                 return self.read(product);
             }
             (BinaryOp::Remainder, ..) if kinds.contains(&Operand::Simd) => {
-                return self.simd_remainder(left, right);
+                return self.refuse(
+                    "use `%` on a `Vec4` or a `Vec3A`, which glam floors on some CPUs and truncates on others",
+                    "write `v.rem_euclid(Vec4::splat(m))`, which is never negative, or `v.map(|lane| lane % m)`",
+                );
             }
             (BinaryOp::Divide, Type::Matrix { .. }, _) => {
                 return self.library_method("div_scalar", &[left, right]);
@@ -211,8 +214,8 @@ impl Lowerer<'_> {
             "local" => self.frame.locals[node.number.unwrap_or(0)]
                 .1
                 .any(&|val| matches!(val, Val::Parts(Form::Code(_) | Form::State, _))),
-            "bool" | "int" | "u32" | "usize" | "float" | "constant" | "zero" | "field"
-            | "deref" | "ref" | "tuple" | "range" => false,
+            "bool" | "int" | "u32" | "usize" | "usize_bits" | "float" | "constant" | "zero"
+            | "field" | "deref" | "ref" | "tuple" | "range" => false,
             "and" | "or" | "cast" | "glam" | "test" | "matches" | "arm" | "absent" | "wild"
             | "bind" | "some" | "none" | "variant" | "rest" => false,
             "unary" | "binary" | "index" => self.own(node).is_some(),
@@ -291,6 +294,9 @@ impl Lowerer<'_> {
         let saturating = match (self.type_of(from)?, self.type_of(to)?) {
             (Type::F32, Type::I32) => "to_i32",
             (Type::F32, Type::U32) => "to_u32",
+            (Type::F32, Type::U64) if self.is_for_32_bits => {
+                return self.only_to_compare(Val::Data(value)).map(Val::Data);
+            }
             (Type::F32, Type::U64) => "to_usize",
             (from, to) if from == to => return Ok(Val::Data(value)),
             (_, to) => {

@@ -159,6 +159,12 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn store(&mut self, target: Val, value: Val) -> Flow<()> {
+        if matches!(target, Val::Data(_)) && self.is_data(&target) {
+            return self.refuse(
+                "assign to part of a temporary value or of a constant, where the write would be lost",
+                "put the value in a `let mut` first",
+            );
+        }
         let Val::Place(place) = target else {
             return self.refuse(
                 "assign to a `&mut`, a closure, an iterator, or a struct that holds one",

@@ -27,6 +27,16 @@ fn vectors_with_no_angle_between_them() {
 }
 
 #[test]
+fn one_nan_lane_spreads_through_move_towards() {
+    let points = [Vec3::ZERO, vec3(f32::NAN, 0.0, 0.0), vec3(0.0, 4.0, f32::NAN), Vec3::X * 32.0];
+    let pairs: Vec<_> = points.into_iter().flat_map(|a| points.map(|b| (a, b))).collect();
+    exactly!(pairs, |(a, b) = (Vec3, Vec3)| -> (Vec3, Vec2, Vec2) {
+        let from_a_constant = Vec2::ZERO.move_towards(vec2(b.x, 0.0), 16.0);
+        (a.move_towards(b, 16.0), a.xz().move_towards(b.xz(), 64.0), from_a_constant)
+    });
+}
+
+#[test]
 fn rotations_that_are_the_same_or_opposite() {
     let turn = Quat::from_xyzw(0.5, -0.5, 0.5, 0.5);
     let rotations =

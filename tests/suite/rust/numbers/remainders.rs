@@ -39,11 +39,19 @@ fn euclidean_quotients_are_exact() {
 }
 
 #[test]
-fn simd_vectors_have_the_remainder_that_glam_gives_them() {
-    exactly!(moderate_pairs(), |(a, b) = (f32, f32)| -> (Vec4, Vec3, Vec4) {
-        let mut v = vec4(a, -a, 33.0, -1.0);
-        v %= b;
-        (v, (vec3a(a, -a, b) % 289.0).into(), [vec4(b, -b, 2.0, 0.1)].iter().map(|divisor| a % divisor).sum())
+fn a_remainder_that_depends_on_simd_is_refused() {
+    refused! { |n|
+        NotAShader "floors on some CPUs": (Vec4::splat(n as f32) % 3.0).x as u32;
+        NotAShader "floors on some CPUs": (7.0 % Vec3A::splat(n as f32)).x as u32;
+        NotAShader "floors on some CPUs": {
+            let mut v = Vec4::splat(n as f32);
+            v %= &Vec4::ONE;
+            v.x as u32
+        };
+    }
+    exactly!(moderate_pairs(), |(a, b) = (f32, f32)| -> (Vec4, Vec3) {
+        let euclidean = vec3a(a, -a, b).rem_euclid(Vec3A::splat(289.0));
+        (vec4(a, -a, 33.0, -1.0).map(|lane| lane % b), euclidean.into())
     });
 }
 

@@ -23,6 +23,12 @@ impl From<Range> for Interval {
 
 impl Interval {
     pub const ANY: Self = Self { low: 0, high: WHOLE - 1 };
+    /// Any `u32`.
+    pub const WORD: Self = Self { low: 0, high: WORD - 1 };
+    /// That, or the greatest `u64`, which a 32-bit host's greatest `usize` stands for.
+    pub const STORABLE: Self = Self { low: -1, high: WORD - 1 };
+    /// Any `u32` or `i32`.
+    pub const EXTENDED: Self = Self { low: -WORD / 2, high: WORD - 1 };
 
     pub fn exactly(number: u64) -> Self {
         let number = number.cast_signed().into();
@@ -43,6 +49,23 @@ impl Interval {
 
     pub fn join(self, other: Self) -> Self {
         Self::new(self.low.min(other.low), self.high.max(other.high))
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        self.join(other) == self
+    }
+
+    /// The result of `+`, `-` or `*` where it does not overflow 32 bits.
+    pub fn apply_within_a_word(self, op: BinaryOp, other: Self) -> Self {
+        let result = self.apply(op, other);
+        let bounds = [Self::WORD, Self::EXTENDED];
+        match bounds.into_iter().find(|bounds| bounds.holds(self.join(other))) {
+            Some(bounds) if result == Self::ANY => bounds,
+            Some(Self { low, high }) => {
+                Self { low: result.low.clamp(low, high), high: result.high.clamp(low, high) }
+            }
+            None => result,
+        }
     }
 
     /// The next of a few intervals that holds this one, so that a search for bounds ends.

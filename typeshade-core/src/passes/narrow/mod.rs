@@ -5,17 +5,19 @@
 //! do all that are in memory.
 
 mod arithmetic;
+mod host;
 mod interval;
 mod plan;
 mod rewrite;
 
 use crate::build::Builder;
 use crate::ir::*;
-use plan::Plan;
+pub use host::needs_a_wide_host;
+use plan::{Host, Plan};
 
 pub(crate) fn run(b: &mut Builder) {
     let functions = b.program().functions_where(|_, inst| inst.ty == Type::U64);
-    let plan = Plan::of(b.program(), &functions);
+    let plan = Plan::of(b.program(), &functions, Host::Wide);
 
     let program = b.program_mut();
     program.types.halve_u64s();

@@ -20,6 +20,15 @@ pub(super) enum Value {
     Result(Handle<Function>),
 }
 
+/// How many bits the machine has that the bounds are for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Host {
+    #[default]
+    Wide,
+    /// As `host` describes.
+    Narrow { products_fit: bool },
+}
+
 /// How a value follows from its inputs.
 #[derive(Clone, Copy, Default)]
 enum Rule {
@@ -51,13 +60,14 @@ struct Node {
 
 #[derive(Default)]
 pub(super) struct Plan {
+    host: Host,
     numbers: FxHashMap<Value, usize>,
     nodes: Vec<Node>,
 }
 
 impl Plan {
-    pub fn of(program: &Program, functions: &[Handle<Function>]) -> Self {
-        let mut plan = Self::default();
+    pub fn of(program: &Program, functions: &[Handle<Function>], host: Host) -> Self {
+        let mut plan = Self { host, ..Self::default() };
         for &function in functions {
             plan.add_function(program, function);
         }
@@ -68,6 +78,10 @@ impl Plan {
 
     pub fn interval(&self, value: Value) -> Interval {
         self.nodes[self.numbers[&value]].interval.unwrap_or(Interval::exactly(0))
+    }
+
+    pub fn is_in_memory(&self, value: Value) -> bool {
+        self.numbers.get(&value).is_some_and(|&node| matches!(self.nodes[node].rule, Rule::Stored))
     }
 
     /// `u32` or `vec2<u32>`.
@@ -165,7 +179,13 @@ impl Plan {
             }
             // Every cycle goes through a choice between several values.
             if matches!(node.rule, Rule::Choice | Rule::Within(_)) && node.growths > PATIENCE {
-                grown = grown.widened();
+                let widened = grown.widened();
+                let steps = [widened, Interval::STORABLE, Interval::EXTENDED];
+                let is_step = |step: &Interval| step.holds(grown) && *step != Interval::ANY;
+                grown = match self.host {
+                    Host::Wide => widened,
+                    Host::Narrow { .. } => steps.into_iter().find(is_step).unwrap_or(widened),
+                };
             }
             node.interval = Some(grown);
             node.growths += 1;
@@ -177,6 +197,14 @@ impl Plan {
         let input = |at: usize| self.nodes[node.inputs[at]].interval;
         let inputs = (0..node.inputs.len()).filter_map(input);
         Some(match node.rule {
+            Rule::Stored if self.host != Host::Wide => Interval::WORD,
+            Rule::Binary(op) if self.host.rules_out_overflow(op) => {
+                input(0)?.apply_within_a_word(op, input(1)?)
+            }
+            // Rust takes a longer shift for an overflow too.
+            Rule::Shift(op, count) if self.host != Host::Wide => {
+                input(0)?.apply(op, count.min(Interval::exactly(31)))
+            }
             Rule::Choice => inputs.reduce(Interval::join)?,
             Rule::Within(own) if node.inputs.is_empty() => own,
             Rule::Within(own) => inputs.fold(own, Interval::join),
@@ -209,6 +237,14 @@ impl Plan {
     }
 }
 
+impl Host {
+    fn rules_out_overflow(self, op: BinaryOp) -> bool {
+        let Self::Narrow { products_fit } = self else { return false };
+        matches!(op, BinaryOp::Add | BinaryOp::Subtract)
+            || (op == BinaryOp::Multiply && products_fit)
+    }
+}
+
 impl Node {
     fn is_wide(&self) -> bool {
         self.is_seen && self.interval.is_some_and(|interval| !interval.fits_a_word())
@@ -229,6 +265,7 @@ fn rule(inst: &Inst, ranges: &Ranges) -> Rule {
         Op::Convert => Rule::Within(ranges[inst.args[0]].into()),
         Op::Binary(op) if op.is_shift() => Rule::Shift(op, ranges[inst.args[1]].into()),
         Op::Binary(op) => Rule::Binary(op),
+        Op::Unary(_) => Rule::Within(Interval::ANY),
         _ => Rule::Stored,
     }
 }

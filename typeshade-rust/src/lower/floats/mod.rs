@@ -12,7 +12,6 @@ mod texels;
 
 use super::*;
 use crate::library;
-use typeshade_core::glam::Vec4;
 
 /// The library's helpers, each made once for the types that it is called with.
 #[derive(Default)]
@@ -45,16 +44,5 @@ impl Lowerer<'_> {
         let args = args.iter().copied().map(Val::Data).collect();
         let result = self.call_def(def, Type::Void, args, false)?;
         self.read(result)
-    }
-
-    /// `%` of a `Vec4` or a `Vec3A`. Where glam uses SIMD, it floors the quotient and rounds each step.
-    pub(super) fn simd_remainder(&mut self, left: Id, right: Id) -> Flow<Id> {
-        let is_floored = (Vec4::NEG_ONE % 2.0).x > 0.0;
-        if !is_floored {
-            return Ok(self.b.binary(BinaryOp::Remainder, left, right));
-        }
-        let left = self.b.widen(left, self.b.ty(right));
-        let right = self.b.widen(right, self.b.ty(left));
-        self.float_helper("floored_rem", &[left, right])
     }
 }
