@@ -45,6 +45,8 @@ pub struct BakedKernel {
     #[doc(hidden)]
     pub fingerprint: u64,
     #[doc(hidden)]
+    pub needs_64_bits: bool,
+    #[doc(hidden)]
     pub passes: &'static [Option<Baked>],
 }
 
@@ -211,6 +213,11 @@ impl Passes for BakedKernel {
         let Self { path, fingerprint, .. } = *self;
         let is_it = fingerprint == function.fingerprint && is_same_path(path, function.path);
         if is_it { Ok(()) } else { Err(function.launched_from(KernelName { path, fingerprint })) }
+    }
+
+    fn check_32_bits(&self) -> Result<(), Error> {
+        let Self { path, fingerprint, needs_64_bits, .. } = *self;
+        if needs_64_bits { Err(KernelName { path, fingerprint }.needs_64_bits()) } else { Ok(()) }
     }
 
     fn pass(&self, form: Form, variant: Variant) -> Result<Pass, Error> {

@@ -136,8 +136,10 @@ impl Options {
     pub(crate) fn kernel(&self, kernel: &Kernel) -> Result<String, Error> {
         let KernelName { path, fingerprint } = kernel.name;
         let passes = self.passes(|form, variant| pass::of_kernel(kernel, form, variant))?;
+        let needs_64_bits = kernel.check_32_bits().is_err();
         Ok(format!(
-            "{CRATE}::BakedKernel {{ path: {path:?}, fingerprint: {fingerprint}, passes: {passes} }}"
+            "{CRATE}::BakedKernel {{ path: {path:?}, fingerprint: {fingerprint}, \
+            needs_64_bits: {needs_64_bits}, passes: {passes} }}"
         ))
     }
 

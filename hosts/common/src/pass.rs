@@ -89,6 +89,9 @@ pub trait Passes {
     /// Fails unless these are of this function.
     fn fits(&self, function: KernelName) -> Result<(), Error>;
 
+    /// Fails if the function may give another result on a CPU whose `usize` has 32 bits.
+    fn check_32_bits(&self) -> Result<(), Error>;
+
     fn pass(&self, form: Form, variant: Variant) -> Result<Pass, Error>;
 }
 
@@ -99,6 +102,10 @@ impl Passes for Kernel {
 
     fn fits(&self, function: KernelName) -> Result<(), Error> {
         if self.name == function { Ok(()) } else { Err(function.launched_from(self.name)) }
+    }
+
+    fn check_32_bits(&self) -> Result<(), Error> {
+        Kernel::check_32_bits(self)
     }
 
     fn pass(&self, form: Form, variant: Variant) -> Result<Pass, Error> {

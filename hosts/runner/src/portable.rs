@@ -241,6 +241,7 @@ impl Runner {
             return give(portable.on(self)).launch(count);
         }
 
+        self.check_width(key, || entry.check_32_bits())?;
         let zeroed = |count| room::<u32>(count).map(drop).map(|()| vec![0; count]);
         let (dispatch, invoke, mut words) =
             (dispatch_uniform(count_of([count as u64, 1])?), native()?, zeroed(count)?);

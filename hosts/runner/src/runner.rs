@@ -9,7 +9,7 @@ use crate::resident::Cache;
 use crate::{Argument, Buffer, Element, Index, Portable};
 use rayon::prelude::*;
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use typeshade_core::data::Codec;
 use typeshade_core::{Code, Diagnostic, Error};
@@ -48,6 +48,8 @@ pub struct Runner {
     pub(crate) faults: Rc<Faults>,
     /// Each portable `#[shader]` entry that was launched, by the address of its definition.
     pub(crate) entries: Rc<RefCell<HashMap<usize, Portable>>>,
+    /// The identity of each function that was found to mean the same with a 32-bit `usize`.
+    fit_32_bits: Rc<RefCell<HashSet<usize>>>,
 }
 
 /// What a device must have for a route, and all that kernels can use.
@@ -153,6 +155,7 @@ impl Runner {
             passed_over: Rc::default(),
             faults: Rc::default(),
             entries: Rc::default(),
+            fit_32_bits: Rc::default(),
         }
     }
 
@@ -204,6 +207,19 @@ impl Runner {
         self.gpu.iter().zip(&other.gpu).all(|(own, other)| Rc::ptr_eq(&own.0, &other.0))
     }
 
+    /// On a 32-bit CPU, runs a function's `check` until it has passed once.
+    pub(crate) fn check_width(
+        &self,
+        identity: usize,
+        check: impl FnOnce() -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if usize::BITS < 64 && !self.fit_32_bits.borrow().contains(&identity) {
+            check()?;
+            self.fit_32_bits.borrow_mut().insert(identity);
+        }
+        Ok(())
+    }
+
     /// What a kernel's `launch` calls. Only one of the two closures runs.
     #[doc(hidden)]
     pub fn launch<I: Index, R: Element, F: Fn(I) -> R + Sync>(
@@ -228,6 +244,7 @@ impl Runner {
                 Contents::Device(output, doubts)
             }
             None => {
+                self.check_width(passes.identity(), || passes.check_32_bits())?;
                 let (element, mut values) = (native()?, room(count)?);
                 (0..count)
                     .into_par_iter()
