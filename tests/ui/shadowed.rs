@@ -59,4 +59,43 @@ impl<T> Instances for Wrapped<T> {
     fn of_one_instance(&self) {}
 }
 
+#[shader]
+#[derive(Clone, GpuType)]
+struct Cloned<T>(T);
+
+impl Cloned<u32> {
+    fn clone(&self) -> Self {
+        Self(0)
+    }
+
+    fn into(self) -> u32 {
+        0
+    }
+}
+
+#[shader]
+impl<T> From<Cloned<T>> for u32 {
+    fn from(_: Cloned<T>) -> u32 {
+        1
+    }
+}
+
+#[shader]
+fn by_an_inherent_into(cloned: Cloned<u32>) -> u32 {
+    cloned.into()
+}
+
+trait Expecting {
+    fn expect(&self, _: &str) -> u32 {
+        0
+    }
+}
+
+impl Expecting for Option<u32> {}
+
+#[shader]
+fn by_a_plain_expect(number: &Option<u32>) -> u32 {
+    number.expect("a number")
+}
+
 fn main() {}

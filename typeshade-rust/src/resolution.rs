@@ -212,6 +212,15 @@ pub trait OfAnyType {
 
 impl<S, List> OfAnyType for Subject<S, List> {}
 
+/// What `into` can give if it is `Into`'s method, and not an inherent one.
+pub struct OnlyIntoMakes<T>(T);
+
+impl<T> From<T> for OnlyIntoMakes<T> {
+    fn from(value: T) -> Self {
+        Self(value)
+    }
+}
+
 /// What a twin's own methods give, and no other.
 pub struct Unhidden;
 

@@ -8,7 +8,7 @@
 
 use crate::definition::Target;
 use crate::operators::{ConvertsInto, Operator, op};
-use crate::resolution::{IsParameter, Receiver, Subject};
+use crate::resolution::{IsParameter, OnlyIntoMakes, Receiver, Subject};
 use crate::shadowing::Parameters;
 use crate::{Callee, Equals, Hole, Orders, Returning};
 use std::any::type_name;
@@ -171,6 +171,12 @@ impl<L, R> Slot<Two<L, R>> {
     pub fn left(self, value: L) -> L {
         value
     }
+
+    pub fn source(self) -> L {
+        any()
+    }
+
+    pub fn is_into(self, _: OnlyIntoMakes<L>) {}
 
     pub fn converter<F: FnOnce(L) -> R>(self, function: F) -> F {
         function

@@ -18,6 +18,17 @@ impl Own {
     fn depth(&self) -> u32 {
         2
     }
+
+    fn expect(self, _: &str) -> u32 {
+        2
+    }
+}
+
+#[shader]
+impl Own {
+    fn unwrap(self) -> u32 {
+        1
+    }
 }
 
 #[derive(Clone, Copy, GpuType)]
@@ -98,6 +109,13 @@ impl Field for &Own {
     }
 }
 
+#[shader]
+impl<S> From<S> for Moved<S> {
+    fn from(inner: S) -> Self {
+        Self(inner)
+    }
+}
+
 type Same<T> = T;
 
 #[shader]
@@ -122,6 +140,10 @@ fn a_method_that_nothing_hides_is_called() {
         (Own(n).mapped(|at| at * 3), Field::mapped(Moved(Own(n)), |at| at * 3)),
         Moved(Own(n)).join(Own(2), Moved(Own(3))),
         (&Own(n)).at(),
+        {
+            let moved: Moved<Own> = Own(n).into();
+            moved.at()
+        },
     );
 }
 
@@ -132,6 +154,7 @@ fn a_method_that_may_be_hidden_is_refused() {
         Diverges "`Trait::tier(&value)`": Own(n).tier();
         Diverges "`Trait::rank(&value)`": of_its_own(Own(n), Own(n));
         Diverges "`Trait::depth(&value)`": Own(n).depth();
+        Diverges "this `expect` is not": Own(n).expect("a number");
         Diverges "`u32` may have a method `to_be`": n.to_be();
         Diverges "`Trait::mapped(&value)`": Moved(Own(n)).mapped(|at| at);
     }

@@ -159,8 +159,6 @@ impl Recorder {
             .of(args, twin)
     }
 
-    /// The twin calls the method itself, which gives the types and any error. Then it calls the
-    /// companion, on a receiver that is an error if that call was one, so that rustc says no more.
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> Result<Out> {
         // A GPU has no use for the message.
         if call.method == "expect"
@@ -170,8 +168,17 @@ impl Recorder {
             )
         {
             let (method, args) = (Ident::new("unwrap", call.method.span()), Punctuated::new());
-            return self.method_call(&ExprMethodCall { method, args, ..call.clone() });
+            let unwrap = ExprMethodCall { method, args, ..call.clone() };
+            return self.method_call_for(&unwrap, &call.method);
         }
+        self.method_call_for(call, &call.method)
+    }
+
+    /// A call that stands for one of the method `written`.
+    ///
+    /// The twin calls the method itself, which gives the types and any error. Then it calls the
+    /// companion, on a receiver that is an error if that call was one, so that rustc says no more.
+    fn method_call_for(&mut self, call: &ExprMethodCall, written: &Ident) -> Result<Out> {
         let (receiver, args) = (self.expr(&call.receiver)?, self.each(&call.args, Self::argument)?);
         let ExprMethodCall { dot_token: dot, method, turbofish, .. } = call;
         let (span, parentheses) = (method.span(), call.paren_token.span.join());
@@ -179,7 +186,7 @@ impl Recorder {
         if args.is_empty() && method == "into" {
             let slot = self.slot(span);
             let hole = self.hole(quote_spanned!(span=> #slot.converted_into()));
-
+            self.probe_into(&slot, method);
             let source = tie(&slot, "left", &receiver);
             let none = with_arguments(quote!());
             let whole = Out::bare(quote!(#source #dot #method #none));
@@ -221,8 +228,8 @@ impl Recorder {
         if !is_variable(&receiver) {
             twin = quote!(match &#receiver { __receiver => #twin });
         }
-        self.probe_method(&slot, &receiver, method);
-        let head = node("method", span).text(method).number(self.method_hole(&slot, span));
+        self.probe_method(&slot, &receiver, written);
+        let head = node("method", span).text(written).number(self.method_hole(&slot, span));
         Ok(head.of([&receiver].into_iter().chain(&args), spanning(start, parentheses, twin)))
     }
 }

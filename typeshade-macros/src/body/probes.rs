@@ -54,6 +54,15 @@ impl Recorder {
         self.probes.values.push(values);
     }
 
+    /// `slot` has the types of a call of `into`. Only `Into`'s method can also yield an `Only`.
+    pub(super) fn probe_into(&mut self, slot: &Ident, method: &Ident) {
+        if !self.untyped {
+            let probe = quote_spanned!(method.span()=> #slot.is_into(#slot.source().#method()));
+            let probe = self.among_items(probe);
+            self.probes.preparations.push(probe);
+        }
+    }
+
     /// The hole of the call in `slot`. In a generic function, it tells if the method is a parameter's.
     pub(super) fn method_hole(&mut self, slot: &Ident, span: Span) -> Option<usize> {
         if self.type_params.is_empty() {

@@ -56,9 +56,9 @@ pub fn derived_clone(input: DeriveInput, is_copy: bool) -> Result<TokenStream> {
                 const HOLE: #rust::Hole = #rust::Hole::derived_clone(#is_copy);
             }
 
-            // An inherent `clone` would hide the derived one from the CPU.
+            // An inherent `clone`, of any instance of the type, would hide the derived one from the CPU.
             fn is_not_hidden #cloned_parameters () #where_clause {
-                #rust::twin::__same(<#ident #arguments>::clone, <#ident #arguments as ::core::clone::Clone>::clone);
+                #rust::twin::__same(#ident::clone, <#ident #arguments as ::core::clone::Clone>::clone);
             }
         };
     })

@@ -233,12 +233,10 @@ fn operator(block: &ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream>
     let argument = type_argument(path);
 
     // An inherent method of the name would hide this one from the CPU.
-    let proof = match &*method.sig.ident.to_string() {
-        "clone" => Some(quote!(<Self>::clone, <Self as ::core::clone::Clone>::clone)),
-        "from" => Some(quote!(<#argument>::into, <#argument as ::core::convert::Into<Self>>::into)),
-        _ => None,
-    };
-    let proof = proof.map(|pair| quote!(let _ = || #rust::twin::__same(#pair);));
+    let lookup = Subject::of(owner).path;
+    let proof = (method.sig.ident == "clone").then(|| {
+        quote!(let _ = || #rust::twin::__same(#lookup::clone, <Self as ::core::clone::Clone>::clone);)
+    });
     let hole = quote!({ #proof #rust::Hole::call::<#instance>() });
     let hole = match method.sig.ident == "index" {
         true => quote!({

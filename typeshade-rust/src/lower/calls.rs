@@ -26,6 +26,7 @@ impl Lowerer<'_> {
 
     pub(super) fn method(&mut self, node: Node) -> Flow {
         self.check_unhidden(node)?;
+        self.check_expect(node)?;
         let mode = self.receiver_mode(node);
         let access = Access::write_if(mode == "mut");
         let mut receiver = self.base(node, access)?;
@@ -69,6 +70,18 @@ impl Lowerer<'_> {
             &format!("`{ty}` may have a method `{method}` of its own, which the CPU would call in place of the trait's"),
             &format!("name the trait, as in `Trait::{method}(&value)`, or write a `#[shader] impl` of it for this very type"),
         )
+    }
+
+    /// The macros take `expect("..")` for `unwrap()`, which it is only in the library.
+    fn check_expect(&mut self, call: Node) -> Flow<()> {
+        let is_own_unwrap = |def: &Def| def.name.ends_with("unwrap");
+        match self.target(call) {
+            Target::Function(def) if call.text == "expect" && is_own_unwrap(def()) => {
+                self.at(call);
+                self.diverges("this `expect` is not `Option`'s or `Result`'s", "call `unwrap`")
+            }
+            _ => Ok(()),
+        }
     }
 
     /// How a method takes `self`: "value", "ref" or "mut".

@@ -31,7 +31,7 @@ impl Lowerer<'_> {
                 self.depend_on_width();
                 data(self.b.number(Type::U32, 64))
             }
-            "constant" => self.constant(node).map(Val::Data),
+            "constant" => self.constant(node).map(|id| self.unfolded(Val::Data(id))),
             "zero" => {
                 let ty = self.hole_type(node)?;
                 data(self.b.zero(ty))

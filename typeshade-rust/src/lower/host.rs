@@ -10,8 +10,8 @@ use typeshade_core::Error;
 /// The methods of `usize` whose result has another meaning in 32 bits, even in its lower half.
 const BY_WIDTH: &str = "checked_add checked_mul checked_shl checked_shr count_zeros leading_ones \
     leading_zeros overflowing_add overflowing_mul overflowing_neg overflowing_sub reverse_bits \
-    rotate_left rotate_right saturating_add saturating_mul swap_bytes trailing_zeros wrapping_shl \
-    wrapping_shr";
+    rotate_left rotate_right saturating_add saturating_mul swap_bytes trailing_ones trailing_zeros \
+    wrapping_shl wrapping_shr";
 
 /// Fails where the kernel's function may give another result with 32 bits.
 pub(crate) fn check_32_bits(kernel: &Kernel) -> Result<(), Error> {
@@ -78,7 +78,7 @@ impl Lowerer<'_> {
         if BY_WIDTH.split_whitespace().any(|known| known == name) {
             self.depend_on_width();
         }
-        Ok(match name {
+        let result = match name {
             "wrapping_sub" | "wrapping_neg" => Val::Data(self.only_to_compare(result)?),
             "wrapping_add" | "wrapping_mul" | "wrapping_pow" | "unbounded_shl" => {
                 let result = self.read(result)?;
@@ -86,7 +86,20 @@ impl Lowerer<'_> {
                 Val::Data(self.b.binary(BinaryOp::Or, result, upper_bit))
             }
             _ => result,
-        })
+        };
+        Ok(self.unfolded(result))
+    }
+
+    /// Hides a constant that has an upper half, since folding would do away with what looks at it.
+    pub(super) fn unfolded(&mut self, value: Val) -> Val {
+        let is_wide = |id| self.inst(id).and_then(Inst::known_u64) > Some(u32::MAX.into());
+        match value {
+            Val::Data(id) if self.is_for_32_bits && is_wide(id) => {
+                let variable = self.b.var("wide", id);
+                Val::Data(self.b.load(variable))
+            }
+            other => other,
+        }
     }
 
     /// A `usize` that is the same on both hosts, or else past every length on both.

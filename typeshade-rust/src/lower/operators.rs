@@ -10,7 +10,7 @@ fn is_bare_literal(node: Node) -> bool {
 
 impl Lowerer<'_> {
     pub(super) fn operator(&mut self, node: Node) -> Flow {
-        match node.kind {
+        let result = match node.kind {
             "unary" => self.unary(node),
             "binary" => self.binary(node),
             "update" => self.update(node).map(|()| Val::UNIT),
@@ -20,7 +20,8 @@ impl Lowerer<'_> {
                 let left = self.operand(left)?;
                 self.short_circuit(node.kind == "and", left, right).map(Val::Data)
             }
-        }
+        };
+        result.map(|value| self.unfolded(value))
     }
 
     /// The hole of an operator that the author defined.

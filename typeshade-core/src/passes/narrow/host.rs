@@ -6,47 +6,73 @@
 //! count on 64 bits for that, and a release build would wrap without a word.
 
 use super::interval::Interval;
-use super::plan::{Host, Plan, Value};
+use super::plan::{Fitting, Host, Plan, Value};
 use crate::ir::*;
 
 /// The place of the first operation that may see more than the lower half of a `u64`.
 pub fn needs_a_wide_host(program: &Program) -> Option<Span> {
     let functions = program.functions_where(|_, inst| inst.ty == Type::U64);
-    let plan = Plan::of(program, &functions, Host::Narrow { products_fit: true });
-    let with_products = Plan::of(program, &functions, Host::Narrow { products_fit: false });
-    functions.iter().find_map(|&function| {
-        let body = &*program.functions[function].body;
-        let value = |id| Value::Inst(function, id);
-        let differs = |&(id, inst): &(Id, &Inst)| {
-            let mut operands = inst.args.iter().filter(|&&arg| body[arg].ty == Type::U64);
-            let is_stored = match inst.op {
-                Op::Store => plan.is_in_memory(value(inst.args[0])),
-                _ => inst.ty == Type::U64 && plan.is_in_memory(value(id)),
-            };
-            let Some(allowed) = allowed(inst, is_stored) else { return false };
-            let dividend_fits = !divides(inst)
-                || inst.ty != Type::U64
-                || Interval::WORD.holds(with_products.interval(value(inst.args[0])));
-            !(dividend_fits && operands.all(|&arg| allowed.holds(plan.interval(value(arg)))))
-        };
-        body.iter().find(differs).map(|(_, inst)| inst.span)
+    let plan_with = |fitting| Plan::of(program, &functions, Host::Narrow(fitting));
+    let first_outside = |plan: &Plan, allowed: &dyn Fn(Use, usize) -> Option<Interval>| {
+        functions.iter().find_map(|&function| first_outside(program, function, plan, allowed))
+    };
+    let any_operand = |usage, _| match usage {
+        Use::Division | Use::Float => Some(Interval::WORD),
+        Use::Storage => Some(Interval::STORABLE),
+        Use::Comparison => Some(Interval::EXTENDED),
+    };
+    let stored = |usage, _| (usage == Use::Storage).then_some(Interval::STORABLE);
+    let dividend = |usage, at| (usage == Use::Division && at == 0).then_some(Interval::WORD);
+
+    first_outside(&plan_with(Fitting::Products), &any_operand).or_else(|| {
+        let plan = plan_with(Fitting::Memory);
+        match first_outside(&plan, &stored) {
+            // A product may come back out of a struct or an array.
+            Some(_) => first_outside(&plan_with(Fitting::Sums), &dividend),
+            None => first_outside(&plan, &dividend),
+        }
     })
 }
 
-fn divides(inst: &Inst) -> bool {
-    matches!(inst.op, Op::Binary(op) if op.is_division() || op == BinaryOp::ShiftRight)
+/// A way to look at an upper half.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Division,
+    Float,
+    Storage,
+    Comparison,
 }
 
-/// The operands for which an instruction does the same on both hosts. `None` if their lower halves
-/// give its own.
-fn allowed(inst: &Inst, is_stored: bool) -> Option<Interval> {
+/// The first use of a `u64` that may be outside what is `allowed` for that use and operand.
+fn first_outside(
+    program: &Program,
+    function: Handle<Function>,
+    plan: &Plan,
+    allowed: &dyn Fn(Use, usize) -> Option<Interval>,
+) -> Option<Span> {
+    let body = &*program.functions[function].body;
+    let value = |id| Value::Inst(function, id);
+    let is_outside = |&(id, inst): &(Id, &Inst)| {
+        let target = if inst.op == Op::Store { inst.args[0] } else { id };
+        let Some(usage) = usage(inst, plan.is_in_memory(value(target))) else { return false };
+        let is_number = |arg: Id| body[arg].ty == Type::U64 && body[arg].kind == Kind::Value;
+        let mut operands = inst.args.iter().enumerate().filter(|&(_, &arg)| is_number(arg));
+        operands.any(|(at, &arg)| {
+            allowed(usage, at).is_some_and(|allowed| !allowed.holds(plan.interval(value(arg))))
+        })
+    };
+    body.iter().find(is_outside).map(|(_, inst)| inst.span)
+}
+
+/// `None` if the lower halves of its operands give its own.
+fn usage(inst: &Inst, writes_memory: bool) -> Option<Use> {
     match inst.op {
-        _ if divides(inst) => Some(Interval::WORD),
-        _ if is_stored => Some(Interval::STORABLE),
-        Op::Convert => (inst.ty == Type::F32).then_some(Interval::WORD),
-        Op::Binary(op) => op.is_comparison().then_some(Interval::EXTENDED),
-        Op::Intrinsic(Intrinsic::Min | Intrinsic::Max) => Some(Interval::EXTENDED),
+        Op::Binary(op) if op.is_division() || op == BinaryOp::ShiftRight => Some(Use::Division),
+        Op::Binary(op) => op.is_comparison().then_some(Use::Comparison),
+        Op::Intrinsic(Intrinsic::Min | Intrinsic::Max) => Some(Use::Comparison),
+        Op::Convert => (inst.ty == Type::F32).then_some(Use::Float),
+        _ if writes_memory => Some(Use::Storage),
         Op::Store | Op::Call(_) | Op::Return => None,
-        _ => (inst.ty != Type::U64).then_some(Interval::STORABLE),
+        _ => (inst.ty != Type::U64).then_some(Use::Storage),
     }
 }

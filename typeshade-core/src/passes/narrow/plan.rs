@@ -26,7 +26,15 @@ pub(super) enum Host {
     #[default]
     Wide,
     /// As `host` describes.
-    Narrow { products_fit: bool },
+    Narrow(Fitting),
+}
+
+/// What is taken to fit in 32 bits. Each has all that those before it have.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Fitting {
+    Sums,
+    Memory,
+    Products,
 }
 
 /// How a value follows from its inputs.
@@ -184,7 +192,7 @@ impl Plan {
                 let is_step = |step: &Interval| step.holds(grown) && *step != Interval::ANY;
                 grown = match self.host {
                     Host::Wide => widened,
-                    Host::Narrow { .. } => steps.into_iter().find(is_step).unwrap_or(widened),
+                    Host::Narrow(_) => steps.into_iter().find(is_step).unwrap_or(widened),
                 };
             }
             node.interval = Some(grown);
@@ -197,7 +205,7 @@ impl Plan {
         let input = |at: usize| self.nodes[node.inputs[at]].interval;
         let inputs = (0..node.inputs.len()).filter_map(input);
         Some(match node.rule {
-            Rule::Stored if self.host != Host::Wide => Interval::WORD,
+            Rule::Stored if self.host.fits(Fitting::Memory) => Interval::WORD,
             Rule::Binary(op) if self.host.rules_out_overflow(op) => {
                 input(0)?.apply_within_a_word(op, input(1)?)
             }
@@ -238,10 +246,16 @@ impl Plan {
 }
 
 impl Host {
+    fn fits(self, wanted: Fitting) -> bool {
+        matches!(self, Self::Narrow(fitting) if fitting >= wanted)
+    }
+
     fn rules_out_overflow(self, op: BinaryOp) -> bool {
-        let Self::Narrow { products_fit } = self else { return false };
-        matches!(op, BinaryOp::Add | BinaryOp::Subtract)
-            || (op == BinaryOp::Multiply && products_fit)
+        match op {
+            BinaryOp::Add | BinaryOp::Subtract => self.fits(Fitting::Sums),
+            BinaryOp::Multiply => self.fits(Fitting::Products),
+            _ => false,
+        }
     }
 }
 
@@ -265,7 +279,6 @@ fn rule(inst: &Inst, ranges: &Ranges) -> Rule {
         Op::Convert => Rule::Within(ranges[inst.args[0]].into()),
         Op::Binary(op) if op.is_shift() => Rule::Shift(op, ranges[inst.args[1]].into()),
         Op::Binary(op) => Rule::Binary(op),
-        Op::Unary(_) => Rule::Within(Interval::ANY),
         _ => Rule::Stored,
     }
 }
