@@ -24,8 +24,12 @@ pub(super) fn totals<T: Copy, C: Combine<T>, const RUN: usize>(i: usize, values:
 /// `before` is the scan of the totals of the runs.
 #[kernel]
 pub(super) fn prefixes<T: Copy, C: Combine<T>>(i: usize, values: &[T], before: &[T]) -> T {
-    let own = run::<T, C>(values, i / SCANNED * SCANNED, i + 1);
-    if i < SCANNED { own } else { C::combine(before[i / SCANNED - 1], own) }
+    // With one variable, a long element is built in one place. Each more is slow to compile on Mesa.
+    let mut prefix = run::<T, C>(values, i / SCANNED * SCANNED, i + 1);
+    if i >= SCANNED {
+        prefix = C::combine(before[i / SCANNED - 1], prefix);
+    }
+    prefix
 }
 
 /// The kernels that reduce and scan a buffer of `T` by `C`, for a build script to bake.

@@ -204,8 +204,9 @@ fn a_histogram_is_built_and_reduced_in_place() {
     }
     let whole = agree(0.0, |runner| histogram::launch(runner, 40, &WORDS)?.reduce::<Bins>());
     assert_eq!(whole[0].iter().sum::<u32>(), 4000);
-    let [fold, ..] = reduction::<[u32; 256], Bins>();
-    assert_eq!([histogram::definition(), fold].map(long_variables), [[0, 1, 1]; 2]);
+    let [fold, up, down] = reduction::<[u32; 256], Bins>();
+    assert_eq!([histogram::definition(), fold, up, down].map(long_variables), [[0, 1, 1]; 4]);
+    agree(0.0, |runner| histogram::launch(runner, 9, &WORDS)?.scan::<Bins>());
 }
 
 #[test]
