@@ -115,6 +115,17 @@ fn a_constant_of_nine_digits_or_near_zero_is_exact() {
     assert_everywhere(&kernel(declarations, body), &Inputs::new(), &expected);
 }
 
+#[test]
+fn a_tiny_float_override() {
+    let declarations = "override low = 2e-38f; override given: f32; override twice = given * 2;";
+    let body = "var all = array(low, given, twice); return bitcast<u32>(all[i]);";
+    let module = kernel(declarations, body);
+    for given in [f32::MIN_POSITIVE, -4.9e-38, 1e-37] {
+        let expected = [2e-38, given, given * 2.0].map(f32::to_bits);
+        assert_everywhere(&module, &Inputs::new().override_("given", given), &expected);
+    }
+}
+
 /// SwiftShader gives zero for a lane that it knows to have come out of a zero.
 mod a_lane_of_a_zero {
     use super::*;

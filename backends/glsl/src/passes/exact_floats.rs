@@ -8,6 +8,9 @@ use typeshade_core::analysis::Reach;
 use typeshade_core::build::Builder;
 use typeshade_core::ir::*;
 
+/// Firefox may read a decimal up to this one as zero.
+pub(crate) const TINY: f32 = 1e-37;
+
 static EXACT: Native = Native {
     definition: "
 float wgsl_exact(uint bits) {
@@ -57,7 +60,7 @@ fn survives(word: u32) -> bool {
     let is_short = float.abs() < 1e5 && (float * 8.0).fract() == 0.0;
     is_short
         || !float.is_finite()
-        || (float.abs() > 1e-37 && format!("{float:.7e}").parse() == Ok(float))
+        || (float.abs() > TINY && format!("{float:.7e}").parse() == Ok(float))
 }
 
 fn hide(b: &mut Builder, value: Id) -> Id {

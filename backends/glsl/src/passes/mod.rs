@@ -15,6 +15,7 @@ mod switches;
 mod texels;
 mod textures;
 
+pub(crate) use exact_floats::TINY;
 pub(crate) use textures::Unit;
 
 use crate::GlslEs300;

@@ -1,6 +1,7 @@
 //! GLSL's spelling of types, expressions and statements.
 
 use crate::GlslEs300;
+use crate::passes::TINY;
 use typeshade_core::ir::*;
 use typeshade_core::write::{Level, Syntax};
 
@@ -96,8 +97,10 @@ impl Syntax for Spelling {
             Scalar::I32 if word as i32 == i32::MIN => w.text("int(0x80000000u)"),
             Scalar::I32 => w.signed(word as i32),
             Scalar::U32 => w.unsigned(word),
-            // A compiler may read its decimal as zero.
-            _ if float.is_subnormal() => w.show(format_args!("uintBitsToFloat({word:#x}u)")),
+            // Firefox reads its decimal as zero, and any compiler may do so for a subnormal's.
+            _ if float != 0.0 && float.abs() <= TINY => {
+                w.show(format_args!("uintBitsToFloat({word:#x}u)"))
+            }
             _ => w.float(float),
         };
     }
