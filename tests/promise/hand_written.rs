@@ -3,9 +3,11 @@
 //! A test here passes while its driver has the fault, so none runs by default. After an upgrade,
 //! `cargo test --test promise hand_written -- --ignored` says which ways around are still needed.
 
-use crate::rig::{Browser, FIREFOX, SWIFTSHADER, WEBKIT};
+use crate::rig::{Browser, FIREFOX, SWIFTSHADER, WEBKIT, WGPU};
+use pollster::block_on;
 use serde_json::json;
 use std::time::Instant;
+use typeshade::host::wgpu::{self, util::DeviceExt};
 
 /// What a browser's WebGPU makes of the body of a function from the `u32` `zero` to a `u32`.
 fn wgsl(browser: &Browser, body: &str) -> u32 {
@@ -92,4 +94,146 @@ fn llvmpipe_takes_far_longer_with_each_nested_loop() {
         start.elapsed()
     });
     assert!(deep > shallow * 5, "{shallow:?} and {deep:?}");
+}
+
+#[test]
+#[ignore = "shows a fault of a driver"]
+fn mesa_gets_the_end_of_a_run_of_returns_wrong() {
+    let returns = String::from_iter(
+        (1..=100).rev().map(|at| format!("if (zero + 1u == {at}u) {{ return {}u; }}", at * at + 7)),
+    );
+    let body = format!("{returns} return 0u;");
+    assert_eq!([wgsl(&SWIFTSHADER, &body), glsl(&SWIFTSHADER, &body).unwrap()], [8; 2]);
+    assert!(wgsl(&FIREFOX, &body) != 8 && glsl(&WEBKIT, &body).unwrap() != 8);
+}
+
+/// SwiftShader copies the next face's texels into a border around each face, but only as a draw binds
+/// the cube. A dispatch finds the border as it was.
+#[test]
+#[ignore = "shows a fault of a driver"]
+fn swiftshader_joins_the_faces_of_a_cube_only_for_a_draw() {
+    let adapters = block_on(WGPU.instance.enumerate_adapters(wgpu::Backends::VULKAN));
+    let adapter = adapters.iter().find(|adapter| adapter.get_info().name.contains("SwiftShader"));
+    let (device, queue) = block_on(adapter.unwrap().request_device(&Default::default())).unwrap();
+    let source = "@group(0) @binding(0) var cube: texture_cube<f32>;
+        @group(0) @binding(1) var linear: sampler;
+        @group(0) @binding(2) var<storage, read_write> out: f32;
+        @compute @workgroup_size(1) fn at_the_seam() {
+            out = textureSampleLevel(cube, linear, vec3(1, 0, -1), 0).x;
+        }
+        @vertex fn nowhere() -> @builtin(position) vec4f { return vec4f(); }
+        @fragment fn mention() -> @location(0) vec4f { _ = cube; return vec4f(); }";
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Wgsl(source.into()),
+    });
+    let format = wgpu::TextureFormat::Rgba8Unorm;
+    let white = |layers: u32, dimension| {
+        let descriptor = wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: 2, height: 2, depth_or_array_layers: layers },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        };
+        let texels = vec![255; 16 * layers as usize];
+        let texture =
+            device.create_texture_with_data(&queue, &descriptor, Default::default(), &texels);
+        texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+    };
+    let cube = white(6, Some(wgpu::TextureViewDimension::Cube));
+    let linear = device.create_sampler(&wgpu::SamplerDescriptor {
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        ..Default::default()
+    });
+    let [out, read] = [
+        wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
+        wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+    ]
+    .map(|usage| {
+        device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents: &[0; 4],
+            usage,
+        })
+    });
+    let resources = [
+        wgpu::BindingResource::TextureView(&cube),
+        wgpu::BindingResource::Sampler(&linear),
+        out.as_entire_binding(),
+    ];
+    let entries =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+    let entries = Vec::from_iter(entries);
+    let group = |layout: &wgpu::BindGroupLayout, entries: &[wgpu::BindGroupEntry]| {
+        device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+    };
+
+    let compute = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: None,
+        module: &module,
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    let percent_white = || {
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&compute);
+        pass.set_bind_group(0, &group(&compute.get_bind_group_layout(0), &entries), &[]);
+        pass.dispatch_workgroups(1, 1, 1);
+        drop(pass);
+        encoder.copy_buffer_to_buffer(&out, 0, &read, 0, 4);
+        queue.submit([encoder.finish()]);
+        read.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+        device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        let sample: f32 = bytemuck::pod_read_unaligned(&read.get_mapped_range(..).unwrap());
+        read.unmap();
+        (sample * 100.0).round()
+    };
+    assert_eq!(percent_white(), 50.0);
+
+    let render = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: None,
+        vertex: wgpu::VertexState {
+            module: &module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module: &module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[Some(format.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    });
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &white(1, None),
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        })],
+        ..Default::default()
+    });
+    pass.set_pipeline(&render);
+    pass.set_bind_group(0, &group(&render.get_bind_group_layout(0), &entries[..1]), &[]);
+    pass.draw(0..3, 0..1);
+    drop(pass);
+    queue.submit([encoder.finish()]);
+    assert_eq!(percent_white(), 100.0);
 }

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod final_return;
+mod flatten;
 mod items;
 mod packing;
 mod profile;
@@ -51,6 +52,7 @@ impl Wgsl {
         bools::run(&mut b);
         uniform_layout::run(&mut b, UNIFORM_RULES);
         final_return::run(&mut b);
+        flatten::run(&mut b);
         level_sizes::run(&mut b);
         packing::run(&mut b);
         step::run(&mut b);

@@ -5,6 +5,7 @@
 
 mod aggregates;
 mod audit;
+mod depth;
 mod jumps;
 mod limits;
 

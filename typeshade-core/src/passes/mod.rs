@@ -4,6 +4,7 @@ pub mod bools;
 pub(crate) mod dead_code;
 pub mod host_sizes;
 pub mod in_place;
+pub mod jumps;
 pub mod kernel;
 pub mod level_sizes;
 pub(crate) mod narrow;

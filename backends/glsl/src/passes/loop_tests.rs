@@ -6,6 +6,7 @@
 
 use typeshade_core::build::Builder;
 use typeshade_core::ir::*;
+use typeshade_core::passes::jumps::starts_with_test;
 
 pub(super) fn run(b: &mut Builder) {
     for function in b.program().functions.handles() {
@@ -36,9 +37,4 @@ pub(super) fn add_test(b: &mut Builder, opener: Inst) -> Id {
     let next = b.binary_with(BinaryOp::Multiply, before, 3);
     b.store(odd, next);
     opener
-}
-
-pub(super) fn starts_with_test(body: &[Inst]) -> bool {
-    let may_write = |inst: &&Inst| inst.ty == Type::Void || matches!(inst.op, Op::Call(_));
-    body.iter().find(may_write).is_some_and(|first| first.op == Op::While)
 }

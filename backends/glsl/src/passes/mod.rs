@@ -1,7 +1,6 @@
 //! What GLSL ES 3.00 lacks, supplied in the IR.
 
 pub(crate) mod aggregates;
-mod carry;
 mod demote;
 mod exact_floats;
 mod helpers;
@@ -23,7 +22,7 @@ use typeshade_core::Error;
 use typeshade_core::build::Builder;
 use typeshade_core::ir::{Entry, Function, Global, Handle, Program, Stage};
 use typeshade_core::passes::{
-    self, Lowered, bools, level_sizes, uniform_layout, unname, zero_lanes,
+    self, Lowered, bools, jumps, level_sizes, uniform_layout, unname, zero_lanes,
 };
 
 /// WebGL2 lets structs nest four deep, and counts the block as one.
@@ -87,6 +86,11 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
     if !options.native {
         // After every pass that adds a float constant, or takes one out of an array.
         exact_floats::run(b);
+    }
+    if jumps::nests_deeply(b.program()) {
+        // Before `switches`, as it can leave a `switch` with one arm.
+        jumps::split_switches(b);
+        jumps::flag_long_runs(b);
     }
     switches::run(b);
     loop_counts::run(b);

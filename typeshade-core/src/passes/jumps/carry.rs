@@ -1,8 +1,8 @@
 //! Mends a function in which a pass has put an `if` around some values, but not around all their
 //! uses. A variable that is declared before that `if` carries each of them out.
 
-use typeshade_core::build::Builder;
-use typeshade_core::ir::*;
+use crate::build::Builder;
+use crate::ir::*;
 
 pub(super) fn run(b: &mut Builder, function: Handle<Function>) {
     let old = b.program().functions[function].body.clone();
