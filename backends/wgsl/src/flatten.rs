@@ -11,11 +11,11 @@ pub(crate) fn run(b: &mut Builder) {
         return;
     }
     let reach = Reach::of(program, &program.entries);
-    let keeps_jumps = reach.insts(program).any(|(_, _, inst)| rules_out_flags(inst));
-    jumps::split_switches(b);
-    if keeps_jumps {
-        return;
+    if reach.insts(program).any(|(_, _, inst)| rules_out_flags(inst)) {
+        return jumps::split_switches(b);
     }
+    jumps::unnest_branches(b);
+    jumps::split_switches(b);
     jumps::flag_long_runs(b);
     // The derivatives were proved uniform before flags hid that.
     let functions = &mut b.program_mut().functions;

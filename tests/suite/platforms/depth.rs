@@ -98,6 +98,21 @@ fn switches_that_are_long_only_together() {
 }
 
 #[test]
+fn chains_of_else_if_that_are_long_only_together() {
+    for [then, last] in [["r = $;", "return r;"], ["return $ + r;", ""]] {
+        let function = |at: u32| {
+            let chain = each(at * 45..at * 45 + 45, &format!("if i == # {{ {then} }} else "));
+            let next = at + 1;
+            format!(
+                "fn f{at}(i: u32) -> u32 {{ var r = 0u; {chain} {{ return f{next}(i); }} {last} }}"
+            )
+        };
+        let ends = "fn f2(i: u32) -> u32 { return 1; } fn element(i: u32) -> u32 { return f0(i); }";
+        answers(90, &format!("{} {} {ends}", function(0), function(1)));
+    }
+}
+
+#[test]
 fn many_returns() {
     let tests = each(0..100, "let at# = i ^ #; if at# == 0 { return $ + at#; }");
     body_answers(100, &format!("{tests} return 1 + at0 - i;"));

@@ -88,6 +88,7 @@ pub(crate) fn run(program: &Program, options: &GlslEs300) -> Result<Raised, Erro
         exact_floats::run(b);
     }
     if jumps::nests_deeply(b.program()) {
+        jumps::unnest_branches(b);
         // Before `switches`, as it can leave a `switch` with one arm.
         jumps::split_switches(b);
         jumps::flag_long_runs(b);

@@ -1,5 +1,6 @@
-//! Other forms of `switch`, `break`, `continue` and `return`, for drivers that get those wrong.
+//! Other forms of `if`, `switch`, `break`, `continue` and `return`, for drivers that get those wrong.
 
+mod branches;
 mod carry;
 mod continues;
 mod depth;
@@ -29,6 +30,14 @@ fn is_jump(inst: &Inst) -> bool {
 /// `else`. They also inline every call, so the depth of the whole module decides.
 pub fn nests_deeply(program: &Program) -> bool {
     depth::in_a_driver(program) >= DEEP
+}
+
+/// Turns each deep nest of `if`s into a run of them. This comes before the other two steps, and hides
+/// uniformity as [`flag_long_runs`] does.
+pub fn unnest_branches(b: &mut Builder) {
+    for function in b.program().functions.handles() {
+        branches::run(b, function);
+    }
 }
 
 /// Turns each long `switch` into a tree of short ones.
