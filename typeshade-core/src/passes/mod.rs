@@ -4,6 +4,7 @@ pub mod bools;
 pub(crate) mod dead_code;
 pub mod host_sizes;
 pub mod in_place;
+pub mod jumps;
 pub mod kernel;
 pub mod level_sizes;
 pub(crate) mod narrow;
@@ -35,7 +36,7 @@ pub fn lower(b: &mut Builder) -> Lowered {
     // First, while the buffers whose lengths it reads are still buffers.
     let sizes = host_sizes::run(b);
     kernel::to_fragment(b);
-    Lowered { data_textures: storage_to_texture::run(b, None), sizes }
+    Lowered { data_textures: storage_to_texture::run(b), sizes }
 }
 
 /// A mention serves only WebGPU's automatic layouts, which a lowered module has left behind.
