@@ -31,11 +31,11 @@ pub mod builder {
     pub use typeshade_macros::call;
 }
 
-#[cfg(any(feature = "wgpu", feature = "gl"))]
+#[cfg(any(feature = "wgpu", feature = "gl", feature = "kernels"))]
 pub mod host;
 #[cfg(feature = "import")]
 pub use typeshade_import as import;
-#[cfg(any(feature = "runner", feature = "bake"))]
+#[cfg(any(feature = "kernels", feature = "bake"))]
 pub mod runner;
 #[cfg(feature = "bake")]
 pub use typeshade_bake::{self as bake, Baked, BakedKernel, include_baked};
@@ -43,31 +43,46 @@ pub use typeshade_bake::{self as bake, Baked, BakedKernel, include_baked};
 mod snapshot;
 pub use snapshot::snapshot;
 
-/// Keeps these items only with the feature `runner`, which a procedural macro cannot see.
+/// Keeps these items only with the feature `kernels`, which a procedural macro cannot see.
 #[doc(hidden)]
 #[macro_export]
-#[cfg(feature = "runner")]
+#[cfg(feature = "kernels")]
 macro_rules! with_runner {
     ($($item:tt)*) => { $($item)* };
 }
 
 #[doc(hidden)]
 #[macro_export]
-#[cfg(not(feature = "runner"))]
+#[cfg(not(feature = "kernels"))]
 macro_rules! with_runner {
+    ($($item:tt)*) => {};
+}
+
+/// The same for the features `wgpu`, `gl` and `kernels`.
+#[doc(hidden)]
+#[macro_export]
+#[cfg(any(feature = "wgpu", feature = "gl", feature = "kernels"))]
+macro_rules! with_host {
+    ($($item:tt)*) => { $($item)* };
+}
+
+#[doc(hidden)]
+#[macro_export]
+#[cfg(not(any(feature = "wgpu", feature = "gl", feature = "kernels")))]
+macro_rules! with_host {
     ($($item:tt)*) => {};
 }
 
 /// What nearly every program needs: `use typeshade::prelude::*;`.
 pub mod prelude {
-    #[cfg(any(feature = "runner", feature = "bake"))]
+    #[cfg(any(feature = "kernels", feature = "bake"))]
     pub use crate::combine;
     pub use crate::data::{
         ComparisonSampler, Depth, HVec2, HVec3, HVec4, Sampler, Texture1d, Texture2d,
         Texture2dArray, Texture3d, TextureCube, TextureCubeArray,
     };
     pub use crate::intrinsics::*;
-    #[cfg(feature = "runner")]
+    #[cfg(feature = "kernels")]
     pub use crate::runner::{Buffer, Reduce, Route, Runner};
     pub use crate::{
         Backend, BindGroup, Capability, Code, EmitGlsl, EmitWgsl, Enable, GlslEs300, GpuType,

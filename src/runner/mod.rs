@@ -2,11 +2,11 @@
 //! script needs for a [`reduction`].
 
 mod combine;
-#[cfg(feature = "runner")]
+#[cfg(feature = "kernels")]
 mod reduce;
 mod steps;
 
 pub use combine::{Combine, Max, Min, Sum};
 pub use steps::reduction;
-#[cfg(feature = "runner")]
-pub use {reduce::Reduce, typeshade_runner::*};
+#[cfg(feature = "kernels")]
+pub use {reduce::Reduce, typeshade_host::runner::*};

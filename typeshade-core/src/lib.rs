@@ -31,6 +31,6 @@ pub use diagnostic::{Code, Diagnostic, Error, Location, Report};
 #[doc(hidden)]
 pub use few::sort_few;
 pub use module::{Module, Pipeline, no_entry};
-pub use rust_function::{FunctionName, KernelFunction};
+pub use rust_function::{FunctionName, KernelFunction, needs_64_bits};
 pub use write::NameMap;
 pub use {glam, half};

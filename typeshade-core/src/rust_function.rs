@@ -4,7 +4,7 @@ use crate::build::Builder;
 use crate::data::TypeOf;
 use crate::diagnostic::problem;
 use crate::ir::{Id, Type};
-use crate::Error;
+use crate::{Diagnostic, Error};
 
 /// One instance of a `#[kernel]`, from `NAME::definition()`.
 #[derive(Clone, Copy)]
@@ -17,6 +17,8 @@ pub struct KernelFunction {
     pub place: (&'static str, u32, u32),
     /// Builds a call of the function.
     pub lower: fn(&mut Builder, &[Id]) -> Id,
+    /// Does [`check_32_bits`](Self::check_32_bits).
+    pub width_check: fn(&Self) -> Result<(), Error>,
     /// The type of its index.
     pub index: TypeOf,
     /// The type of an element.
@@ -32,13 +34,31 @@ impl KernelFunction {
     /// Builds a call of the function. Its index, the first argument, is a `u32` or a pair of them.
     pub fn call(&self, b: &mut Builder, arguments: &[Id]) -> Id {
         let mut arguments = arguments.to_vec();
-        if b.type_with(self.index) == Type::U64 {
-            let index = b.to_u64(arguments[0]);
-            let last = b.u64((Self::MOST_ELEMENTS - 1).into());
-            arguments[0] = b.at_most(index, last);
-        }
+        arguments[0] = self.bounded(b, arguments[0]);
         (self.lower)(b, &arguments)
     }
+
+    /// The index as the function takes it.
+    pub fn bounded(&self, b: &mut Builder, index: Id) -> Id {
+        if b.type_with(self.index) != Type::U64 {
+            return index;
+        }
+        let index = b.to_u64(index);
+        let last = b.u64((Self::MOST_ELEMENTS - 1).into());
+        b.at_most(index, last)
+    }
+
+    /// Fails with SD0015 if the function may give another result on a CPU whose `usize` has 32 bits.
+    /// The answer is the same on every host.
+    pub fn check_32_bits(&self) -> Result<(), Error> {
+        (self.width_check)(self)
+    }
+}
+
+/// The error for a function that needs a 64-bit CPU.
+pub fn needs_64_bits(what: &str) -> Diagnostic {
+    problem!(Diverges, "{what} may need all 64 bits of a `usize`, and this CPU has 32")
+        .help("compute in `u32`, and write `as usize` last; or run it on a GPU route")
 }
 
 /// Tells one instance of an entry or a kernel from every other, in a build script too.

@@ -31,7 +31,7 @@ pub use entry::{BindGroup, Entry, EntryPoint, Input, Resource, Size, interface_n
 pub use equality::{Equals, Orders};
 pub use gate::{Needs, declarable, gate};
 pub use typeshade_core::{FunctionName, KernelFunction as Kernel};
-pub use lower::{call, module};
+pub use lower::{call, host::check_32_bits, module};
 pub use operators::{Builtin, ConvertsInto, Operator, op};
 pub use typeshade_core::capability::Mask;
 pub use typeshade_core::data::TypeOf;

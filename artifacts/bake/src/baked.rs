@@ -71,6 +71,8 @@ pub struct BakedKernel {
     #[doc(hidden)]
     pub fingerprint: u64,
     #[doc(hidden)]
+    pub needs_64_bits: bool,
+    #[doc(hidden)]
     pub passes: &'static [BakedPass],
 }
 
@@ -224,6 +226,13 @@ impl Passes for BakedKernel {
 
     fn function(&self) -> FunctionName<'_> {
         FunctionName { path: self.path, fingerprint: self.fingerprint }
+    }
+
+    fn check_32_bits(&self) -> Result<(), Error> {
+        if self.needs_64_bits {
+            return Err(typeshade_core::needs_64_bits(&format!("`{}`", self.path)).into());
+        }
+        Ok(())
     }
 
     fn pass(&self, target: Target, variant: Variant) -> Result<Pass, Error> {

@@ -141,8 +141,10 @@ impl Options {
         let FunctionName { path, fingerprint } = kernel.name;
         let compiler = self.compiler();
         let passes = self.passes(|target, variant| compiler.pass_of_kernel(kernel, target, variant))?;
+        let needs_64_bits = kernel.check_32_bits().is_err();
         Ok(format!(
-            "{CRATE}::BakedKernel {{ path: {path:?}, fingerprint: {fingerprint}, passes: &[{passes}] }}"
+            "{CRATE}::BakedKernel {{ path: {path:?}, fingerprint: {fingerprint}, \
+            needs_64_bits: {needs_64_bits}, passes: &[{passes}] }}"
         ))
     }
 

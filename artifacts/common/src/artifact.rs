@@ -26,8 +26,6 @@ impl Target {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Artifact {
-    /// A hash of its text. With its constants, that tells it from every other.
-    pub hash: u64,
     /// The entry's name, as authored.
     pub entry: String,
     /// Its stage.
@@ -190,7 +188,6 @@ impl Artifact {
     /// Adds `by` to the number of each binding, to make room for a stage from another module.
     pub fn shift_bindings(&mut self, by: u32) {
         self.bindings.iter_mut().for_each(|binding| binding.slot.binding += by);
-        self.hash = self.hash.rotate_left(1) ^ u64::from(by);
         if let Code::Wgsl { text, .. } = &mut self.code {
             *text = text.replace("@binding(", &format!("@binding({by}+"));
         }

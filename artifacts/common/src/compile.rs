@@ -2,7 +2,6 @@
 
 use crate::artifact::*;
 use crate::needs::{self, Language, Needs};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use typeshade_core::analysis::Reach;
 use typeshade_core::build::Builder;
 use typeshade_core::ir::{self, BuiltIn, Global, Handle, Leaf, Program, Slot, Stage};
@@ -22,15 +21,6 @@ pub struct Compiler {
     pub minify: bool,
     /// The precision of floats in GLSL's fragment shaders.
     pub precision: Precision,
-}
-
-/// Where the text gets the length of a storage buffer.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Lengths {
-    /// From the buffer, unless that is a texture.
-    OfBuffers,
-    /// From a uniform, so that a buffer can stand for an empty slice.
-    FromHost,
 }
 
 impl Compiler {
@@ -75,7 +65,7 @@ impl Compiler {
                 return Err(problem.help("launch a portable entry with a `Runner`").into());
             }
         }
-        self.compile(&module, target, Lengths::OfBuffers, overrides)
+        self.compile(&module, target, overrides)
     }
 
     /// Compiles a module that has one entry.
@@ -83,10 +73,9 @@ impl Compiler {
         self,
         authored: &Module,
         target: Target,
-        lengths: Lengths,
         overrides: &Overrides,
     ) -> Result<Artifact, Error> {
-        let (module, sizes) = lower_storage(authored, target, lengths)?;
+        let (module, sizes) = lower_storage(authored, target)?;
         let reflection = module.reflect();
         let mut bindings = bindings(&authored.reflect(), &reflection, sizes);
         let mut constants = constants(&module, &reflection, overrides)?;
@@ -100,13 +89,7 @@ impl Compiler {
             Language::Glsl if cfg!(feature = "glsl") => self.write_glsl(&module, overrides, &mut bindings, &mut constants)?,
             _ => unreachable!("each host turns its language on"),
         };
-        let hasher = BuildHasherDefault::<DefaultHasher>::new();
-        let hash = match &code {
-            Code::Wgsl { text, .. } => hasher.hash_one((text, &entry.name)),
-            Code::Glsl(glsl) => hasher.hash_one((&glsl.head, &glsl.body, &glsl.blocks)),
-        };
         Ok(Artifact {
-            hash,
             entry: entry.name.clone(),
             stage: entry.stage,
             code,
@@ -130,7 +113,9 @@ impl Compiler {
         let stage = self.glsl(overrides).emit_stage(module)?;
         constants.retain_mut(|constant| {
             let used = stage.overrides.iter().find(|(name, _)| *name == constant.name);
-            used.map(|(_, emitted)| constant.key.clone_from(emitted)).is_some()
+            let Some((_, emitted)) = used else { return false };
+            constant.key = stage.names.short(emitted).unwrap_or(emitted).into();
+            true
         });
         let mut blocks = Vec::new();
         for block in stage.bindings.blocks {
@@ -171,18 +156,13 @@ impl Compiler {
 /// The slot of the uniform with the sizes, and the name of the resource that each is of.
 type Sizes = (Slot, Vec<String>);
 
-fn lower_storage(
-    module: &Module,
-    target: Target,
-    lengths: Lengths,
-) -> Result<(Module, Option<Sizes>), Error> {
-    let has_storage = module.required_features().contains(Capability::StorageBuffer);
-    let texel_row = target.texel_row.filter(|_| has_storage);
-    if texel_row.is_none() && lengths == Lengths::OfBuffers {
+/// The lengths of buffers come from a uniform, so that a buffer can stand for an empty slice.
+fn lower_storage(module: &Module, target: Target) -> Result<(Module, Option<Sizes>), Error> {
+    if !module.required_features().contains(Capability::StorageBuffer) {
         return Ok((module.clone(), None));
     }
     let mut b = Builder::from(module.program().clone());
-    let sizes = match texel_row {
+    let sizes = match target.texel_row {
         Some(row) => {
             passes::drop_mentions(&mut b);
             storage_to_texture::run_with_rows(&mut b, row)

@@ -12,6 +12,6 @@ pub mod pass;
 mod shader;
 
 pub use artifact::*;
-pub use compile::{Compiler, Lengths};
+pub use compile::Compiler;
 pub use needs::Needs;
 pub use shader::{Artifacts, EntryOutline, Outline, Shader};

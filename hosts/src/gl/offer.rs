@@ -1,11 +1,13 @@
 //! GL's extensions and limits, in the words that all hosts share.
 
-use crate::platform;
+use super::platform;
+use crate::negotiation::{Abilities, Adapter, Offer};
 use glow::HasContext;
-use typeshade_core::{Backend, Error, host_features_for};
-use typeshade_host::{Abilities, Adapter, Offer, Shader, host_glsl};
+use typeshade_artifact::Compiler;
+use typeshade_artifact::needs::Language;
+use typeshade_core::Backend;
 
-const IS_WEB: bool = cfg!(target_arch = "wasm32");
+pub(super) const IS_WEB: bool = cfg!(target_arch = "wasm32");
 
 /// Each WebGPU feature that GL can have, with all the extensions that it takes in WebGL2 and natively.
 const FEATURES: &[(&str, &[&str], &[&str])] = &[
@@ -46,6 +48,7 @@ const FEATURES: &[(&str, &[&str], &[&str])] = &[
 
 /// Each WebGPU limit that GL has, as the least of some of its own.
 const LIMITS: &[(&str, &[u32])] = &[
+    ("maxTextureDimension1D", &[glow::MAX_TEXTURE_SIZE]),
     ("maxTextureDimension2D", &[glow::MAX_TEXTURE_SIZE, glow::MAX_RENDERBUFFER_SIZE]),
     ("maxTextureDimension3D", &[glow::MAX_3D_TEXTURE_SIZE]),
     ("maxTextureArrayLayers", &[glow::MAX_ARRAY_TEXTURE_LAYERS]),
@@ -57,16 +60,24 @@ const LIMITS: &[(&str, &[u32])] = &[
         "maxUniformBuffersPerShaderStage",
         &[glow::MAX_VERTEX_UNIFORM_BLOCKS, glow::MAX_FRAGMENT_UNIFORM_BLOCKS],
     ),
-    ("maxDynamicUniformBuffersPerPipelineLayout", &[glow::MAX_UNIFORM_BUFFER_BINDINGS]),
     ("maxUniformBufferBindingSize", &[glow::MAX_UNIFORM_BLOCK_SIZE]),
     ("minUniformBufferOffsetAlignment", &[glow::UNIFORM_BUFFER_OFFSET_ALIGNMENT]),
+    ("maxVertexBuffers", &[glow::MAX_VERTEX_ATTRIBS]),
     ("maxVertexAttributes", &[glow::MAX_VERTEX_ATTRIBS]),
     ("maxInterStageShaderVariables", &[glow::MAX_VARYING_VECTORS]),
     ("maxColorAttachments", &[glow::MAX_DRAW_BUFFERS]),
 ];
 
+/// The limits that no context is asked for. GL's sizes are signed, and WebGL2's strides are bytes.
+const FIXED_LIMITS: [(&str, u64); 3] = [
+    ("maxBufferSize", i32::MAX as u64 & !15),
+    ("maxVertexBufferArrayStride", 255),
+    ("maxColorAttachmentBytesPerSample", 128),
+];
+
 /// All that a context has. A context needs no asking, so this activates every feature in it.
-pub(crate) fn of_context(gl: &glow::Context, context: &platform::Context) -> Offer {
+pub(super) fn of_context(context: &platform::Context) -> Offer {
+    let gl = &context.gl;
     let is_listed = |name: &&str| gl.supported_extensions().contains(*name);
     let mut has = Abilities::default();
     for &(feature, web, native) in FEATURES {
@@ -77,7 +88,7 @@ pub(crate) fn of_context(gl: &glow::Context, context: &platform::Context) -> Off
         }
     }
     has.extensions.extend(
-        host_glsl(&[])
+        Compiler::LIVE.glsl(&[])
             .profile()
             .features
             .iter()
@@ -89,6 +100,7 @@ pub(crate) fn of_context(gl: &glow::Context, context: &platform::Context) -> Off
     };
     has.limits
         .extend(LIMITS.iter().map(|&(name, parameters)| (name, least(parameters).unwrap_or(0))));
+    has.limits.extend(FIXED_LIMITS);
 
     // A browser names the hardware only through this extension.
     let renderer = if is_listed(&"WEBGL_debug_renderer_info") { 0x9246 } else { glow::RENDERER };
@@ -97,19 +109,6 @@ pub(crate) fn of_context(gl: &glow::Context, context: &platform::Context) -> Off
     Offer {
         adapter: Adapter { name, api: if IS_WEB { "WebGL2" } else { "OpenGL ES" }.into(), driver },
         has,
-        needs,
+        language: Language::Glsl,
     }
-}
-
-fn needs(module: &dyn Shader) -> Result<Abilities, Error> {
-    let mut needs = Abilities::default();
-    needs
-        .extensions
-        .extend(host_features_for(&host_glsl(&[]), &module.reflect().required_features)?);
-    let limits = module
-        .limits(false)?
-        .iter()
-        .filter(|(name, _)| LIMITS.iter().any(|known| known.0 == *name));
-    needs.limits.extend(limits.map(|(name, value)| (name, u64::from(value))));
-    Ok(needs)
 }

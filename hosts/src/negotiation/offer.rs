@@ -1,8 +1,9 @@
 //! What an adapter has, what a module needs of it, and the deal between the two.
 
-use crate::Request;
-use crate::Shader;
+use super::request::Request;
 use std::collections::{BTreeMap, BTreeSet};
+use typeshade_artifact::Needs;
+use typeshade_artifact::needs::Language;
 use typeshade_core::{Code, Diagnostic, Error, Report};
 
 /// Which device this is.
@@ -24,7 +25,7 @@ impl std::fmt::Display for Adapter {
     }
 }
 
-/// Features and limits: those that something has, or those that it needs.
+/// The features and limits that an adapter or a device has.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Abilities {
@@ -44,8 +45,8 @@ pub struct Offer {
     pub adapter: Adapter,
     /// All that it has.
     pub has: Abilities,
-    /// What a module needs on this host. Fails if the host's language cannot spell it.
-    pub needs: fn(&dyn Shader) -> Result<Abilities, Error>,
+    /// The language that its host compiles.
+    pub language: Language,
 }
 
 /// Whether one value of a limit allows all that another does. A lower alignment allows more.
@@ -54,29 +55,46 @@ pub(crate) fn covers(limit: &str, value: u64, other: u64) -> bool {
 }
 
 impl Offer {
-    /// One diagnostic that names all that `who` needs and this lacks.
-    pub(crate) fn check(&self, who: &str, module: &dyn Shader) -> Result<Abilities, Error> {
-        self.meet(who, (self.needs)(module)?)
-    }
-
-    pub(crate) fn meet(&self, who: &str, needs: Abilities) -> Result<Abilities, Error> {
+    /// Fails with one diagnostic that names all that `who` needs and this lacks.
+    pub(crate) fn meets(&self, who: &str, needs: &Needs) -> Result<(), Error> {
         let has = &self.has;
         let sets = [(&needs.features, &has.features), (&needs.extensions, &has.extensions)];
         let names = sets
             .into_iter()
-            .flat_map(|(needs, has)| needs.iter().filter(|name| !has.contains(*name)));
-        let limits = needs.limits.iter().filter_map(|(name, &needed)| {
-            let allowed = has.limits.get(name).copied().unwrap_or(0);
-            (allowed < needed).then(|| format!("a `{name}` of {needed} (it allows {allowed})"))
+            .flat_map(|(needs, has)| needs.iter().filter(|name| !has.contains(name.as_str())));
+        let limits = needs.limits.iter().filter_map(|(name, needed)| {
+            let allowed = has.limits.get(name.as_str()).copied().unwrap_or(0);
+            (allowed < *needed).then(|| format!("a `{name}` of {needed} (it allows {allowed})"))
         });
         let missing: Vec<_> = names.map(|name| format!("`{name}`")).chain(limits).collect();
         if missing.is_empty() {
-            return Ok(needs);
+            return Ok(());
         }
         let message = format!("{} lacks {}, which {who} needs", self.adapter, missing.join(", "));
         Err(Diagnostic::new(Code::DeviceLacks, message)
             .help("run a fallback module on this device")
             .into())
+    }
+
+    /// All that a request needs. Fails with all of it that this lacks.
+    pub(crate) fn required_by(&self, request: &Request) -> Result<Vec<Needs>, Error> {
+        let modules = request.modules.iter().map(|(name, module)| (name, module.needs(self.language)));
+        let stated = request.needed.iter().map(|(name, needs)| (name, Ok(needs.clone())));
+        let mut met = Vec::new();
+        let mut problems = Vec::new();
+        for (name, needs) in modules.chain(stated) {
+            match needs {
+                Ok(needs) => match self.meets(&format!("`{name}`"), &needs) {
+                    Ok(()) => met.push(needs),
+                    Err(lack) => problems.extend_from_slice(lack.diagnostics()),
+                },
+                Err(unspelled) => problems.extend(unspelled.diagnostics().iter().map(|problem| {
+                    problem.clone().note(format!("so {} cannot run `{name}`", self.adapter))
+                })),
+            }
+        }
+        Report::from(problems).into_result()?;
+        Ok(met)
     }
 
     /// What to ask of this adapter: `baseline`, all that the modules need, and what it has of the
@@ -86,35 +104,17 @@ impl Offer {
         request: &Request,
         baseline: &BTreeMap<&str, u64>,
     ) -> Result<Abilities, Error> {
-        let (mut deal, mut met, mut problems) = (Abilities::default(), Vec::new(), Vec::new());
-        let mut wanted: Vec<(&str, u64)> =
-            baseline.iter().map(|(&name, &value)| (name, value)).collect();
-        let modules = request.modules.iter().map(|(name, module)| (name, (self.needs)(module)));
-        for (name, needs) in
-            modules.chain(request.needed.iter().map(|(name, needs)| (name, Ok(needs.clone()))))
-        {
-            match needs.and_then(|needs| self.meet(&format!("`{name}`"), needs)) {
-                Ok(needs) => met.push(needs),
-                Err(error) => {
-                    problems.extend(error.diagnostics().iter().map(|problem| match problem.code {
-                        Code::DeviceLacks => problem.clone(),
-                        _ => {
-                            problem.clone().note(format!("so {} cannot run `{name}`", self.adapter))
-                        }
-                    }))
-                }
-            }
-        }
-        Report::from(problems).into_result()?;
+        let mut met = self.required_by(request)?;
+        let optional = request.optional.iter().filter_map(|module| module.needs(self.language).ok());
+        met.extend(optional.filter(|needs| self.meets("", needs).is_ok()));
 
-        met.extend(request.optional.iter().filter_map(|module| self.check("", module).ok()));
-        for needs in met {
-            deal.features.extend(needs.features);
-            wanted.extend(needs.limits);
-        }
+        let mut deal = Abilities::default();
+        let features = met.iter().flat_map(|needs| &needs.features).chain(&request.features);
+        deal.features.extend(features.filter_map(|name| self.has.features.get(&**name)));
 
-        deal.features
-            .extend(request.features.iter().filter_map(|wish| self.has.features.get(&**wish)));
+        let mut wanted = Vec::from_iter(baseline.iter().map(|(&name, &value)| (name, value)));
+        let limits = met.iter().flat_map(|needs| &needs.limits);
+        wanted.extend(limits.map(|(name, value)| (&**name, *value)));
         if request.everything {
             deal.features.extend(&self.has.features);
             wanted.extend(self.has.limits.clone());

@@ -1,26 +1,44 @@
 //! The one record of what a device can do.
 
-use crate::offer::covers;
-use crate::{Abilities, Adapter, Offer, Refusal, Request, Shader, Tier};
+use super::offer::{Abilities, Adapter, Offer, covers};
+use super::request::{Request, TIMESTAMPS};
+use super::routes::Refusal;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
+use typeshade_artifact::Needs;
+use typeshade_artifact::needs::Language;
 use typeshade_core::{Code, Diagnostic, Error};
 
-pub(crate) const TIMESTAMPS: &str = "timestamp-query";
+/// How timings are made, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+pub enum Tier {
+    /// There are none.
+    Off,
+    /// One for each frame, from its first pass until the CPU sees its end. It includes queueing.
+    WallClock,
+    /// One for each pass, by the GPU's own clock.
+    Timestamps,
+}
 
-/// What one device was granted, and what follows from that. A clone shares it.
-///
-/// It ends with its device: after a loss, it verifies nothing.
-#[derive(Clone, Debug)]
-pub struct Record(Arc<Inner>);
+impl fmt::Display for Tier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["off", "wall clock", "GPU timestamps"][*self as usize])
+    }
+}
 
-#[derive(Debug)]
-struct Inner {
-    facts: Facts,
+/// What the clones of a record share.
+struct Shared {
     offer: Offer,
+    request: Request,
     end: OnceLock<End>,
-    cuts_loops: OnceLock<bool>,
+}
+
+impl fmt::Debug for Shared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.end.get().fmt(f)
+    }
 }
 
 /// How a device ended.
@@ -32,11 +50,12 @@ pub enum End {
     Lost(String),
 }
 
-/// The contents of a [`Record`].
-#[derive(Clone, Debug, PartialEq)]
+/// What one device was granted, and what follows from that.
+///
+/// It ends with its device, and so do its clones: after a loss, it verifies nothing.
+#[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
-#[non_exhaustive]
-pub struct Facts {
+pub struct Record {
     /// Which device it is.
     pub adapter: Adapter,
     /// Its features and limits.
@@ -55,6 +74,8 @@ pub struct Facts {
     pub filters_float_elevation: bool,
     /// The routes that were tried before this one.
     pub refusals: Vec<Refusal>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    shared: Arc<Shared>,
 }
 
 /// The best format that a device has for colour tiles with alpha.
@@ -79,8 +100,9 @@ impl TileFormat {
 
 impl Record {
     /// The record of a device that exists. Fails unless it meets the request's needs.
+    #[doc(hidden)]
     pub fn new(device: Offer, request: &Request, refusals: Vec<Refusal>) -> Result<Self, Error> {
-        device.negotiate(request, &BTreeMap::new())?;
+        device.required_by(request)?;
         let Abilities { features, limits, .. } = &device.has;
         let unknown = request
             .limits
@@ -100,7 +122,7 @@ impl Record {
         let tiles = formats
             .find(|(feature, _)| features.contains(*feature))
             .map_or(TileFormat::Uncompressed, |found| found.1);
-        let facts = Facts {
+        Ok(Self {
             adapter: device.adapter.clone(),
             granted: device.has.clone(),
             refused: refused.cloned().collect(),
@@ -114,13 +136,8 @@ impl Record {
             tile_bytes_per_texel: if tiles == TileFormat::Uncompressed { 4 } else { 1 },
             filters_float_elevation: features.contains("float32-filterable"),
             refusals,
-        };
-        Ok(Self(Arc::new(Inner {
-            facts,
-            offer: device,
-            end: OnceLock::new(),
-            cuts_loops: OnceLock::new(),
-        })))
+            shared: Arc::new(Shared { offer: device, request: request.clone(), end: OnceLock::new() }),
+        })
     }
 
     /// Whether the device has this WebGPU feature.
@@ -128,14 +145,18 @@ impl Record {
         self.granted.features.contains(feature)
     }
 
-    /// The device's value of a WebGPU limit. Zero for one that it does not have.
-    pub fn limit(&self, name: &str) -> u64 {
-        self.granted.limits.get(name).copied().unwrap_or(0)
+    /// The device's value of a WebGPU limit, such as `"maxTextureDimension2D"`.
+    ///
+    /// Fails for a name that this device has no limit by.
+    pub fn limit(&self, name: &str) -> Result<u64, Error> {
+        let known = self.granted.limits.get(name).copied();
+        let message = || format!("{} has no limit named `{name}`", self.adapter);
+        Ok(known.ok_or_else(|| Diagnostic::new(Code::DeviceLacks, message()))?)
     }
 
     /// Fails unless `needed` is within a limit.
     pub fn require(&self, limit: &str, needed: u64) -> Result<(), Error> {
-        let allowed = self.limit(limit);
+        let allowed = self.limit(limit)?;
         if needed <= allowed {
             return Ok(());
         }
@@ -144,29 +165,32 @@ impl Record {
         Err(Diagnostic::new(Code::DeviceLacks, message).into())
     }
 
-    /// What a module needs of this device, if the device has all of it.
-    pub fn verify(&self, module: &dyn Shader) -> Result<Abilities, Error> {
-        self.alive()?;
-        self.0.offer.check("the module", module)
-    }
-
     /// Fails unless the device has these, which `what` needs.
-    pub fn meets(&self, what: &str, needs: Abilities) -> Result<(), Error> {
-        self.0.offer.meet(what, needs).map(drop)
+    pub fn meets(&self, what: &str, needs: &Needs) -> Result<(), Error> {
+        self.shared.offer.meets(what, needs)
     }
 
-    /// Where a host keeps whether the driver ends long loops early, once it has run one to see.
-    #[doc(hidden)]
-    pub fn cuts_loops(&self) -> &OnceLock<bool> {
-        &self.0.cuts_loops
+    /// Fails unless the device has a feature, which `what` needs.
+    pub(crate) fn require_feature(&self, feature: &str, what: &str) -> Result<(), Error> {
+        self.meets(what, &Needs { features: vec![feature.into()], ..Needs::default() })
+    }
+
+    pub(crate) fn language(&self) -> Language {
+        self.shared.offer.language
+    }
+
+    /// What the device was booted for.
+    pub(crate) fn request(&self) -> &Request {
+        &self.shared.request
     }
 
     /// How the device ended, if it has.
     pub fn end(&self) -> Option<&End> {
-        self.0.end.get()
+        self.shared.end.get()
     }
 
     /// Fails if the device has ended.
+    #[inline]
     pub fn alive(&self) -> Result<(), Diagnostic> {
         let problem =
             |what| Diagnostic::new(Code::DeviceLost, format!("{} was {what}", self.adapter));
@@ -180,32 +204,19 @@ impl Record {
     }
 
     /// Notes the device's end, and tells the request's handler of a loss. Only the first counts.
-    pub fn set_end(&self, end: End, request: &Request) {
+    #[doc(hidden)]
+    pub fn set_end(&self, end: End) {
         let is_loss = end != End::Closed;
-        if let (Ok(()), Err(loss), true) = (self.0.end.set(end), self.alive(), is_loss) {
-            request.report(&loss);
+        let is_first = self.shared.end.set(end).is_ok();
+        if is_loss && is_first && let Err(loss) = self.alive() {
+            self.request().report(&loss);
         }
     }
 
     /// The error for something that the driver refused, with its own words.
-    pub fn refusal(&self, what: &str, log: impl fmt::Display) -> Diagnostic {
+    pub(crate) fn refusal(&self, what: &str, log: impl fmt::Display) -> Diagnostic {
         Diagnostic::new(Code::Driver, format!("{} refused {what}", self.adapter))
             .note(log.to_string())
-    }
-}
-
-impl std::ops::Deref for Record {
-    type Target = Facts;
-
-    fn deref(&self) -> &Facts {
-        &self.0.facts
-    }
-}
-
-#[cfg(feature = "serde")]
-impl serde::Serialize for Record {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.facts.serialize(serializer)
     }
 }
 
@@ -217,7 +228,7 @@ impl fmt::Display for Record {
         let clamped = self
             .clamped
             .iter()
-            .map(|(name, wished)| format!("{name} from {wished} to {}", self.limit(name)));
+            .map(|(name, wished)| format!("{name} from {wished} to {}", self.granted.limits[&**name]));
         writeln!(f, "adapter:   {}", self.adapter)?;
         for Refusal { route, reason } in &self.refusals {
             writeln!(f, "passed by: {route}: {}", reason.lines().next().unwrap_or_default())?;

@@ -1,8 +1,10 @@
 //! What an app asks of a device.
 
-use crate::{Abilities, Shader};
 use std::sync::Arc;
+use typeshade_artifact::{Artifacts, Needs, Shader};
 use typeshade_core::Diagnostic;
+
+pub(crate) const TIMESTAMPS: &str = "timestamp-query";
 
 /// The modules that an app must run, and what it would like besides.
 ///
@@ -10,9 +12,9 @@ use typeshade_core::Diagnostic;
 #[derive(Clone)]
 #[must_use]
 pub struct Request {
-    pub(crate) modules: Vec<(String, Arc<dyn Shader>)>,
-    pub(crate) needed: Vec<(String, Abilities)>,
-    pub(crate) optional: Vec<Arc<dyn Shader>>,
+    pub(crate) modules: Vec<(String, Arc<dyn Artifacts>)>,
+    pub(crate) needed: Vec<(String, Needs)>,
+    pub(crate) optional: Vec<Arc<dyn Artifacts>>,
     pub(crate) features: Vec<String>,
     pub(crate) limits: Vec<(String, u64)>,
     pub(crate) everything: bool,
@@ -53,19 +55,19 @@ impl Request {
 
     /// A module that the device must run. Errors call it by `name`.
     pub fn need(mut self, name: &str, module: &dyn Shader) -> Self {
-        self.modules.push((name.into(), module.share()));
+        self.modules.push((name.into(), module.artifacts().share()));
         self
     }
 
     /// Features and limits that the device must have, for work with no module yet. Errors call it `what`.
-    pub fn need_abilities(mut self, what: &str, abilities: Abilities) -> Self {
-        self.needed.push((what.into(), abilities));
+    pub fn need_abilities(mut self, what: &str, needs: Needs) -> Self {
+        self.needed.push((what.into(), needs));
         self
     }
 
     /// A module to be able to run where the adapter has all that it needs.
     pub fn wish_for(mut self, module: &dyn Shader) -> Self {
-        self.optional.push(module.share());
+        self.optional.push(module.artifacts().share());
         self
     }
 
@@ -90,7 +92,7 @@ impl Request {
 
     /// Turns profiling on, with GPU timestamps where the adapter has them.
     pub fn profile(self) -> Self {
-        Self { profiling: true, ..self.wish([crate::record::TIMESTAMPS]) }
+        Self { profiling: true, ..self.wish([TIMESTAMPS]) }
     }
 
     /// How often to ask an adapter that fails for no stated lack. Three, unless this says.
@@ -104,13 +106,8 @@ impl Request {
         Self { handler: Arc::new(handler), ..self }
     }
 
-    /// The modules that it needs.
-    pub fn modules(&self) -> impl Iterator<Item = &dyn Shader> {
-        self.modules.iter().map(|(_, module)| &**module)
-    }
-
     /// Hands a problem to the handler.
-    pub fn report(&self, problem: &Diagnostic) {
+    pub(crate) fn report(&self, problem: &Diagnostic) {
         (self.handler)(problem);
     }
 }

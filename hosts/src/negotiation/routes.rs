@@ -1,6 +1,6 @@
 //! Trying one route to a device after another.
 
-use crate::Request;
+use super::request::Request;
 use typeshade_core::{Code, Diagnostic, Error};
 
 /// Why one route gave no device.

@@ -5,9 +5,8 @@ use super::definition::Definition;
 use super::entry::{is_from, parameters};
 use crate::resource::pointee;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
-use syn::spanned::Spanned;
 use syn::{
     Error, Generics, Ident, ItemFn, Pat, PatType, Result, ReturnType, Signature, Type, parse_quote,
 };
@@ -146,6 +145,21 @@ impl Launch {
     }
 }
 
+/// The closure that binds the arguments for a GPU.
+fn give(given: &[Parameter]) -> TokenStream {
+    let bound = given.iter().filter(|parameter| !matches!(parameter.kind, Kind::Override));
+    let each = bound.map(|parameter @ Parameter { name, text, kind, .. }| {
+        let hash = quote!(const { ::typeshade::host::signature::hash(#text) });
+        let reference = parameter.reference();
+        match kind {
+            Kind::Slice(_) | Kind::Texture => quote!(__binder.give(#hash, #name);),
+            Kind::Sampler => quote!(__binder.give(#hash, #reference);),
+            _ => quote!(__binder.give_value(#hash, #reference);),
+        }
+    });
+    quote!(&|__binder| { #(#each)* })
+}
+
 const LAUNCH: &str =
     "Runs the kernel for each index below `size`. The elements stay on the runner's device.";
 
@@ -162,28 +176,19 @@ pub fn of_function(function: &ItemFn, definition: &Definition) -> Result<TokenSt
     };
     let given: Vec<_> =
         inputs.enumerate().map(|input| Parameter::new(&signature.ident, input)).collect();
-    let arguments = given.iter().map(|parameter @ Parameter { name, ty, kind, .. }| {
-        let (text, reference) = (&parameter.text, parameter.reference());
-        Ok(match (kind, pointee(ty)) {
-            (_, (_, true)) => {
+    for Parameter { ty, .. } in &given {
+        match pointee(ty) {
+            (_, true) => {
                 return Err(Error::new_spanned(ty, "a kernel writes only its result; take `&`"));
             }
-            (_, (Type::ImplTrait(_), _)) => {
+            (Type::ImplTrait(_), _) => {
                 return Err(Error::new_spanned(ty, "name this type, as in `<T: Trait>`"));
             }
-            (Kind::Slice(element), _) => {
-                quote!(#runner::Argument::slice::<#element>(#text, #name))
-            }
-            (Kind::Texture, _) => {
-                quote_spanned!(ty.span()=> #runner::Argument::texture(#text, #name))
-            }
-            (Kind::Sampler, _) => {
-                quote_spanned!(ty.span()=> #runner::Argument::sampler(#text, #reference))
-            }
-            _ => quote!(#runner::Argument::uniform(#text, #reference)),
-        })
-    });
-    let arguments = arguments.collect::<Result<Vec<_>>>()?;
+            _ => {}
+        }
+    }
+    let give = give(&given);
+    let types = given.iter().map(|parameter| pointee(parameter.ty).0);
 
     let mut launch = Launch::new(signature, &given, quote!());
     launch.generics.make_where_clause().predicates.push(parse_quote!(#result: #runner::Element));
@@ -219,6 +224,7 @@ pub fn of_function(function: &ItemFn, definition: &Definition) -> Result<TokenSt
                     place: (::core::file!(), ::core::line!(), ::core::column!()),
                     identity: const { ::typeshade::rust::Hole::call::<#instance>() }.identity(),
                     lower: |b, arguments| ::typeshade::rust::call(b, &const { ::typeshade::rust::Hole::call::<#instance>() }, arguments),
+                    width_check: |kernel| ::typeshade::rust::check_32_bits(kernel, &const { ::typeshade::rust::Hole::call::<#instance>() }),
                     index: #index_type,
                     result: #result_type,
                     parameters: const { &[#(#described),*] },
@@ -237,8 +243,7 @@ pub fn of_function(function: &ItemFn, definition: &Definition) -> Result<TokenSt
                 #[allow(clippy::too_many_arguments)]
                 pub fn launch_from #baked {
                     #(#held)*
-                    let __arguments = &[#(#arguments),*];
-                    __runner.launch::<#index, #result, _>((__baked, #which), __size, __arguments, #native)
+                    __runner.launch::<#index, #result, (#(*const #types,)*), _>((__baked, #which), __size, #give, #native)
                 }
             }
         }
@@ -286,16 +291,9 @@ pub fn of_entry(signature: &Signature) -> Option<TokenStream> {
             _ => take(2).then(|| from_words(quote!([__index])))?,
         });
     }
-    let give = given.iter().map(|parameter @ Parameter { name, kind, .. }| {
-        let (text, reference) = (&parameter.text, parameter.reference());
-        match kind {
-            Kind::Slice(element) => quote!(.slice::<#element>(#text, #name)),
-            Kind::Value(_) => quote!(.value(#text, #reference)),
-            Kind::Texture => quote!(.texture(#text, #name)),
-            Kind::Sampler => quote!(.sampler(#text, #reference)),
-            Kind::Override => quote!(.override_(#text, #name)),
-        }
-    });
+    let give = give(&given);
+    let overrides = given.iter().filter(|parameter| matches!(parameter.kind, Kind::Override));
+    let overrides = overrides.map(|Parameter { name, text, .. }| quote!((#text.into(), #name.into())));
     let (name, generics) = (&signature.ident, turbofish(&signature.generics));
     // An entry that nothing launches may take types that no launch could.
     let launch = Launch::new(signature, &given, quote!(for<'__later>));
@@ -311,8 +309,13 @@ pub fn of_entry(signature: &Signature) -> Option<TokenStream> {
             pub fn launch #head {
                 #(#held)*
                 let __entry = Self::entry_point #generics ();
-                let __module = || ::typeshade::rust::module(&[], ::core::option::Option::None, &[__entry]);
-                __runner.launch_entry(((__entry.name)(), __module), __size, |__launch| __launch #(#give)*, #native)
+                let __function = ::typeshade::runner::EntryFunction {
+                    name: (__entry.name)(),
+                    module: &|| ::typeshade::rust::module(&[], ::core::option::Option::None, &[__entry]),
+                    check_32_bits: &|| __entry.check_32_bits(),
+                    identity: ::core::ptr::from_ref(__entry).addr(),
+                };
+                __runner.launch_entry(__function, __size, &[#(#overrides),*], #give, #native)
             }
         }
     };

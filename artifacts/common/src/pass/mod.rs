@@ -5,7 +5,7 @@
 pub mod faults;
 
 use crate::artifact::{Artifact, Form, Overrides, Target};
-use crate::compile::{Compiler, Lengths};
+use crate::compile::Compiler;
 use typeshade_core::analysis::Reach;
 use typeshade_core::build::Builder;
 use typeshade_core::ir::BinaryOp::*;
@@ -21,6 +21,10 @@ const ARGUMENT: &str = "in_";
 
 /// The uniform with the size and the origin of a launch, and then a `#[kernel]`'s own uniforms.
 pub const ARGUMENTS: &str = "$arguments";
+/// The member of those with the width and the height of the launch.
+pub const SIZE: &str = "$size";
+/// The member of those with the first cell of one dispatch's part of a grid.
+pub const ORIGIN: &str = "$origin";
 /// The buffer that takes the elements.
 pub const OUTPUT: &str = "$output";
 /// The buffer with the long constants.
@@ -81,6 +85,9 @@ pub trait Passes {
     /// The function that they are of.
     fn function(&self) -> FunctionName<'_>;
 
+    /// Fails if the function may give another result on a CPU whose `usize` has 32 bits.
+    fn check_32_bits(&self) -> Result<(), Error>;
+
     /// One of them.
     fn pass(&self, target: Target, variant: Variant) -> Result<Pass, Error>;
 }
@@ -92,6 +99,10 @@ impl Passes for KernelFunction {
 
     fn function(&self) -> FunctionName<'_> {
         self.name
+    }
+
+    fn check_32_bits(&self) -> Result<(), Error> {
+        KernelFunction::check_32_bits(self)
     }
 
     fn pass(&self, target: Target, variant: Variant) -> Result<Pass, Error> {
@@ -125,7 +136,7 @@ impl Compiler {
     fn pass(self, draft: Draft, target: Target, overrides: &Overrides) -> Result<Pass, Error> {
         let (module, tables) = draft.finish(target.texel_row)?;
         let exact = Self { precision: Default::default(), ..self };
-        let mut artifact = exact.compile(&module, target, Lengths::FromHost, overrides)?;
+        let mut artifact = exact.compile(&module, target, overrides)?;
         for binding in &mut artifact.bindings {
             match &mut binding.form {
                 Form::Sizes(names) => names.iter_mut().for_each(|name| *name = host_name(name)),
@@ -163,7 +174,7 @@ fn slot(binding: u32) -> Slot {
 
 fn add_arguments(b: &mut Builder, mut own: Vec<Member>, is_checked: bool) -> Handle<Global> {
     own.extend(is_checked.then(|| Member::new(self::own(faults::CANARY), Type::U32)));
-    let members = ["size", "origin"].map(|name| Member::new(name, PAIR)).into_iter().chain(own);
+    let members = [SIZE, ORIGIN].map(|name| Member::new(self::own(name), PAIR)).into_iter().chain(own);
     let ty = b.structure("Arguments", members.collect());
     b.add_resource(self::own(ARGUMENTS), ty, Space::Uniform, slot(0))
 }
@@ -282,10 +293,10 @@ impl<'a> Draft<'a> {
         let output = b.add_resource(own(OUTPUT), elements, Space::StorageMut, slot(1));
         b.begin_function(ENTRY);
         let id = b.param("id", Type::Vector(Scalar::U32, 3), Kind::Value, role);
-        let (id, size) = (b.swizzle(id, &[0, 1]), loaded(b, self.uniform, "size"));
+        let (id, size) = (b.swizzle(id, &[0, 1]), loaded(b, self.uniform, own(SIZE)));
         let width = b.part(size, 0);
         let (cell, row) = if self.is_grid {
-            let origin = loaded(b, self.uniform, "origin");
+            let origin = loaded(b, self.uniform, own(ORIGIN));
             (b.binary(Add, origin, id), width)
         } else {
             (id, b.number(Type::U32, FOLD))
@@ -314,7 +325,7 @@ impl<'a> Draft<'a> {
     fn fragment(&mut self, row: u32) {
         let b = &mut self.b;
         b.begin_function(ENTRY);
-        let (size, row) = (loaded(b, self.uniform, "size"), b.number(Type::U32, row));
+        let (size, row) = (loaded(b, self.uniform, own(SIZE)), b.number(Type::U32, row));
         let size = Some(if self.is_grid { size } else { b.part(size, 0) });
         let mut texel = pixels::gather(
             b,

@@ -1,13 +1,18 @@
-//! An OpenGL ES 3 context: the app's, or one with no window, through EGL.
+//! An OpenGL ES 3 context: the app's, or one of our own through EGL.
 
-use crate::GlDevice;
-use crate::state::Point;
+use super::calls::{ExtensionCall, Point};
+use crate::device::Window;
+use crate::negotiation::{Record, Refusal, Request, Routes};
 use glow::HasContext;
 use khronos_egl as egl;
+use raw_window_handle::{RawDisplayHandle, RawWindowHandle};
 use std::num::NonZeroU32;
-use std::sync::Arc;
-use typeshade_core::{Code, Diagnostic, Error};
-use typeshade_host::{Refusal, Request, Routes};
+use std::sync::{Arc, LazyLock};
+use typeshade_core::glam::UVec2;
+use typeshade_core::{Code, Diagnostic, Error, problem};
+
+/// `EGL_PLATFORM_X11_KHR`.
+const PLATFORM_X11: egl::Enum = 0x31D5;
 
 /// `EGL_PLATFORM_DEVICE_EXT`.
 const PLATFORM_DEVICE: egl::Enum = 0x313F;
@@ -20,18 +25,27 @@ const REPORT_RESETS: [i32; 2] = [0x3138, 0x31BF];
 
 type Egl = egl::DynamicInstance<egl::EGL1_5>;
 
-/// A context of our own, or with `None` the app's, which the app keeps current.
-pub(crate) struct Context(Option<Headless>);
+/// Loaded once and never unloaded, since drivers leave threads and exit handlers behind.
+static LIBRARY: LazyLock<Result<Egl, String>> =
+    LazyLock::new(|| unsafe { Egl::load_required() }.map_err(|error| error.to_string()));
+
+pub struct Context {
+    pub gl: Arc<glow::Context>,
+    /// `None` for the app's context, which the app keeps current.
+    own: Option<Own>,
+    pub window: Option<Window>,
+}
 
 /// The name of an object of any kind, or none.
-pub(crate) type Object = Option<NonZeroU32>;
+pub type Object = Option<NonZeroU32>;
 
 /// It stays on the thread that made it.
-struct Headless {
+struct Own {
     egl: &'static Egl,
     display: egl::Display,
     surface: egl::Surface,
     context: egl::Context,
+    is_released: std::cell::Cell<bool>,
 }
 
 fn no_device(why: impl std::fmt::Display) -> Error {
@@ -71,92 +85,83 @@ fn displays(egl: &'static Egl) -> impl Iterator<Item = egl::Display> {
     devices.into_iter().take(count as usize).map(of_device).chain(default).flatten()
 }
 
-impl GlDevice {
-    /// Opens a context with no window, on the first GPU that meets a request.
-    pub async fn boot(request: &Request) -> Result<Self, Error> {
-        let mut routes = Routes::default();
-        let device = Self::try_routes(request, &mut routes).await;
-        routes.finish(device)
-    }
-
-    /// As [`boot`](Self::boot). In a browser, this is the one that needs no canvas.
-    pub async fn headless(request: &Request) -> Result<Self, Error> {
-        Self::boot(request).await
-    }
-
-    /// As [`boot`](Self::boot), with nothing asked for.
-    pub fn open() -> Result<Self, Error> {
-        pollster::block_on(Self::boot(&Request::new()))
-    }
-
-    /// As [`boot`](Self::boot), for a caller that has tried other routes.
-    pub async fn try_routes(request: &Request, routes: &mut Routes) -> Option<Self> {
-        // Loaded once and never unloaded, since drivers leave threads and exit handlers behind.
-        static LIBRARY: std::sync::LazyLock<Result<Egl, String>> = std::sync::LazyLock::new(|| {
-            unsafe { Egl::load_required() }.map_err(|error| error.to_string())
-        });
-        let egl =
-            routes.attempt("EGL", request, async |_| LIBRARY.as_ref().map_err(no_device)).await?;
-        for (at, display) in displays(egl).enumerate() {
-            let open = async |refusals| Self::on(egl, display, request, refusals);
-            if let Some(device) = routes.attempt(&format!("EGL display {at}"), request, open).await
-            {
-                return Some(device);
-            }
+/// The display that a window is on, and the window as EGL names it.
+fn display_of(egl: &Egl, window: &Window) -> Result<(egl::Display, egl::NativeWindowType), Error> {
+    let handles = window.display_handle().and_then(|display| Ok((display.as_raw(), window.window_handle()?.as_raw())));
+    let default = || unsafe { egl.get_display(egl::DEFAULT_DISPLAY) };
+    let found = match handles.map_err(no_device)? {
+        (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(window)) => {
+            let connection = display.display.map_or(egl::DEFAULT_DISPLAY, |connection| connection.as_ptr());
+            let display = unsafe { egl.get_platform_display(PLATFORM_X11, connection, &[egl::ATTRIB_NONE]) };
+            display.ok().zip(Some(window.window as egl::NativeWindowType))
         }
-        None
-    }
+        (_, RawWindowHandle::AndroidNdk(window)) => default().zip(Some(window.a_native_window.as_ptr())),
+        (_, RawWindowHandle::Win32(window)) => default().zip(Some(window.hwnd.get() as egl::NativeWindowType)),
+        _ => None,
+    };
+    found.ok_or_else(|| no_device("EGL can draw here only to a window of Xlib, Android or Windows"))
+}
 
-    fn on(
-        egl: &'static Egl,
-        display: egl::Display,
-        request: &Request,
-        refusals: Vec<Refusal>,
-    ) -> Result<Self, Error> {
-        let context = Context(Some(Headless::new(egl, display).map_err(no_device)?));
-        let _current = context.enter().map_err(no_device)?;
-        let load =
-            |name: &str| egl.get_proc_address(name).map_or(std::ptr::null(), |f| f as *const _);
-        Self::new(
-            Arc::new(unsafe { glow::Context::from_loader_function(load) }),
-            context,
-            request,
-            refusals,
-        )
-    }
-
-    /// Takes on a context that the app made. Fails unless it meets the request's needs.
-    ///
-    /// # Safety
-    ///
-    /// The context must be current whenever this device, or anything made with it, is used or dropped.
-    pub unsafe fn adopt(gl: Arc<glow::Context>, request: &Request) -> Result<Self, Error> {
-        Self::new(gl, Context(None), request, Vec::new())
-    }
-
-    /// If the context was lost, boots another in its place and returns true. The app then makes its
-    /// resources again. An app that made the context makes another, and adopts that.
-    pub async fn recover(&mut self) -> Result<bool, Error> {
-        let is_lost = self.is_lost();
-        if is_lost && !self.0.context.is_ours() {
-            self.0.record.alive()?;
-        } else if is_lost {
-            *self = Self::boot(&self.0.request).await?;
+/// Opens a context on each display in turn, until `accept` takes one.
+pub async fn open<T>(
+    request: &Request,
+    window: Option<&Window>,
+    routes: &mut Routes,
+    accept: impl Fn(Context, Vec<Refusal>) -> Result<T, Error>,
+) -> Option<T> {
+    let egl = routes.attempt("EGL", request, async |_| LIBRARY.as_ref().map_err(no_device)).await?;
+    let candidates: Box<dyn Iterator<Item = _>> = match window {
+        Some(window) => {
+            let (display, native) = routes.attempt("EGL", request, async |_| display_of(egl, window)).await?;
+            Box::new(std::iter::once((display, Some(native))))
         }
-        Ok(is_lost)
+        None => Box::new(displays(egl).map(|display| (display, None))),
+    };
+    for (at, (display, native)) in candidates.enumerate() {
+        let open = async |refusals| {
+            let own = Own::new(egl, display, native).map_err(no_device)?;
+            let _current = Current::enter(egl, display, own.surface, own.context).map_err(no_device)?;
+            let load = |name: &str| egl.get_proc_address(name).map_or(std::ptr::null(), |f| f as *const _);
+            let gl = Arc::new(unsafe { glow::Context::from_loader_function(load) });
+            accept(Context { gl, own: Some(own), window: window.cloned() }, refusals)
+        };
+        if let Some(device) = routes.attempt(&format!("EGL display {at}"), request, open).await {
+            return Some(device);
+        }
     }
-
-    /// Gives the context up as a driver's reset would, for an app to test its recovery.
-    pub fn simulate_loss(&self) {
-        self.lost("the app simulated a loss");
-    }
+    None
 }
 
 impl Context {
+    pub fn adopt(gl: Arc<glow::Context>) -> Self {
+        Self { gl, own: None, window: None }
+    }
+
+    /// Another context in the place of this one, which was lost.
+    pub async fn reopen<T>(
+        &self,
+        record: &Record,
+        accept: impl Fn(Context, Vec<Refusal>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        // An app that made the context makes another, and adopts that.
+        let Some(own) = &self.own else { return Err(record.alive().err().map_or_else(|| no_device("it is the app's"), Error::from)) };
+        // A window can have only one surface.
+        own.release();
+        let mut routes = Routes::default();
+        let device = open(record.request(), self.window.as_ref(), &mut routes, accept).await;
+        routes.finish(device)
+    }
+
+    /// EGL calls nothing back. A loss shows as an error flag.
+    pub fn watch(&self, _: &Record) {}
+
+    /// No driver can be made to lose a context, so only the record ends.
+    pub fn simulate_loss(&self) {}
+
     /// Makes it current, until the result is dropped.
     pub fn enter(&self) -> Result<Option<Current>, String> {
         let elsewhere =
-            self.0.as_ref().filter(|own| own.egl.get_current_context() != Some(own.context));
+            self.own.as_ref().filter(|own| own.egl.get_current_context() != Some(own.context));
         elsewhere
             .map(|own| Current::enter(own.egl, own.display, own.surface, own.context))
             .transpose()
@@ -166,8 +171,55 @@ impl Context {
     /// OpenGL ES has each of its extensions from the start.
     pub fn activate(&self, _extension: &str) {}
 
+    /// The library that gives the functions of extensions. The app's context may not be EGL's.
+    fn library(&self) -> Option<&Egl> {
+        let of_the_app = || LIBRARY.as_ref().ok().filter(|egl| egl.get_current_context().is_some());
+        self.own.as_ref().map(|own| own.egl).or_else(of_the_app)
+    }
+
+    /// Whether it has an extension of an [`ExtensionCall`].
+    pub fn can_call(&self, extension: &str) -> bool {
+        self.gl.supported_extensions().contains(&format!("GL_{extension}")) && self.library().is_some()
+    }
+
+    pub unsafe fn call(&self, call: ExtensionCall) {
+        use std::mem::transmute;
+        type Any = extern "system" fn();
+        let (_, name, arguments) = call.parts();
+        let name = format!("gl{}{}", name[..1].to_uppercase(), &name[1..]);
+        let Some(function) = self.library().and_then(|egl| egl.get_proc_address(&name)) else { return };
+        unsafe {
+            match (call, &arguments[..]) {
+                (ExtensionCall::ColorMask(index, [r, g, b, a]), _) => {
+                    transmute::<Any, extern "system" fn(u32, bool, bool, bool, bool)>(function)(index, r, g, b, a);
+                }
+                (_, &[a, b]) => transmute::<Any, extern "system" fn(u32, u32)>(function)(a, b),
+                (_, &[a, b, c]) => transmute::<Any, extern "system" fn(u32, u32, u32)>(function)(a, b, c),
+                (_, &[a, b, c, d, e]) => {
+                    transmute::<Any, extern "system" fn(u32, u32, u32, u32, u32)>(function)(a, b, c, d, e);
+                }
+                _ => unreachable!("no call has so many arguments"),
+            }
+        }
+    }
+
+    /// Makes the default framebuffer ready for a picture. A window's follows the window's size.
+    pub fn resize(&self, _: UVec2) -> Result<(), Error> {
+        if self.is_ours() && self.window.is_none() {
+            return Err(problem!(BadResource, "this device was booted with no window").into());
+        }
+        Ok(())
+    }
+
+    /// The app swaps the buffers of its own context.
+    pub fn swap(&self) -> Result<(), String> {
+        let swapped = self.own.as_ref().map(|own| own.egl.swap_buffers(own.display, own.surface));
+        swapped.unwrap_or(Ok(())).map_err(|error| error.to_string())
+    }
+
     /// The object that a parameter says is bound.
-    pub unsafe fn bound(&self, gl: &glow::Context, parameter: u32, index: Option<u32>) -> Object {
+    pub unsafe fn bound(&self, parameter: u32, index: Option<u32>) -> Object {
+        let gl = &self.gl;
         let name = match index {
             Some(index) => unsafe { gl.get_parameter_indexed_i32(parameter, index) },
             None => unsafe { gl.get_parameter_i32(parameter) },
@@ -180,7 +232,8 @@ impl Context {
         NonZeroU32::new(name as u32).filter(|&name| !is_deleted(name))
     }
 
-    pub unsafe fn bind(&self, gl: &glow::Context, point: Point, &name: &Object) {
+    pub unsafe fn bind(&self, point: Point, &name: &Object) {
+        let gl = &self.gl;
         let buffer = name.map(glow::NativeBuffer);
         unsafe {
             match point {
@@ -189,6 +242,7 @@ impl Context {
                 Point::Framebuffer(target) => {
                     gl.bind_framebuffer(target, name.map(glow::NativeFramebuffer))
                 }
+                Point::Renderbuffer => gl.bind_renderbuffer(glow::RENDERBUFFER, name.map(glow::NativeRenderbuffer)),
                 Point::Buffer(target) => gl.bind_buffer(target, buffer),
                 Point::Block(index, [_, 0]) => {
                     gl.bind_buffer_base(glow::UNIFORM_BUFFER, index, buffer)
@@ -203,17 +257,19 @@ impl Context {
     }
 
     pub fn is_ours(&self) -> bool {
-        self.0.is_some()
+        self.own.is_some()
     }
 }
 
-impl Headless {
-    fn new(egl: &'static Egl, display: egl::Display) -> Result<Self, egl::Error> {
+impl Own {
+    fn new(egl: &'static Egl, display: egl::Display, window: Option<egl::NativeWindowType>) -> Result<Self, egl::Error> {
         egl.initialize(display)?;
         egl.bind_api(egl::OPENGL_ES_API)?;
         let wanted = [
             egl::SURFACE_TYPE,
-            egl::PBUFFER_BIT,
+            if window.is_some() { egl::WINDOW_BIT } else { egl::PBUFFER_BIT },
+            egl::RED_SIZE,
+            8,
             egl::RENDERABLE_TYPE,
             egl::OPENGL_ES3_BIT,
             egl::NONE,
@@ -228,18 +284,19 @@ impl Headless {
             )
         };
         let context = create(&REPORT_RESETS).or_else(|_| create(&[]))?;
-        let surface = egl.create_pbuffer_surface(
-            display,
-            config,
-            &[egl::WIDTH, 1, egl::HEIGHT, 1, egl::NONE],
-        )?;
-        Ok(Self { egl, display, surface, context })
+        let surface = match window {
+            Some(window) => unsafe { egl.create_window_surface(display, config, window, None) },
+            None => egl.create_pbuffer_surface(display, config, &[egl::WIDTH, 1, egl::HEIGHT, 1, egl::NONE]),
+        };
+        let surface = surface.inspect_err(|_| _ = egl.destroy_context(display, context))?;
+        Ok(Self { egl, display, surface, context, is_released: false.into() })
     }
-}
 
-impl Drop for Headless {
-    fn drop(&mut self) {
-        // Nothing can be done about a failure here. The display is shared, so it stays.
+    /// Nothing can be done about a failure here. The display is shared, so it stays.
+    fn release(&self) {
+        if self.is_released.replace(true) {
+            return;
+        }
         if self.egl.get_current_context() == Some(self.context) {
             let _ = self.egl.make_current(self.display, None, None, None);
         }
@@ -248,8 +305,14 @@ impl Drop for Headless {
     }
 }
 
+impl Drop for Own {
+    fn drop(&mut self) {
+        self.release();
+    }
+}
+
 /// What was current on this thread, to be put back on drop.
-pub(crate) struct Current {
+pub struct Current {
     egl: &'static Egl,
     display: egl::Display,
     surfaces: [Option<egl::Surface>; 2],

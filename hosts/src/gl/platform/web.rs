@@ -1,11 +1,13 @@
 //! A WebGL2 context on a canvas.
 
-use crate::GlDevice;
-use crate::state::Point;
+use super::calls::{ExtensionCall, Point};
+use crate::device::Window;
+use crate::negotiation::{End, Record, Refusal, Request, Routes};
+use glow::HasContext;
 use std::cell::RefCell;
-use std::{rc::Rc, sync::Arc};
+use std::sync::Arc;
+use typeshade_core::glam::UVec2;
 use typeshade_core::{Code, Diagnostic, Error};
-use typeshade_host::{Refusal, Request, Routes};
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use web_sys::{
     Event, EventTarget, HtmlCanvasElement, WebGl2RenderingContext, WebGlContextAttributes,
@@ -16,8 +18,9 @@ const LOST: &str = "webglcontextlost";
 
 type Listener = Closure<dyn Fn(Event)>;
 
-pub(crate) struct Context {
-    raw: WebGl2RenderingContext,
+pub struct Context {
+    pub gl: Arc<glow::Context>,
+    pub raw: WebGl2RenderingContext,
     /// Whether it was booted here, and not adopted.
     is_ours: bool,
     listener: RefCell<Option<(EventTarget, Listener)>>,
@@ -26,10 +29,10 @@ pub(crate) struct Context {
 }
 
 /// An object of any kind, or none. glow knows only those that it made, so this is the browser's own.
-pub(crate) type Object = Option<JsValue>;
+pub type Object = Option<JsValue>;
 
 /// WebGL has no current context.
-pub(crate) struct Current;
+pub struct Current;
 
 impl Context {
     pub fn enter(&self) -> Result<Current, String> {
@@ -49,8 +52,37 @@ impl Context {
         let _ = self.raw.get_extension(extension);
     }
 
+    /// Whether it has an extension of an [`ExtensionCall`].
+    pub fn can_call(&self, extension: &str) -> bool {
+        self.gl.supported_extensions().contains(extension) && matches!(self.raw.get_extension(extension), Ok(Some(_)))
+    }
+
+    pub unsafe fn call(&self, call: ExtensionCall) {
+        let (extension, name, arguments) = call.parts();
+        // These fail only on a lost context, which the next call reports.
+        let Ok(Some(extension)) = self.raw.get_extension(extension) else { return };
+        let Ok(function) = js_sys::Reflect::get(&extension, &name.into()) else { return };
+        let arguments: js_sys::Array = arguments.into_iter().map(JsValue::from).collect();
+        _ = function.unchecked_ref::<js_sys::Function>().apply(&extension, &arguments);
+    }
+
+    /// Gives the canvas the size of a picture. An offscreen canvas has the same two properties.
+    pub fn resize(&self, size: UVec2) -> Result<(), Error> {
+        let canvas = self.raw.canvas().map(JsCast::unchecked_into::<HtmlCanvasElement>);
+        if let Some(canvas) = canvas.filter(|canvas| size != UVec2::new(canvas.width(), canvas.height())) {
+            canvas.set_width(size.x);
+            canvas.set_height(size.y);
+        }
+        Ok(())
+    }
+
+    /// The browser shows the canvas by itself.
+    pub fn swap(&self) -> Result<(), String> {
+        Ok(())
+    }
+
     /// The object that a parameter says is bound.
-    pub unsafe fn bound(&self, _: &glow::Context, parameter: u32, index: Option<u32>) -> Object {
+    pub unsafe fn bound(&self, parameter: u32, index: Option<u32>) -> Object {
         let object = match index {
             Some(index) => self.raw.get_indexed_parameter(parameter, index),
             None => self.raw.get_parameter(parameter),
@@ -66,7 +98,7 @@ impl Context {
         object.ok().filter(|object| object.is_object() && !is_deleted(object))
     }
 
-    pub unsafe fn bind(&self, _: &glow::Context, point: Point, object: &Object) {
+    pub unsafe fn bind(&self, point: Point, object: &Object) {
         fn cast<T: JsCast>(object: &Object) -> Option<&T> {
             object.as_ref().map(JsCast::unchecked_ref)
         }
@@ -75,6 +107,7 @@ impl Context {
             Point::Program => gl.use_program(cast(object)),
             Point::VertexArray => gl.bind_vertex_array(cast(object)),
             Point::Framebuffer(target) => gl.bind_framebuffer(target, cast(object)),
+            Point::Renderbuffer => gl.bind_renderbuffer(glow::RENDERBUFFER, cast(object)),
             Point::Buffer(target) => gl.bind_buffer(target, cast(object)),
             Point::Block(index, [_, 0]) => {
                 gl.bind_buffer_base(glow::UNIFORM_BUFFER, index, cast(object))
@@ -109,133 +142,85 @@ fn no_device(why: &str) -> Error {
     Diagnostic::new(Code::NoDevice, why).into()
 }
 
-impl GlDevice {
-    /// Opens WebGL2 on a canvas. The canvas is claimed only once a context has met the request.
-    pub async fn boot(request: &Request, canvas: &HtmlCanvasElement) -> Result<Self, Error> {
-        let mut routes = Routes::default();
-        let device = Self::try_routes(request, canvas, &mut routes).await;
-        routes.finish(device)
-    }
+/// Opens WebGL2 on a canvas, which is claimed only once `accept` has taken a context on a copy of
+/// it. With none, the context has a canvas that is never shown.
+pub async fn open<T>(
+    request: &Request,
+    canvas: Option<&Window>,
+    routes: &mut Routes,
+    accept: impl Fn(Context, Vec<Refusal>) -> Result<T, Error>,
+) -> Option<T> {
+    let open = async |refusals| {
+        let scratch = web_sys::window().and_then(|window| window.document()?.create_element("canvas").ok());
+        let scratch = scratch.ok_or_else(|| no_device("there is no document to make a canvas in"))?;
+        let context = Context::on(scratch.unchecked_ref())?;
+        let Some(canvas) = canvas else { return accept(context, refusals) };
+        // A page has only a few contexts, so this one is given back at once.
+        let loser = context.loser();
+        let verdict = accept(context, Vec::new()).map(drop);
+        loser.inspect(|loser| loser.lose_context());
+        verdict.and_then(|()| accept(Context::on(canvas)?, refusals))
+    };
+    routes.attempt("WebGL2", request, open).await
+}
 
-    /// As [`boot`](Self::boot), on a canvas of its own that is never shown.
-    pub async fn headless(request: &Request) -> Result<Self, Error> {
-        let canvas =
-            web_sys::window().and_then(|window| window.document()?.create_element("canvas").ok());
-        Self::boot(
-            request,
-            canvas
-                .ok_or_else(|| no_device("there is no document to make a canvas in"))?
-                .unchecked_ref(),
-        )
-        .await
-    }
-
-    /// As [`boot`](Self::boot), for a caller that has tried other routes.
-    pub async fn try_routes(
-        request: &Request,
-        canvas: &HtmlCanvasElement,
-        routes: &mut Routes,
-    ) -> Option<Self> {
-        let open = async |refusals| {
-            let scratch =
-                canvas.clone_node().map_err(|_| no_device("the canvas could not be copied"))?;
-            let probe = Self::on(scratch.unchecked_ref(), request, Vec::new())?;
-            // A page has only a few contexts, so this one is given back at once.
-            let loser = probe.0.context.loser();
-            drop(probe);
-            loser.inspect(|loser| loser.lose_context());
-            Self::on(canvas, request, refusals)
-        };
-        routes.attempt("WebGL2", request, open).await
-    }
-
-    fn on(
-        canvas: &HtmlCanvasElement,
-        request: &Request,
-        refusals: Vec<Refusal>,
-    ) -> Result<Self, Error> {
+impl Context {
+    fn on(canvas: &HtmlCanvasElement) -> Result<Self, Error> {
         let options = WebGlContextAttributes::new();
-        // A picture is drawn offscreen and copied here, which multisampling would forbid.
+        // A picture is drawn offscreen and only shown here.
         options.set_antialias(false);
+        options.set_depth(false);
         options.set_power_preference(web_sys::WebGlPowerPreference::HighPerformance);
         let raw = canvas.get_context_with_context_options("webgl2", &options).ok().flatten();
-        Self::wrap(
-            raw.ok_or_else(|| no_device("the canvas gave no WebGL2 context"))?.unchecked_into(),
-            None,
-            true,
-            request,
-            refusals,
-        )
+        let raw = raw.ok_or_else(|| no_device("the canvas gave no WebGL2 context"))?;
+        Self::wrap(raw.unchecked_into(), None, true)
     }
 
-    /// Takes on a context that the app made, with the glow context that it made of that.
-    pub fn adopt(
-        raw: WebGl2RenderingContext,
-        gl: Arc<glow::Context>,
-        request: &Request,
-    ) -> Result<Self, Error> {
-        Self::wrap(raw, Some(gl), false, request, Vec::new())
+    pub fn adopt(raw: WebGl2RenderingContext, gl: Arc<glow::Context>) -> Result<Self, Error> {
+        Self::wrap(raw, Some(gl), false)
     }
 
     // `Arc`, though there are no threads here, as that is how apps hold a glow context.
     #[allow(clippy::arc_with_non_send_sync)]
-    fn wrap(
-        raw: WebGl2RenderingContext,
-        gl: Option<Arc<glow::Context>>,
-        is_ours: bool,
-        request: &Request,
-        refusals: Vec<Refusal>,
-    ) -> Result<Self, Error> {
+    fn wrap(raw: WebGl2RenderingContext, gl: Option<Arc<glow::Context>>, is_ours: bool) -> Result<Self, Error> {
         if raw.is_context_lost() {
             return Err(no_device("the browser has not restored the WebGL2 context yet"));
         }
-        let (gl, canvas) = (
-            gl.unwrap_or_else(|| Arc::new(glow::Context::from_webgl2_context(raw.clone()))),
-            raw.canvas(),
-        );
-        let device = Self::new(
-            gl,
-            Context { raw, is_ours, listener: RefCell::default(), restorer: RefCell::default() },
-            request,
-            refusals,
-        )?;
+        let gl = gl.unwrap_or_else(|| Arc::new(glow::Context::from_webgl2_context(raw.clone())));
+        Ok(Self { gl, raw, is_ours, listener: RefCell::default(), restorer: RefCell::default() })
+    }
 
-        let weak = Rc::downgrade(&device.0);
+    /// The same context again. This fails until the browser has restored it.
+    pub async fn reopen<T>(
+        &self,
+        _: &Record,
+        accept: impl Fn(Context, Vec<Refusal>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        if let Some(restorer) = self.restorer.borrow().as_ref().filter(|_| self.raw.is_context_lost()) {
+            restorer.restore_context();
+        }
+        accept(Self::wrap(self.raw.clone(), None, self.is_ours)?, Vec::new())
+    }
+
+    /// Ends a record when the context is lost.
+    pub fn watch(&self, record: &Record) {
+        let record = record.clone();
         let listener = Listener::new(move |event: Event| {
             // Without this, the browser never restores it.
             event.prevent_default();
-            weak.upgrade()
-                .inspect(|shared| Self(shared.clone()).lost("the browser took the context away"));
+            record.set_end(End::Lost("the browser took the context away".into()));
         });
-        if let Some(canvas) = canvas.map(JsCast::unchecked_into::<EventTarget>) {
-            let _ =
-                canvas.add_event_listener_with_callback(LOST, listener.as_ref().unchecked_ref());
-            device.0.context.listener.replace(Some((canvas, listener)));
+        if let Some(canvas) = self.raw.canvas().map(JsCast::unchecked_into::<EventTarget>) {
+            _ = canvas.add_event_listener_with_callback(LOST, listener.as_ref().unchecked_ref());
+            self.listener.replace(Some((canvas, listener)));
         }
-        Ok(device)
     }
 
-    /// If the context was lost, takes it on again and returns true. The app then makes its resources
-    /// again. This fails until the browser has restored it, so call it once a frame.
-    pub async fn recover(&mut self) -> Result<bool, Error> {
-        if !self.is_lost() {
-            return Ok(false);
-        }
-        let context = &self.0.context;
-        context
-            .restorer
-            .borrow()
-            .iter()
-            .filter(|_| context.raw.is_context_lost())
-            .for_each(WebglLoseContext::restore_context);
-        *self =
-            Self::wrap(context.raw.clone(), None, context.is_ours, &self.0.request, Vec::new())?;
-        Ok(true)
-    }
-
-    /// Has the browser lose the context, for an app to test its recovery.
     pub fn simulate_loss(&self) {
-        let loser = self.0.context.loser().inspect(|loser| loser.lose_context());
-        self.0.context.restorer.replace(loser);
+        // A context that is lost already gives none, and the one that ended it must stay.
+        if let Some(loser) = self.loser().filter(|_| !self.raw.is_context_lost()) {
+            loser.lose_context();
+            self.restorer.replace(Some(loser));
+        }
     }
 }

@@ -1,0 +1,14 @@
+//! From Rust values to the bindings of an entry, checked once.
+
+mod binder;
+mod bindings;
+mod given;
+pub mod signature;
+mod table;
+mod vertices;
+
+pub use binder::{Binder, Place};
+pub use bindings::{Bindings, Binds};
+pub use given::{AsBytes, Bind};
+pub(crate) use given::kind;
+pub(crate) use table::Table;
