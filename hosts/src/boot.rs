@@ -26,7 +26,10 @@ async fn first_route(request: &Request, window: Option<&Window>) -> Result<Gpu, 
 ///
 /// In a browser it takes the canvas that [`Gpu::present`] shows pictures on. WebGL2 claims that at
 /// once, and WebGPU at the first picture.
-pub async fn boot(request: &Request, #[cfg(target_arch = "wasm32")] canvas: &Window) -> Result<Gpu, Error> {
+pub async fn boot(
+    request: &Request,
+    #[cfg(target_arch = "wasm32")] canvas: &Window,
+) -> Result<Gpu, Error> {
     #[cfg(target_arch = "wasm32")]
     let window = Some(canvas);
     #[cfg(not(target_arch = "wasm32"))]

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::rc::Rc;
-use typeshade_artifact::{Needs, Shader, Target};
 use typeshade_artifact::needs::Language;
+use typeshade_artifact::{Needs, Shader, Target};
 use typeshade_core::{Error, Module, problem};
 
 /// A device on any API: WebGPU, WebGL2, or natively Vulkan, Metal, Direct3D 12 or OpenGL ES.
@@ -95,7 +95,10 @@ impl Gpu {
     /// What the entries of draws and dispatches are compiled for.
     pub(crate) fn target(&self) -> Target {
         let language = self.record().language();
-        Target { language, texel_row: (language == Language::Glsl).then(|| texel_row(self.record())) }
+        Target {
+            language,
+            texel_row: (language == Language::Glsl).then(|| texel_row(self.record())),
+        }
     }
 
     /// Hands the commands so far to the driver.

@@ -60,9 +60,9 @@ pub mod runner;
 pub use binding::{AsBytes, Bind, Bindings, Binds, signature};
 #[cfg(any(feature = "wgpu", feature = "gl"))]
 pub use boot::*;
-pub use device::{SamplerDescriptor, State, TextureDescriptor, Tier, Window};
 #[cfg(target_arch = "wasm32")]
 pub use device::Window as Canvas;
+pub use device::{SamplerDescriptor, State, TextureDescriptor, Tier, Window};
 pub use gpu::{Choice, Gpu};
 pub use negotiation::{Abilities, Adapter, End, Record, Refusal, Request, TileFormat};
 pub use passes::{Attachment, ClearValue, Draw, IndexSource, RenderPass};

@@ -22,7 +22,8 @@ impl Wants {
     /// Something must be bound to `name`. `wanted` is what it must give, where that can be written.
     pub fn add(&mut self, name: &str, wanted: Option<TokenStream>) {
         let signature = signature();
-        let marker = syn::parse_str(name).unwrap_or_else(|_| Ident::new_raw(name, Span::call_site()));
+        let marker =
+            syn::parse_str(name).unwrap_or_else(|_| Ident::new_raw(name, Span::call_site()));
         let has = quote!(#signature::Has<{ #signature::hash(#name) }, __names::#marker>);
         self.bounds.push(quote!(__Bindings: #has));
         self.bounds.extend(wanted.map(|wanted| {

@@ -1,10 +1,10 @@
 //! An entry point as `const` data.
 
 use crate::{Hole, TypeOf};
-use typeshade_core::{Capability, FunctionName};
 use typeshade_core::capability::Mask;
 use typeshade_core::data::{Declaration, Describe, GpuType, ScalarType};
 use typeshade_core::ir::{Io, Scalar, Space, Stage, Words};
+use typeshade_core::{Capability, FunctionName};
 
 /// A type that stands for one instance of an entry.
 pub trait EntryPoint {

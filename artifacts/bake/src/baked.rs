@@ -164,7 +164,8 @@ fn values<'a>(
 }
 
 fn pass(passes: &[BakedPass], target: Target, variant: Variant) -> Result<Pass, Error> {
-    let is_it = |pass: &&BakedPass| pass.variant == variant && pass.artifact.targets.contains(&target);
+    let is_it =
+        |pass: &&BakedPass| pass.variant == variant && pass.artifact.targets.contains(&target);
     let found = passes.iter().find(is_it).ok_or_else(|| {
         problem!(Unsupported, "this was not baked for this route").help("bake it for both targets")
     })?;

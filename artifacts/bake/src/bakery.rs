@@ -3,8 +3,8 @@
 use crate::options::{CRATE, Options};
 use std::collections::BTreeSet;
 use std::sync::Mutex;
-use typeshade_core::{Diagnostic, Error, Module, Report, problem};
 use typeshade_core::KernelFunction as Kernel;
+use typeshade_core::{Diagnostic, Error, Module, Report, problem};
 
 /// Collects modules in a build script, and writes them as `static`s for
 /// [`include_baked!`](crate::include_baked).

@@ -13,10 +13,10 @@ mod options;
 pub use baked::{Baked, BakedKernel};
 #[doc(hidden)]
 pub use baked::{BakedArtifact, BakedEntry, BakedPass};
-#[doc(hidden)]
-pub use typeshade_artifact::{Target, needs::Language, pass::Variant};
 pub use bakery::Bakery;
 pub use options::Options;
+#[doc(hidden)]
+pub use typeshade_artifact::{Target, needs::Language, pass::Variant};
 
 /// Declares a `static` for each module and kernel that the build script baked.
 #[macro_export]

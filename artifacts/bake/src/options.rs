@@ -90,7 +90,8 @@ impl Options {
         let wgsl = self.wgsl.then(|| compiler.wgsl().emit_with_names(module)).transpose()?;
         let (wgsl, wgsl_names) = wgsl.unzip();
         let glsl = self.glsl.then(|| compiler.glsl(&given).emit(module));
-        let mut glsl = glsl.transpose().map_err(with_way_out)?.map(|mut all| all.programs.swap_remove(0));
+        let mut glsl =
+            glsl.transpose().map_err(with_way_out)?.map(|mut all| all.programs.swap_remove(0));
         let vertex = glsl.as_mut().map(|program| std::mem::take(&mut program.vertex));
         let fragment = glsl.as_mut().map(|program| std::mem::take(&mut program.fragment));
 
@@ -128,7 +129,9 @@ impl Options {
 
         let dispatch_uniform = module.dispatch_uniform(&entry.name).ok();
         let passes = match dispatch_uniform {
-            Some(_) => self.passes(|target, variant| compiler.pass_of_entry(&module, target, variant, &given))?,
+            Some(_) => self.passes(|target, variant| {
+                compiler.pass_of_entry(&module, target, variant, &given)
+            })?,
             None => String::new(),
         };
         Ok(format!(
@@ -140,7 +143,8 @@ impl Options {
     pub(crate) fn kernel(&self, kernel: &KernelFunction) -> Result<String, Error> {
         let FunctionName { path, fingerprint } = kernel.name;
         let compiler = self.compiler();
-        let passes = self.passes(|target, variant| compiler.pass_of_kernel(kernel, target, variant))?;
+        let passes =
+            self.passes(|target, variant| compiler.pass_of_kernel(kernel, target, variant))?;
         let needs_64_bits = kernel.check_32_bits().is_err();
         Ok(format!(
             "{CRATE}::BakedKernel {{ path: {path:?}, fingerprint: {fingerprint}, \
@@ -149,7 +153,10 @@ impl Options {
     }
 
     /// A compute pass needs WGSL. The others are for devices with no compute, so go with GLSL.
-    fn passes(&self, compile: impl Fn(Target, Variant) -> Result<Pass, Error>) -> Result<String, Error> {
+    fn passes(
+        &self,
+        compile: impl Fn(Target, Variant) -> Result<Pass, Error>,
+    ) -> Result<String, Error> {
         let mut targets = Vec::from_iter(self.wgsl.then_some(WITH_BUFFERS));
         if self.glsl {
             targets.extend(with_texels(Language::Glsl));

@@ -86,7 +86,9 @@ impl Compiler {
                 let (text, names) = self.wgsl().emit_with_names(&module)?;
                 (Code::Wgsl { text, entry_point: entry.emitted_name.clone() }, names)
             }
-            Language::Glsl if cfg!(feature = "glsl") => self.write_glsl(&module, overrides, &mut bindings, &mut constants)?,
+            Language::Glsl if cfg!(feature = "glsl") => {
+                self.write_glsl(&module, overrides, &mut bindings, &mut constants)?
+            }
             _ => unreachable!("each host turns its language on"),
         };
         Ok(Artifact {
@@ -241,7 +243,8 @@ fn interface(program: &Program, reflection: &Reflection) -> Result<Interface, Er
     let entry = &program.entries[0];
     let function = &program.functions[entry.function];
     let reflected = &reflection.entries[0];
-    let inputs = function.params.iter().map(|param| ports(program, &param.name, param.ty, param.io));
+    let inputs =
+        function.params.iter().map(|param| ports(program, &param.name, param.ty, param.io));
     let size = reflected.workgroup_size.unwrap_or_default();
     Ok(Interface {
         inputs: inputs.flatten().collect(),
@@ -257,7 +260,8 @@ fn interface(program: &Program, reflection: &Reflection) -> Result<Interface, Er
 
 /// The parts of a parameter or a result that have a location.
 fn ports(program: &Program, name: &str, ty: ir::Type, io: Option<ir::Io>) -> Vec<Port> {
-    let is_field = program.types.declaration(ty).and_then(|declared| declared.rust_name()).is_some();
+    let is_field =
+        program.types.declaration(ty).and_then(|declared| declared.rust_name()).is_some();
     let located = program.ports(name, ty, io).into_iter().filter_map(|port| {
         let (scalar, lanes) = port.ty.lanes()?;
         Some(Port {

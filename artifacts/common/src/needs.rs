@@ -105,7 +105,8 @@ pub(crate) fn as_wgsl(module: &Module, writer: &impl Backend) -> Result<Needs, E
     count("maxStorageBuffersInFragmentStage", Stage::Fragment, is_storage_buffer);
     count("maxStorageTexturesInFragmentStage", Stage::Fragment, is_storage_texture);
 
-    let needs_es_31 = [Capability::TextureGather, Capability::MsaaTextureLoad, Capability::Packed4x8Dot];
+    let needs_es_31 =
+        [Capability::TextureGather, Capability::MsaaTextureLoad, Capability::Packed4x8Dot];
     let has_language = |name| reflection.required_language_features.contains(&name);
     let parts = [
         (core::COMPUTE, required.contains(Capability::Compute)),
@@ -114,7 +115,10 @@ pub(crate) fn as_wgsl(module: &Module, writer: &impl Backend) -> Result<Needs, E
         (core::LINEAR_INTERPOLATION, interpolates_linearly(module)),
         (core::FRAGMENT_WRITES, most_in_an_entry(&reflection, Stage::Fragment, is_written) > 0),
         (core::FLOAT_TARGETS, required.contains(Capability::FloatRenderTarget)),
-        (core::EXTERNAL_TEXTURES, reflection.bindings().any(|binding| is_external(&binding.resource))),
+        (
+            core::EXTERNAL_TEXTURES,
+            reflection.bindings().any(|binding| is_external(&binding.resource)),
+        ),
         (core::ES_31, needs_es_31.into_iter().any(|one| required.contains(one))),
         // wgpu can tell of no other language feature, and each of those comes with a device feature.
         (core::PACKED_DOT, has_language(core::PACKED_DOT)),

@@ -117,7 +117,8 @@ impl Artifacts for Module {
         module.required_features().tier_violations().into_result()?;
         let program = module.program();
         let kernel = program.entries[0].kernel;
-        let kernel = kernel.ok_or_else(|| problem!(BadEntry, "`{entry}` is not a portable kernel"))?;
+        let kernel =
+            kernel.ok_or_else(|| problem!(BadEntry, "`{entry}` is not a portable kernel"))?;
         Ok(program.globals[kernel.dispatch].name.to_string())
     }
 

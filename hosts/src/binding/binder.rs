@@ -58,9 +58,10 @@ fn fits(wanted: &Layout, element: &Layout, count: usize) -> bool {
         _ => false,
     };
     let is_array_itself = match (&wanted.shape, &element.shape) {
-        (Shape::Elements { length: None, element: part, .. }, Shape::Elements { element: own, .. }) => {
-            part.is_like(own)
-        }
+        (
+            Shape::Elements { length: None, element: part, .. },
+            Shape::Elements { element: own, .. },
+        ) => part.is_like(own),
         _ => false,
     };
     is_array_of_them || count == 1 && (is_array_itself || wanted.is_like(element))
@@ -146,7 +147,12 @@ impl Place<'_> {
         self.encoded_value(TypeId::of::<T>(), element, &bytes)
     }
 
-    fn encoded_value(&mut self, id: TypeId, element: Rc<ElementType>, bytes: &[u8]) -> Result<(), Error> {
+    fn encoded_value(
+        &mut self,
+        id: TypeId,
+        element: Rc<ElementType>,
+        bytes: &[u8],
+    ) -> Result<(), Error> {
         let size = element.layout.size as usize;
         let is_alike = match &self.port().layout {
             Some(wanted) => fits(wanted, &element.layout, 1),
@@ -163,9 +169,15 @@ impl Place<'_> {
 
     /// Bytes that are laid out already.
     pub(crate) fn bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let size = self.port().layout.as_ref().map_or(self.slot().bytes.len(), |layout| layout.size as usize);
+        let size = self
+            .port()
+            .layout
+            .as_ref()
+            .map_or(self.slot().bytes.len(), |layout| layout.size as usize);
         match self.slot().role {
-            Role::Resource(Resource::Uniform { .. }, _) | Role::Immediates if bytes.len() >= size => {
+            Role::Resource(Resource::Uniform { .. }, _) | Role::Immediates
+                if bytes.len() >= size =>
+            {
                 let (port, slot) = self.parts();
                 slot.bytes[port.offset..][..size].copy_from_slice(&bytes[..size]);
                 slot.is_value = true;
@@ -173,7 +185,12 @@ impl Place<'_> {
                 Ok(())
             }
             Role::Resource(Resource::Storage { writable: false, .. }, _) => {
-                let memory = Rc::new(Memory::with(&self.gpu.queue, &Upload::of_bytes(bytes), size, self.form())?);
+                let memory = Rc::new(Memory::with(
+                    &self.gpu.queue,
+                    &Upload::of_bytes(bytes),
+                    size,
+                    self.form(),
+                )?);
                 self.keep(memory.clone());
                 self.memory(&memory, bytes.len() as u64)
             }
@@ -190,7 +207,9 @@ impl Place<'_> {
     /// Elements that are uploaded for this draw.
     pub(crate) fn slice<T: GpuType + Sync>(&mut self, values: &[T]) -> Result<(), Error> {
         let element = match self.slot().role {
-            Role::Resource(Resource::Storage { writable: true, .. }, _) => return Err(self.needs_a_buffer()),
+            Role::Resource(Resource::Storage { writable: true, .. }, _) => {
+                return Err(self.needs_a_buffer());
+            }
             Role::Vertices(_) => ElementType::packed::<T>()?,
             _ => ElementType::of::<T>()?,
         };
@@ -201,7 +220,11 @@ impl Place<'_> {
 
     #[inline]
     pub(crate) fn buffer(&mut self, stored: &Stored) -> Result<(), Error> {
-        let is_known = self.port().element_type.as_ref().is_some_and(|known| Rc::ptr_eq(known, &stored.element));
+        let is_known = self
+            .port()
+            .element_type
+            .as_ref()
+            .is_some_and(|known| Rc::ptr_eq(known, &stored.element));
         let Role::Vertices(input) = &self.slot().role else {
             if !is_known {
                 self.check_elements(stored)?;
@@ -229,12 +252,16 @@ impl Place<'_> {
 
     fn check_elements(&mut self, stored: &Stored) -> Result<(), Error> {
         let Stored { element, len, .. } = stored;
-        let Some(wanted) = self.port().layout.as_ref().filter(|wanted| fits(wanted, &element.layout, *len)) else {
+        let Some(wanted) =
+            self.port().layout.as_ref().filter(|wanted| fits(wanted, &element.layout, *len))
+        else {
             return Err(self.mismatch(format_args!("{len} of `{}`", element.name)));
         };
         if element.is_packed {
             let problem = problem!(BadResource, "`{}` is given packed vertices", self.port().name);
-            return Err(problem.help("make the buffer with `buffer`, which a draw takes too").into());
+            return Err(problem
+                .help("make the buffer with `buffer`, which a draw takes too")
+                .into());
         }
         // Where the length matters, each buffer is checked.
         if fits(wanted, &element.layout, usize::MAX) {
@@ -272,10 +299,14 @@ impl Place<'_> {
     /// The first bytes of some memory.
     pub(crate) fn memory(&mut self, memory: &Memory, bytes: u64) -> Result<(), Error> {
         let (layout, size) = match &self.slot().role {
-            Role::Resource(Resource::Uniform { layout, min_size }, _) if self.port().offset == 0 => {
+            Role::Resource(Resource::Uniform { layout, min_size }, _)
+                if self.port().offset == 0 =>
+            {
                 (layout, u64::from(*min_size))
             }
-            Role::Resource(Resource::Storage { layout, .. }, _) => (layout, memory.size.next_multiple_of(4)),
+            Role::Resource(Resource::Storage { layout, .. }, _) => {
+                (layout, memory.size.next_multiple_of(4))
+            }
             _ => return Err(self.mismatch("a buffer")),
         };
         if memory.size.max(bytes) < layout.size.into() {
@@ -289,7 +320,10 @@ impl Place<'_> {
             }
             _ => Bound::Buffer { id: memory.get(Form::Linear)?, size },
         };
-        let is_storage = matches!(self.slot().role, Role::Resource(Resource::Storage { .. }, TextForm::Declared));
+        let is_storage = matches!(
+            self.slot().role,
+            Role::Resource(Resource::Storage { .. }, TextForm::Declared)
+        );
         if is_storage && bound != self.slot().bound {
             self.gpu.record().require("maxStorageBufferBindingSize", size)?;
         }
@@ -301,12 +335,16 @@ impl Place<'_> {
     pub(crate) fn texture(&mut self, texture: &Texture) -> Result<(), Error> {
         Gpu::owns(&self.gpu.queue, &texture.gpu.queue)?;
         texture.image.check_is_whole()?;
-        if self.gpu.queue.quirks.draws_mend_cube_seams && texture.image.descriptor.dimension.is_cube() {
+        if self.gpu.queue.quirks.draws_mend_cube_seams
+            && texture.image.descriptor.dimension.is_cube()
+        {
             self.table.cubes.push(texture.image.clone());
         }
-        let (first_level, levels) = texture.level.map_or((0, texture.image.descriptor.levels), |level| (level, 1));
+        let (first_level, levels) =
+            texture.level.map_or((0, texture.image.descriptor.levels), |level| (level, 1));
         let id = texture.image.object.id;
-        let bound = Bound::Texture { id, first_level: first_level.min(255) as u8, levels: levels as u8 };
+        let bound =
+            Bound::Texture { id, first_level: first_level.min(255) as u8, levels: levels as u8 };
         if bound == self.slot().bound && texture.layer.is_none() && texture.area.is_none() {
             return Ok(());
         }
@@ -329,7 +367,11 @@ impl Place<'_> {
             return Err(self.mismatch("a texture"));
         };
         let is_part = texture.layer.is_some() || texture.area.is_some();
-        ensure!(!is_part, BadResource, "`{name}` takes a whole texture or one level, not a layer or an area");
+        ensure!(
+            !is_part,
+            BadResource,
+            "`{name}` takes a whole texture or one level, not a layer or an area"
+        );
         if texture.level.is_some() {
             texture.texels()?;
         }
@@ -338,7 +380,9 @@ impl Place<'_> {
         let is_of_class = match wanted.class {
             TextureClass::Sampled(scalar) | TextureClass::Multisampled(scalar) => {
                 let is_stencil = given.format.has_stencil_aspect() && !has_depth;
-                !is_stencil && scalar == if has_depth { Scalar::F32 } else { channels::scalar(given.format) }
+                !is_stencil
+                    && scalar
+                        == if has_depth { Scalar::F32 } else { channels::scalar(given.format) }
             }
             TextureClass::Depth | TextureClass::DepthMultisampled => has_depth,
             TextureClass::Storage(format, access) => {
@@ -348,11 +392,19 @@ impl Place<'_> {
                     Access::ReadWrite => Flags::STORAGE_READ_WRITE,
                 };
                 let is_it = given.format == crate::device::storage_format(format);
-                is_it && given.is_storage && levels == 1 && texture.image.features.flags.contains(flag)
+                is_it
+                    && given.is_storage
+                    && levels == 1
+                    && texture.image.features.flags.contains(flag)
             }
-            TextureClass::External => given.format.components() == 4 && texture.image.is_filterable() && levels == 1,
+            TextureClass::External => {
+                given.format.components() == 4 && texture.image.is_filterable() && levels == 1
+            }
         };
-        if !is_of_class || wanted.dimension != given.dimension || wanted.is_multisampled() != (given.samples > 1) {
+        if !is_of_class
+            || wanted.dimension != given.dimension
+            || wanted.is_multisampled() != (given.samples > 1)
+        {
             let storage = if given.is_storage { " for storage" } else { "" };
             return Err(self.mismatch(format_args!(
                 "a {} texture of {:?}{storage}, with {levels} levels and {} samples",
@@ -369,15 +421,24 @@ impl Place<'_> {
         if bound == self.slot().bound {
             return Ok(());
         }
-        let Role::Resource(Resource::Sampler { comparison, filtering }, _) = self.slot().role else {
+        let Role::Resource(Resource::Sampler { comparison, filtering }, _) = self.slot().role
+        else {
             return Err(self.mismatch("a sampler"));
         };
         if comparison != sampler.compares {
-            return Err(self.mismatch(if comparison { "one that does not compare" } else { "one that compares" }));
+            return Err(self.mismatch(if comparison {
+                "one that does not compare"
+            } else {
+                "one that compares"
+            }));
         }
         let name = &self.port().name;
         let may_filter = filtering || comparison;
-        ensure!(may_filter || !sampler.filters, BadResource, "`{name}` reads integers or depths, so it cannot filter");
+        ensure!(
+            may_filter || !sampler.filters,
+            BadResource,
+            "`{name}` reads integers or depths, so it cannot filter"
+        );
         self.set(bound, 0);
         self.set_filters(sampler.filters && !comparison);
         Ok(())

@@ -139,12 +139,15 @@ impl Gpu {
             TextureClass::Sampled(Scalar::U32) => TextureFormat::Rgba32Uint,
             TextureClass::Sampled(Scalar::I32) => TextureFormat::Rgba32Sint,
             _ => {
-                let problem = problem!(BadResource, "only a texture of colours can come from the CPU");
+                let problem =
+                    problem!(BadResource, "only a texture of colours can come from the CPU");
                 return Err(problem.help("make it with `gpu.texture`").into());
             }
         };
         let (size, levels) = texture.texels();
-        let copy = self.texture(TextureDescriptor::new(D::DIMENSION, size, format).levels(levels.len() as u32))?;
+        let copy = self.texture(
+            TextureDescriptor::new(D::DIMENSION, size, format).levels(levels.len() as u32),
+        )?;
         for (level, texels) in (0..).zip(levels) {
             copy.level(level).write(&encode_slice(texels)?)?;
         }

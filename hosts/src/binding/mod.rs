@@ -9,6 +9,6 @@ mod vertices;
 
 pub use binder::{Binder, Place};
 pub use bindings::{Bindings, Binds};
-pub use given::{AsBytes, Bind};
 pub(crate) use given::kind;
+pub use given::{AsBytes, Bind};
 pub(crate) use table::Table;

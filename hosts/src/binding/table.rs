@@ -116,13 +116,21 @@ impl Table {
             for binding in artifact.bindings.iter().filter(is_given) {
                 table.add_resource(binding)?;
             }
-            let slots = Vec::from_iter(artifact.bindings.iter().map(|binding| table.slot_of(binding) as u32));
-            let pairs = artifact.samplings.iter().map(|pair| pair.map(|at| slots[at as usize] as usize));
+            let slots = Vec::from_iter(
+                artifact.bindings.iter().map(|binding| table.slot_of(binding) as u32),
+            );
+            let pairs =
+                artifact.samplings.iter().map(|pair| pair.map(|at| slots[at as usize] as usize));
             table.samplings.extend(pairs);
             stages.push(Stage { artifact, slots });
         }
         for input in &stages[0].artifact.interface.vertex_inputs {
-            ensure!(table.named(&input.name).is_none(), BindingClash, "`{}` names vertices and a resource", input.name);
+            ensure!(
+                table.named(&input.name).is_none(),
+                BindingClash,
+                "`{}` names vertices and a resource",
+                input.name
+            );
             let slot = table.add_slot(&input.name, Role::Vertices(input.clone()), 0);
             table.add_port(&input.name, slot, 0, None);
             table.variant.vertex_buffers.push(VertexBuffer {
@@ -258,7 +266,8 @@ impl Table {
     #[cold]
     fn problems(&mut self) -> Error {
         let missing = self.ports.iter().filter(|port| port.given_in != self.draw);
-        let missing = missing.map(|port| problem!(BadResource, "nothing is given for `{}`", port.name));
+        let missing =
+            missing.map(|port| problem!(BadResource, "nothing is given for `{}`", port.name));
         let all = Vec::from_iter(self.problems.drain(..).chain(missing));
         Report::from(all).into_result().expect_err("something is wrong or missing")
     }
@@ -277,14 +286,22 @@ impl Table {
     fn check_filters(&mut self) -> Result<(), Error> {
         let mut unfiltered = Vec::new();
         for &[texture, sampler] in &self.samplings {
-            let is_filtered = matches!(self.slots[texture].role, Role::Resource(Resource::Texture { filtered: true, .. }, _));
+            let is_filtered = matches!(
+                self.slots[texture].role,
+                Role::Resource(Resource::Texture { filtered: true, .. }, _)
+            );
             if self.slots[texture].filters || !is_filtered {
                 continue;
             }
             if self.slots[sampler].filters {
                 let [texture, sampler] = [texture, sampler].map(|at| &self.slots[at].name);
-                let problem = problem!(BadResource, "`{sampler}` filters, and this device cannot filter `{texture}`");
-                return Err(problem.note("32-bit floats need the feature `float32-filterable`").into());
+                let problem = problem!(
+                    BadResource,
+                    "`{sampler}` filters, and this device cannot filter `{texture}`"
+                );
+                return Err(problem
+                    .note("32-bit floats need the feature `float32-filterable`")
+                    .into());
             }
             unfiltered.extend([texture as u32, sampler as u32]);
         }
@@ -315,11 +332,17 @@ impl Table {
         let slots = if self.has_single_levels { &self.slots[..] } else { &[] };
         let textures = || slots.iter().filter(|slot| matches!(slot.bound, Bound::Texture { .. }));
         for one in textures() {
-            let differs = |other: &&Slot| other.bound.id() == one.bound.id() && other.bound != one.bound;
+            let differs =
+                |other: &&Slot| other.bound.id() == one.bound.id() && other.bound != one.bound;
             if let Some(other) = textures().find(differs) {
                 let [one, other] = [one, other].map(|slot| &slot.name);
-                let problem = problem!(BadResource, "`{one}` and `{other}` are given different levels of one texture");
-                return Err(problem.help("bind the whole texture, and choose the level in the shader").into());
+                let problem = problem!(
+                    BadResource,
+                    "`{one}` and `{other}` are given different levels of one texture"
+                );
+                return Err(problem
+                    .help("bind the whole texture, and choose the level in the shader")
+                    .into());
             }
         }
         Ok(())
@@ -411,7 +434,11 @@ fn merge(role: &mut Role, binding: &Binding) -> Result<(), Error> {
         _ => false,
     };
     if !is_alike {
-        let problem = problem!(BindingClash, "the two stages have different resources named `{}`", binding.name);
+        let problem = problem!(
+            BindingClash,
+            "the two stages have different resources named `{}`",
+            binding.name
+        );
         return Err(problem.help("a draw binds by name, so rename one").into());
     }
     if *form == Form::Absent {

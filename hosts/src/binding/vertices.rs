@@ -7,7 +7,10 @@ use typeshade_core::{Diagnostic, problem};
 /// Where a buffer with some layout has each attribute of a parameter. Fields go by name.
 ///
 /// A parameter that is one scalar or vector takes whole elements, or the field with its own name.
-pub(super) fn attributes(input: &VertexInput, given: &VertexLayout) -> Result<Vec<Attribute>, Diagnostic> {
+pub(super) fn attributes(
+    input: &VertexInput,
+    given: &VertexLayout,
+) -> Result<Vec<Attribute>, Diagnostic> {
     let name = &input.name;
     let attribute = |(wanted, &location): (&VertexAttribute, &u32)| {
         let path = if wanted.path.is_empty() { name } else { &wanted.path };
@@ -28,7 +31,8 @@ pub(super) fn attributes(input: &VertexInput, given: &VertexLayout) -> Result<Ve
             && given.stride.is_multiple_of(4)
             && field.offset + field.format.size() <= given.stride;
         if !is_aligned {
-            let problem = problem!(BadResource, "`{path}` is not aligned as a vertex attribute must be");
+            let problem =
+                problem!(BadResource, "`{path}` is not aligned as a vertex attribute must be");
             return Err(problem.help("make the buffer with `vertices`"));
         }
         Ok(Attribute { location, format: field.format, offset: field.offset })

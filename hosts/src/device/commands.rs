@@ -16,10 +16,20 @@ pub(crate) enum Bound {
     #[default]
     Nothing,
     /// Some of the submission's [`Values`].
-    Value { offset: u32, size: u32 },
+    Value {
+        offset: u32,
+        size: u32,
+    },
     /// The first bytes of a buffer.
-    Buffer { id: Id, size: u64 },
-    Texture { id: Id, first_level: u8, levels: u8 },
+    Buffer {
+        id: Id,
+        size: u64,
+    },
+    Texture {
+        id: Id,
+        first_level: u8,
+        levels: u8,
+    },
     Sampler(Id),
 }
 
@@ -119,16 +129,29 @@ pub(crate) enum Command {
     EndPass,
 
     Pipeline(Id),
-    Bind { slot: u32, bound: Bound },
+    Bind {
+        slot: u32,
+        bound: Bound,
+    },
     IndexBuffer(Id, IndexFormat),
     Viewport(Rectangle, [f32; 2]),
     Scissor(Rectangle),
     StencilReference(u32),
     BlendConstant([f32; 4]),
 
-    Draw { vertices: Range<u32>, instances: Range<u32> },
-    DrawIndexed { indices: Range<u32>, base_vertex: i32, instances: Range<u32> },
-    DrawIndirect { arguments: Id, is_indexed: bool },
+    Draw {
+        vertices: Range<u32>,
+        instances: Range<u32>,
+    },
+    DrawIndexed {
+        indices: Range<u32>,
+        base_vertex: i32,
+        instances: Range<u32>,
+    },
+    DrawIndirect {
+        arguments: Id,
+        is_indexed: bool,
+    },
     Dispatch([u32; 3]),
 
     Transfer(Box<Transfer>),

@@ -14,8 +14,8 @@ pub use crate::negotiation::Tier;
 pub(crate) use commands::*;
 pub(crate) use pipeline::*;
 pub use state::State;
-pub use texture::{SamplerDescriptor, TextureDescriptor};
 pub(crate) use texture::{Region, SamplerKey, storage_format};
+pub use texture::{SamplerDescriptor, TextureDescriptor};
 pub(crate) use upload::Upload;
 
 use std::any::Any;
@@ -60,7 +60,10 @@ pub(crate) enum BufferKind {
 pub(crate) enum Descriptor<'a> {
     /// It holds anything until it is written.
     Buffer(BufferKind, u64),
-    Texture { descriptor: &'a TextureDescriptor, is_zeroed: bool },
+    Texture {
+        descriptor: &'a TextureDescriptor,
+        is_zeroed: bool,
+    },
     Sampler(&'a SamplerDescriptor),
     Pipeline(&'a PipelineDescriptor),
     /// What times the passes of one frame.

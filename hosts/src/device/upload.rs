@@ -14,7 +14,10 @@ pub(crate) struct Upload<'a> {
 enum Source<'a> {
     Bytes(&'a [u8]),
     /// `fill` makes the batch that starts at a multiple of `stride`.
-    Elements { stride: usize, fill: &'a (dyn Fn(usize, &mut [u8]) + Sync) },
+    Elements {
+        stride: usize,
+        fill: &'a (dyn Fn(usize, &mut [u8]) + Sync),
+    },
 }
 
 impl<'a> Upload<'a> {
@@ -44,7 +47,13 @@ impl<'a> Upload<'a> {
     }
 
     /// The batch at `start`, padded to a whole row. It is made in `room` unless it exists already.
-    pub fn make<'r>(&'r self, start: usize, batch: usize, row: usize, room: &'r mut Vec<u8>) -> &'r [u8] {
+    pub fn make<'r>(
+        &'r self,
+        start: usize,
+        batch: usize,
+        row: usize,
+        room: &'r mut Vec<u8>,
+    ) -> &'r [u8] {
         let length = batch.min(self.length - start);
         let padded = length.next_multiple_of(row);
         if let Source::Bytes(bytes) = self.source

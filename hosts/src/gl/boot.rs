@@ -10,8 +10,15 @@ use std::sync::Arc;
 use typeshade_core::Error;
 
 impl GlDevice {
-    pub(crate) async fn try_routes(request: &Request, window: Option<&Window>, routes: &mut Routes) -> Option<Gpu> {
-        platform::open(request, window, routes, |context, refusals| Gpu::new(Gl::new(context, request, refusals)?)).await
+    pub(crate) async fn try_routes(
+        request: &Request,
+        window: Option<&Window>,
+        routes: &mut Routes,
+    ) -> Option<Gpu> {
+        platform::open(request, window, routes, |context, refusals| {
+            Gpu::new(Gl::new(context, request, refusals)?)
+        })
+        .await
     }
 
     async fn boot_maybe_with(request: &Request, window: Option<&Window>) -> Result<Gpu, Error> {
@@ -61,7 +68,11 @@ impl GlDevice {
     }
 
     /// Takes on a context that the app made, with the glow context that it made of that.
-    pub fn adopt(raw: web_sys::WebGl2RenderingContext, gl: Arc<glow::Context>, request: &Request) -> Result<Gpu, Error> {
+    pub fn adopt(
+        raw: web_sys::WebGl2RenderingContext,
+        gl: Arc<glow::Context>,
+        request: &Request,
+    ) -> Result<Gpu, Error> {
         Gpu::new(Gl::new(Context::adopt(raw, gl)?, request, Vec::new())?)
     }
 }

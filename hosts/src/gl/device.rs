@@ -13,7 +13,10 @@ use std::rc::Rc;
 use typeshade_artifact::Needs;
 use typeshade_core::Error;
 use typeshade_core::glam::UVec2;
-use wgpu_types::{Features, TextureFormat, TextureFormatFeatureFlags as Flags, TextureFormatFeatures, TextureUsages};
+use wgpu_types::{
+    Features, TextureFormat, TextureFormatFeatureFlags as Flags, TextureFormatFeatures,
+    TextureUsages,
+};
 
 pub(super) struct Gl {
     pub context: Rc<platform::Context>,
@@ -28,7 +31,11 @@ pub(super) struct Gl {
 
 impl Gl {
     /// The context must be current.
-    pub fn new(context: platform::Context, request: &Request, refusals: Vec<Refusal>) -> Result<Rc<Self>, Error> {
+    pub fn new(
+        context: platform::Context,
+        request: &Request,
+        refusals: Vec<Refusal>,
+    ) -> Result<Rc<Self>, Error> {
         let record = Record::new(offer::of_context(&context), request, refusals)?;
         context.watch(&record);
         let context = Rc::new(context);
@@ -41,8 +48,9 @@ impl Gl {
             ("float32-filterable", Features::FLOAT32_FILTERABLE),
             ("float32-blendable", Features::FLOAT32_BLENDABLE),
         ];
+        let features = features.into_iter().filter(|(name, _)| record.has(name));
         Ok(Rc::new(Self {
-            features: features.into_iter().filter(|(name, _)| record.has(name)).map(|(_, feature)| feature).collect(),
+            features: features.fold(Features::empty(), |all, (_, feature)| all | feature),
             driver: RefCell::new(Driver::new(context.clone(), record.clone())),
             is_shared: Cell::new(!context.is_ours()),
             has_unchecked: Cell::new(false),
@@ -54,12 +62,16 @@ impl Gl {
     /// Runs work with the context current. Fails if it was lost.
     pub fn current<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
         self.record.alive()?;
-        let _current = self.context.enter().inspect_err(|why| self.record.set_end(End::Lost(why.clone())));
+        let _current =
+            self.context.enter().inspect_err(|why| self.record.set_end(End::Lost(why.clone())));
         self.record.alive()?;
         Ok(work())
     }
 
-    pub fn with_driver<T>(&self, work: impl FnOnce(&mut Driver) -> Result<T, Error>) -> Result<T, Error> {
+    pub fn with_driver<T>(
+        &self,
+        work: impl FnOnce(&mut Driver) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         self.current(|| {
             let driver = &mut *self.driver.borrow_mut();
             let outcome = work(driver);
@@ -80,7 +92,11 @@ impl Gl {
     ///
     /// In a browser a look at the flags is a round trip, so there the next wait looks. That cannot
     /// be in a shared context, where the flags that are set by then may well be the app's.
-    fn checked(&self, what: &str, work: impl FnOnce(&mut Driver) -> Result<(), Error>) -> Result<(), Error> {
+    fn checked(
+        &self,
+        what: &str,
+        work: impl FnOnce(&mut Driver) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         self.with_driver(|driver| {
             let is_shared = self.is_shared.get();
             if is_shared {
@@ -92,16 +108,22 @@ impl Gl {
     }
 
     /// Waits for all commands so far. Natively, whatever then needs their results waits by itself.
-    async fn settle(&self, #[allow(unused)] fence: Result<Option<glow::Fence>, Error>) -> Result<(), Error> {
+    async fn settle(
+        &self,
+        #[allow(unused)] fence: Result<Option<glow::Fence>, Error>,
+    ) -> Result<(), Error> {
         #[cfg(target_arch = "wasm32")]
         if let Some(fence) = fence? {
             let gl = &self.context.gl;
-            let is_done = || self.current(|| unsafe { gl.get_sync_status(fence) } == glow::SIGNALED);
+            let is_done =
+                || self.current(|| unsafe { gl.get_sync_status(fence) } == glow::SIGNALED);
             crate::support::browser::until(|| is_done().unwrap_or(true)).await;
             self.current(|| unsafe { gl.delete_sync(fence) })?;
         }
         let has_unchecked = self.has_unchecked.take() && !self.is_shared.get();
-        self.with_driver(|driver| if has_unchecked { driver.take_errors("a command") } else { Ok(()) })
+        self.with_driver(
+            |driver| if has_unchecked { driver.take_errors("a command") } else { Ok(()) },
+        )
     }
 
     fn fence(&self) -> Result<Option<glow::Fence>, Error> {
@@ -127,12 +149,18 @@ impl Device for Gl {
 
     fn format_features(&self, format: TextureFormat) -> TextureFormatFeatures {
         let mut features = format.guaranteed_format_features(self.features);
-        let Some(own) = texture_format(format).filter(|_| self.features.contains(format.required_features())) else {
-            return TextureFormatFeatures { allowed_usages: TextureUsages::empty(), flags: Flags::empty() };
+        let Some(own) =
+            texture_format(format).filter(|_| self.features.contains(format.required_features()))
+        else {
+            return TextureFormatFeatures {
+                allowed_usages: TextureUsages::empty(),
+                flags: Flags::empty(),
+            };
         };
         features.allowed_usages.remove(TextureUsages::STORAGE_BINDING);
         // That feature stands for `EXT_color_buffer_float`.
-        let is_renderable = !own.is_float() || self.features.contains(Features::RG11B10UFLOAT_RENDERABLE);
+        let is_renderable =
+            !own.is_float() || self.features.contains(Features::RG11B10UFLOAT_RENDERABLE);
         if !is_renderable {
             features.allowed_usages.remove(TextureUsages::RENDER_ATTACHMENT);
         }
@@ -154,7 +182,9 @@ impl Device for Gl {
         self.has_unchecked.set(true);
         self.checked("a new object", |driver| match descriptor {
             Descriptor::Buffer(kind, size) => driver.create_buffer(id, kind, size),
-            Descriptor::Texture { descriptor, is_zeroed } => driver.create_texture(id, descriptor, is_zeroed),
+            Descriptor::Texture { descriptor, is_zeroed } => {
+                driver.create_texture(id, descriptor, is_zeroed)
+            }
             Descriptor::Sampler(descriptor) => driver.create_sampler(id, descriptor),
             Descriptor::Pipeline(descriptor) => driver.create_pipeline(id, descriptor),
             Descriptor::Stopwatch => {
@@ -168,7 +198,10 @@ impl Device for Gl {
         let program = self.driver.borrow().pipelines[pipeline].program.clone();
         Box::pin(async move {
             #[cfg(target_arch = "wasm32")]
-            crate::support::browser::until(|| self.current(|| self.driver.borrow().is_linked(&program)).unwrap_or(true)).await;
+            crate::support::browser::until(|| {
+                self.current(|| self.driver.borrow().is_linked(&program)).unwrap_or(true)
+            })
+            .await;
             self.with_driver(|driver| driver.link(&program).map(drop))
         })
     }
@@ -197,7 +230,12 @@ impl Device for Gl {
     }
 
     #[cfg(target_arch = "wasm32")]
-    fn write_image(&self, to: Texels, image: &wgpu_types::ExternalImageSource, premultiplies: bool) -> Result<(), Error> {
+    fn write_image(
+        &self,
+        to: Texels,
+        image: &wgpu_types::ExternalImageSource,
+        premultiplies: bool,
+    ) -> Result<(), Error> {
         self.with_driver(|driver| driver.write_image(to, image, premultiplies))
     }
 
@@ -230,12 +268,19 @@ impl Device for Gl {
     fn acquire_frame(&self, frame: Id, size: UVec2) -> Result<Option<TextureFormat>, Error> {
         let format = TextureFormat::Rgba8Unorm;
         self.context.resize(size)?;
-        self.driver.borrow_mut().add_texture(frame, Storage::Window, TextureDescriptor::d2(size, format), false);
+        self.driver.borrow_mut().add_texture(
+            frame,
+            Storage::Window,
+            TextureDescriptor::d2(size, format),
+            false,
+        );
         Ok(Some(format))
     }
 
     fn present(&self, _: Id) -> Result<(), Error> {
-        Ok(self.current(|| self.context.swap())?.map_err(|why| self.record.refusal("a frame", why))?)
+        Ok(self
+            .current(|| self.context.swap())?
+            .map_err(|why| self.record.refusal("a frame", why))?)
     }
 
     fn stop(&self, stopwatch: Id) {

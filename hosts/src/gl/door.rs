@@ -75,7 +75,9 @@ impl GlDevice {
         self.gl.with_driver(|driver| {
             let levels = driver.textures[id].descriptor.levels as u8;
             let Storage::Texture(raw) = driver.textures[id].storage else {
-                return Err(problem!(BadResource, "a multisampled texture is no texture to GL").into());
+                return Err(
+                    problem!(BadResource, "a multisampled texture is no texture to GL").into()
+                );
             };
             driver.bind_texture(0, id, (0, levels));
             Ok(raw)
@@ -99,9 +101,17 @@ impl GlDevice {
     /// # Safety
     ///
     /// It must be of this context, have their bytes rounded up to a multiple of 16, and outlive the result.
-    pub unsafe fn adopt_buffer<T: GpuType>(&self, raw: glow::Buffer, len: usize) -> Result<Buffer<T>, Error> {
+    pub unsafe fn adopt_buffer<T: GpuType>(
+        &self,
+        raw: glow::Buffer,
+        len: usize,
+    ) -> Result<Buffer<T>, Error> {
         self.gpu.adopt_buffer(len, u64::MAX, |id| {
-            self.gl.with_driver(|driver| Ok(_ = driver.buffers.insert(id, GlBuffer { raw, kind: BufferKind::Data, is_adopted: true })))
+            self.gl.with_driver(|driver| {
+                Ok(_ = driver
+                    .buffers
+                    .insert(id, GlBuffer { raw, kind: BufferKind::Data, is_adopted: true }))
+            })
         })
     }
 
@@ -110,19 +120,31 @@ impl GlDevice {
     /// # Safety
     ///
     /// It must be of this context, be as the descriptor says, and outlive the result.
-    pub unsafe fn adopt_texture(&self, raw: glow::Texture, descriptor: TextureDescriptor) -> Result<Texture, Error> {
+    pub unsafe fn adopt_texture(
+        &self,
+        raw: glow::Texture,
+        descriptor: TextureDescriptor,
+    ) -> Result<Texture, Error> {
         ensure!(descriptor.samples == 1, BadResource, "a multisampled texture is no texture to GL");
         self.gpu.check_texture(&descriptor)?;
         let object = self.gpu.queue.register(0, |id| {
-            self.gl.with_driver(|driver| Ok(_ = driver.add_texture(id, Storage::Texture(raw), descriptor, true)))
+            self.gl.with_driver(|driver| {
+                Ok(_ = driver.add_texture(id, Storage::Texture(raw), descriptor, true))
+            })
         })?;
         Ok(Texture::new(&self.gpu, object, descriptor))
     }
 
     /// A sampler that the app made and goes on owning, which filters and compares as the descriptor says.
-    pub fn adopt_sampler(&self, raw: glow::Sampler, descriptor: &SamplerDescriptor) -> Result<DeviceSampler, Error> {
+    pub fn adopt_sampler(
+        &self,
+        raw: glow::Sampler,
+        descriptor: &SamplerDescriptor,
+    ) -> Result<DeviceSampler, Error> {
         let object = self.gpu.queue.register(0, |id| {
-            self.gl.with_driver(|driver| Ok(_ = driver.samplers.insert(id, GlSampler { raw, is_adopted: true })))
+            self.gl.with_driver(|driver| {
+                Ok(_ = driver.samplers.insert(id, GlSampler { raw, is_adopted: true }))
+            })
         })?;
         Ok(DeviceSampler::new(object, descriptor))
     }

@@ -26,6 +26,7 @@ pub(super) struct Extras {
     pub clip_control: bool,
     pub indexed_blending: bool,
     pub anisotropy: bool,
+    #[cfg(target_arch = "wasm32")]
     pub parallel_compile: bool,
 }
 
@@ -68,7 +69,8 @@ impl Driver {
             clip_control: context.can_call(ExtensionCall::CLIP_CONTROL),
             indexed_blending: context.can_call(ExtensionCall::INDEXED),
             anisotropy: has("EXT_texture_filter_anisotropic"),
-            parallel_compile: IS_WEB && has("KHR_parallel_shader_compile"),
+            #[cfg(target_arch = "wasm32")]
+            parallel_compile: has("KHR_parallel_shader_compile"),
         };
         Self {
             state: StateCache::new(context.clone()),
@@ -91,7 +93,10 @@ impl Driver {
         }
     }
 
-    pub fn create<T>(&self, create: impl FnOnce(&glow::Context) -> Result<T, String>) -> Result<T, Error> {
+    pub fn create<T>(
+        &self,
+        create: impl FnOnce(&glow::Context) -> Result<T, String>,
+    ) -> Result<T, Error> {
         Ok(create(&self.gl).map_err(|log| self.record.refusal("a new object", log))?)
     }
 
@@ -130,9 +135,20 @@ impl Driver {
         let gl = &*self.gl;
         for &id in objects {
             unsafe {
-                self.buffers.remove(id).filter(|buffer| !buffer.is_adopted).inspect(|buffer| gl.delete_buffer(buffer.raw));
-                self.samplers.remove(id).filter(|sampler| !sampler.is_adopted).inspect(|sampler| gl.delete_sampler(sampler.raw));
-                match self.textures.remove(id).filter(|texture| !texture.is_adopted).map(|texture| texture.storage) {
+                self.buffers
+                    .remove(id)
+                    .filter(|buffer| !buffer.is_adopted)
+                    .inspect(|buffer| gl.delete_buffer(buffer.raw));
+                self.samplers
+                    .remove(id)
+                    .filter(|sampler| !sampler.is_adopted)
+                    .inspect(|sampler| gl.delete_sampler(sampler.raw));
+                match self
+                    .textures
+                    .remove(id)
+                    .filter(|texture| !texture.is_adopted)
+                    .map(|texture| texture.storage)
+                {
                     Some(Storage::Texture(raw)) => gl.delete_texture(raw),
                     Some(Storage::Renderbuffer(raw)) => gl.delete_renderbuffer(raw),
                     Some(Storage::Window) if objects.len() == 1 => return,
@@ -152,12 +168,14 @@ impl Driver {
     fn destroy_dependents(&mut self) {
         let gl = &*self.gl;
         self.framebuffers.retain(|surfaces, framebuffer| {
-            let is_whole = surfaces.iter().all(|surface| self.textures.contains_key(surface.texture));
+            let is_whole =
+                surfaces.iter().all(|surface| self.textures.contains_key(surface.texture));
             (!is_whole).then(|| unsafe { gl.delete_framebuffer(framebuffer.raw) }).is_none()
         });
         self.vertex_arrays.retain(|key, array| {
             let mut buffers = key[1..].iter().copied().chain(array.index_buffer.get());
-            let is_whole = self.pipelines.contains_key(key[0]) && buffers.all(|id| self.buffers.contains_key(id));
+            let is_whole = self.pipelines.contains_key(key[0])
+                && buffers.all(|id| self.buffers.contains_key(id));
             (!is_whole).then(|| unsafe { gl.delete_vertex_array(array.raw) }).is_none()
         });
         for (_, program) in self.programs.extract_if(|_, program| Rc::strong_count(program) == 1) {

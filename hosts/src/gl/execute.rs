@@ -33,7 +33,9 @@ impl Driver {
         let mut commands = commands.iter();
         while let Some(command) = commands.next() {
             match command {
-                Command::BeginRenderPass(targets) => self.run_pass(targets, values, &mut commands)?,
+                Command::BeginRenderPass(targets) => {
+                    self.run_pass(targets, values, &mut commands)?
+                }
                 Command::Transfer(transfer) => self.transfer(transfer)?,
                 Command::Lap(stopwatch) => self.lap(*stopwatch),
                 _ => unreachable!("GL has no compute pass, and all else is in a render pass"),
@@ -42,9 +44,15 @@ impl Driver {
         Ok(())
     }
 
-    fn run_pass(&mut self, targets: &Targets, values: Option<glow::Buffer>, commands: &mut Commands) -> Result<(), Error> {
+    fn run_pass(
+        &mut self,
+        targets: &Targets,
+        values: Option<glow::Buffer>,
+        commands: &mut Commands,
+    ) -> Result<(), Error> {
         let framebuffer = self.begin_pass(targets)?;
-        self.state.set(Setting::Viewport(lanes(Rectangle { origin: UVec2::ZERO, size: targets.size })));
+        self.state
+            .set(Setting::Viewport(lanes(Rectangle { origin: UVec2::ZERO, size: targets.size })));
         self.state.set(Setting::DepthRange([0.0, 1.0]));
         self.state.set(Setting::BlendColor([0.0; 4]));
         self.state.set(Setting::Switch(glow::SAMPLE_COVERAGE, false));
@@ -54,7 +62,13 @@ impl Driver {
         if self.extras.clip_control {
             self.state.set(Setting::ClipControl([glow::LOWER_LEFT, glow::ZERO_TO_ONE]));
         }
-        let mut pass = Pass { framebuffer, values, stencil_reference: 0, index_buffer: None, vertices: Vec::new() };
+        let mut pass = Pass {
+            framebuffer,
+            values,
+            stencil_reference: 0,
+            index_buffer: None,
+            vertices: Vec::new(),
+        };
         let mut next = commands.next();
         loop {
             next = match next {
@@ -106,7 +120,12 @@ impl Driver {
     }
 
     /// Runs commands until the pipeline or the pass ends, and returns the one that ends it.
-    fn run_pipeline<'c>(&mut self, id: Id, pass: &mut Pass, commands: &mut Commands<'c>) -> Result<Option<&'c Command>, Error> {
+    fn run_pipeline<'c>(
+        &mut self,
+        id: Id,
+        pass: &mut Pass,
+        commands: &mut Commands<'c>,
+    ) -> Result<Option<&'c Command>, Error> {
         let pipeline = &*self.pipelines[id].clone();
         let first_uniform = self.link(&pipeline.program)?;
         self.use_pipeline(pipeline, pass);
@@ -128,7 +147,9 @@ impl Driver {
                     continue;
                 }
                 Command::Draw { instances, .. } => ([0, instances.start], instances),
-                Command::DrawIndexed { base_vertex, instances, .. } => ([*base_vertex as u32, instances.start], instances),
+                Command::DrawIndexed { base_vertex, instances, .. } => {
+                    ([*base_vertex as u32, instances.start], instances)
+                }
                 Command::Pipeline(_) | Command::EndPass => return Ok(Some(command)),
                 other => {
                     self.set_dynamic(other, pass);
@@ -155,7 +176,14 @@ impl Driver {
     }
 
     #[inline(always)]
-    fn draw(&self, command: &Command, topology: u32, instances: i32, array: &GlVertexArray, pass: &Pass) {
+    fn draw(
+        &self,
+        command: &Command,
+        topology: u32,
+        instances: i32,
+        array: &GlVertexArray,
+        pass: &Pass,
+    ) {
         let gl = &*self.gl;
         unsafe {
             match (command, pass.index_buffer) {
@@ -163,18 +191,33 @@ impl Driver {
                     gl.draw_arrays(topology, vertices.start as i32, vertices.len() as i32);
                 }
                 (Command::Draw { vertices, .. }, _) => {
-                    gl.draw_arrays_instanced(topology, vertices.start as i32, vertices.len() as i32, instances);
+                    gl.draw_arrays_instanced(
+                        topology,
+                        vertices.start as i32,
+                        vertices.len() as i32,
+                        instances,
+                    );
                 }
                 (Command::DrawIndexed { indices, .. }, Some((id, format))) => {
                     if array.index_buffer.replace(Some(id)) != Some(id) {
                         gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.buffers[id].raw));
                     }
-                    let index = if format == IndexFormat::Uint16 { glow::UNSIGNED_SHORT } else { glow::UNSIGNED_INT };
+                    let index = if format == IndexFormat::Uint16 {
+                        glow::UNSIGNED_SHORT
+                    } else {
+                        glow::UNSIGNED_INT
+                    };
                     let start = (indices.start * format.byte_size()) as i32;
                     if instances == 1 {
                         gl.draw_elements(topology, indices.len() as i32, index, start);
                     } else {
-                        gl.draw_elements_instanced(topology, indices.len() as i32, index, start, instances);
+                        gl.draw_elements_instanced(
+                            topology,
+                            indices.len() as i32,
+                            index,
+                            start,
+                            instances,
+                        );
                     }
                 }
                 _ => unreachable!("an indexed draw comes after its buffer"),
@@ -191,7 +234,9 @@ impl Driver {
             (Use::Block(index), Bound::Buffer { id, size }, _) => {
                 self.state.set(Setting::Block(index, self.buffers[id].raw, [0, size as i32]));
             }
-            (Use::Sampler(unit), Bound::Sampler(id), _) => self.state.set(Setting::Sampler(unit, self.samplers[id].raw)),
+            (Use::Sampler(unit), Bound::Sampler(id), _) => {
+                self.state.set(Setting::Sampler(unit, self.samplers[id].raw))
+            }
             (Use::Texture(unit), Bound::Texture { id, first_level, levels }, _) => {
                 self.bind_texture(unit, id, (first_level, levels));
             }
@@ -201,13 +246,19 @@ impl Driver {
 
     pub fn bind_texture(&mut self, unit: u32, id: Id, (first, count): (u8, u8)) {
         let texture = &mut self.textures[id];
-        let Storage::Texture(raw) = texture.storage else { unreachable!("GLSL has no multisampled texture") };
+        let Storage::Texture(raw) = texture.storage else {
+            unreachable!("GLSL has no multisampled texture")
+        };
         self.state.set_inline(Setting::Texture(unit, texture.target, raw));
         if texture.visible_levels.replace((first, count)) != Some((first, count)) {
             self.state.set(Setting::ActiveTexture(unit));
             unsafe {
                 self.gl.tex_parameter_i32(texture.target, glow::TEXTURE_BASE_LEVEL, first.into());
-                self.gl.tex_parameter_i32(texture.target, glow::TEXTURE_MAX_LEVEL, (first + count - 1).into());
+                self.gl.tex_parameter_i32(
+                    texture.target,
+                    glow::TEXTURE_MAX_LEVEL,
+                    (first + count - 1).into(),
+                );
             }
         }
     }

@@ -3,8 +3,8 @@
 use glow::*;
 use typeshade_core::ir::{Component, Dimension};
 use wgpu_types::{
-    AddressMode, AstcChannel, BlendFactor, BlendOperation, CompareFunction, PrimitiveTopology, StencilOperation,
-    TextureFormat,
+    AddressMode, AstcChannel, BlendFactor, BlendOperation, CompareFunction, PrimitiveTopology,
+    StencilOperation, TextureFormat,
 };
 
 /// A format as GL names it. The last two are 0 for a compressed one.
@@ -86,7 +86,9 @@ pub(super) fn texture_format(format: TextureFormat) -> Option<GlFormat> {
         EacRg11Unorm => compressed(COMPRESSED_RG11_EAC),
         EacRg11Snorm => compressed(COMPRESSED_SIGNED_RG11_EAC),
         // Both list the blocks in one order.
-        Astc { block, channel: AstcChannel::Unorm } => compressed(COMPRESSED_RGBA_ASTC_4x4_KHR + block as u32),
+        Astc { block, channel: AstcChannel::Unorm } => {
+            compressed(COMPRESSED_RGBA_ASTC_4x4_KHR + block as u32)
+        }
         Astc { block, channel: AstcChannel::UnormSrgb } => {
             compressed(COMPRESSED_SRGB8_ALPHA8_ASTC_4x4_KHR + block as u32)
         }
@@ -97,7 +99,8 @@ pub(super) fn texture_format(format: TextureFormat) -> Option<GlFormat> {
 
 impl GlFormat {
     pub fn is_float(self) -> bool {
-        self.layout != DEPTH_COMPONENT && matches!(self.channel, HALF_FLOAT | FLOAT | UNSIGNED_INT_10F_11F_11F_REV)
+        self.layout != DEPTH_COMPONENT
+            && matches!(self.channel, HALF_FLOAT | FLOAT | UNSIGNED_INT_10F_11F_11F_REV)
     }
 
     pub fn is_integer(self) -> bool {

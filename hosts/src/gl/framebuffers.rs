@@ -33,9 +33,16 @@ impl Driver {
         self.state.set(Setting::DrawFramebuffer(Some(raw)));
         (0..).zip(surfaces).for_each(|(at, surface)| self.attach(at, surface));
         // In a browser the question would stall, and a draw flags the same fault.
-        let status = if IS_WEB { glow::FRAMEBUFFER_COMPLETE } else { unsafe { self.gl.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) } };
+        let status = if IS_WEB {
+            glow::FRAMEBUFFER_COMPLETE
+        } else {
+            unsafe { self.gl.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) }
+        };
         if status != glow::FRAMEBUFFER_COMPLETE {
-            return Err(self.record.refusal("some attachments", format!("their status is {status:#06x}")).into());
+            return Err(self
+                .record
+                .refusal("some attachments", format!("their status is {status:#06x}"))
+                .into());
         }
         Ok(Some(new))
     }
@@ -47,13 +54,19 @@ impl Driver {
         let draw = glow::DRAW_FRAMEBUFFER;
         unsafe {
             match (storage, target) {
-                (Storage::Renderbuffer(raw), _) => gl.framebuffer_renderbuffer(draw, point, glow::RENDERBUFFER, Some(raw)),
-                (Storage::Texture(raw), glow::TEXTURE_2D) => gl.framebuffer_texture_2d(draw, point, target, Some(raw), level as i32),
+                (Storage::Renderbuffer(raw), _) => {
+                    gl.framebuffer_renderbuffer(draw, point, glow::RENDERBUFFER, Some(raw))
+                }
+                (Storage::Texture(raw), glow::TEXTURE_2D) => {
+                    gl.framebuffer_texture_2d(draw, point, target, Some(raw), level as i32)
+                }
                 (Storage::Texture(raw), glow::TEXTURE_CUBE_MAP) => {
                     let face = glow::TEXTURE_CUBE_MAP_POSITIVE_X + layer;
                     gl.framebuffer_texture_2d(draw, point, face, Some(raw), level as i32);
                 }
-                (Storage::Texture(raw), _) => gl.framebuffer_texture_layer(draw, point, Some(raw), level as i32, layer as i32),
+                (Storage::Texture(raw), _) => {
+                    gl.framebuffer_texture_layer(draw, point, Some(raw), level as i32, layer as i32)
+                }
                 (Storage::Window, _) => {}
             }
         }
@@ -62,16 +75,23 @@ impl Driver {
     /// Has the bound framebuffer draw to the colour attachments with these bits.
     pub fn draw_to(&self, framebuffer: Option<&GlFramebuffer>, drawn: u32) {
         if framebuffer.is_some_and(|framebuffer| framebuffer.drawn.replace(drawn) != drawn) {
-            let point = |at: u32| if drawn >> at & 1 == 1 { glow::COLOR_ATTACHMENT0 + at } else { glow::NONE };
+            let point = |at: u32| {
+                if drawn >> at & 1 == 1 { glow::COLOR_ATTACHMENT0 + at } else { glow::NONE }
+            };
             let points = Vec::from_iter((0..drawn.max(1).ilog2() + 1).map(point));
             unsafe { self.gl.draw_buffers(&points) };
         }
     }
 
     /// Binds attachments so that all their pixels can be written.
-    fn bind_to_draw(&mut self, surfaces: &[Surface], colors: usize) -> Result<Option<Rc<GlFramebuffer>>, Error> {
+    fn bind_to_draw(
+        &mut self,
+        surfaces: &[Surface],
+        colors: usize,
+    ) -> Result<Option<Rc<GlFramebuffer>>, Error> {
         let framebuffer = self.framebuffer(surfaces)?;
-        self.state.set(Setting::DrawFramebuffer(framebuffer.as_ref().map(|framebuffer| framebuffer.raw)));
+        self.state
+            .set(Setting::DrawFramebuffer(framebuffer.as_ref().map(|framebuffer| framebuffer.raw)));
         self.draw_to(framebuffer.as_deref(), (1 << colors) - 1);
         for name in [glow::SCISSOR_TEST, glow::RASTERIZER_DISCARD, glow::DITHER] {
             self.state.set(Setting::Switch(name, false));
@@ -119,9 +139,13 @@ impl Driver {
         }
         unsafe {
             match (depth, stencil) {
-                (Some(depth), Some(stencil)) => self.gl.clear_buffer_depth_stencil(glow::DEPTH_STENCIL, 0, depth, stencil),
+                (Some(depth), Some(stencil)) => {
+                    self.gl.clear_buffer_depth_stencil(glow::DEPTH_STENCIL, 0, depth, stencil)
+                }
                 (Some(depth), None) => self.gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[depth]),
-                (None, Some(stencil)) => self.gl.clear_buffer_i32_slice(glow::STENCIL, 0, &[stencil]),
+                (None, Some(stencil)) => {
+                    self.gl.clear_buffer_i32_slice(glow::STENCIL, 0, &[stencil])
+                }
                 (None, None) => {}
             }
         }
@@ -135,7 +159,9 @@ impl Driver {
         }
         let point = |(at, target): (u32, &Target)| {
             let format = self.textures[target.surface.texture].format;
-            target.is_discarded.then(|| format.depth_attachment().unwrap_or(glow::COLOR_ATTACHMENT0 + at))
+            target
+                .is_discarded
+                .then(|| format.depth_attachment().unwrap_or(glow::COLOR_ATTACHMENT0 + at))
         };
         let discarded = Vec::from_iter((0..).zip(targets.all()).filter_map(point));
         if !discarded.is_empty() {
@@ -147,15 +173,27 @@ impl Driver {
     }
 
     /// Copies or resolves a rectangle.
-    pub fn blit(&mut self, (from, from_corner): Corner, (to, to_corner): Corner, size: UVec2) -> Result<(), Error> {
+    pub fn blit(
+        &mut self,
+        (from, from_corner): Corner,
+        (to, to_corner): Corner,
+        size: UVec2,
+    ) -> Result<(), Error> {
         let is_depth = self.textures[from.texture].format.depth_attachment().is_some();
         // Making either framebuffer may delete another, so both are made before they are bound.
         self.framebuffer(&[to])?;
         self.bind_to_read(from)?;
         self.bind_to_draw(&[to], usize::from(!is_depth))?;
-        let [a, b, c, d] = [from_corner, from_corner + size, to_corner, to_corner + size].map(|at| at.as_ivec2());
-        let mask = if is_depth { glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT } else { glow::COLOR_BUFFER_BIT };
-        unsafe { self.gl.blit_framebuffer(a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y, mask, glow::NEAREST) };
+        let [a, b, c, d] =
+            [from_corner, from_corner + size, to_corner, to_corner + size].map(|at| at.as_ivec2());
+        let mask = if is_depth {
+            glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT
+        } else {
+            glow::COLOR_BUFFER_BIT
+        };
+        unsafe {
+            self.gl.blit_framebuffer(a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y, mask, glow::NEAREST)
+        };
         Ok(())
     }
 }

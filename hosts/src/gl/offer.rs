@@ -88,7 +88,8 @@ pub(super) fn of_context(context: &platform::Context) -> Offer {
         }
     }
     has.extensions.extend(
-        Compiler::LIVE.glsl(&[])
+        Compiler::LIVE
+            .glsl(&[])
             .profile()
             .features
             .iter()

@@ -45,15 +45,23 @@ impl From<&ColorTargetState> for Output {
     fn from(target: &ColorTargetState) -> Self {
         let blend = target.blend.map(|BlendState { color, alpha }| {
             let factors = [color.src_factor, color.dst_factor, alpha.src_factor, alpha.dst_factor];
-            ([color.operation, alpha.operation].map(formats::blend_operation), factors.map(formats::blend_factor))
+            (
+                [color.operation, alpha.operation].map(formats::blend_operation),
+                factors.map(formats::blend_factor),
+            )
         });
-        let channels = [ColorWrites::RED, ColorWrites::GREEN, ColorWrites::BLUE, ColorWrites::ALPHA];
+        let channels =
+            [ColorWrites::RED, ColorWrites::GREEN, ColorWrites::BLUE, ColorWrites::ALPHA];
         Self { blend, mask: channels.map(|channel| target.write_mask.contains(channel)) }
     }
 }
 
 impl Driver {
-    pub fn create_pipeline(&mut self, id: Id, descriptor: &PipelineDescriptor) -> Result<(), Error> {
+    pub fn create_pipeline(
+        &mut self,
+        id: Id,
+        descriptor: &PipelineDescriptor,
+    ) -> Result<(), Error> {
         let state = descriptor.state.as_ref().expect("no compute entry is compiled to GLSL");
         self.check(state)?;
         let mut pipeline = GlPipeline {
@@ -68,7 +76,11 @@ impl Driver {
         };
         pipeline.settings.push(Setting::Program(pipeline.program.raw));
         self.add_uses(&mut pipeline, descriptor)?;
-        self.add_rasterizer(&mut pipeline, state, descriptor.stages[0].artifact.interface.clip_distances);
+        self.add_rasterizer(
+            &mut pipeline,
+            state,
+            descriptor.stages[0].artifact.interface.clip_distances,
+        );
         add_depth_stencil(&mut pipeline, state.depth_stencil.as_ref());
         self.add_outputs(&mut pipeline, &state.targets)?;
         self.pipelines.insert(id, Rc::new(pipeline));
@@ -79,14 +91,28 @@ impl Driver {
     fn check(&self, state: &State) -> Result<(), Error> {
         let adapter = &self.record.adapter;
         let all_samples = (1 << state.multisample.count) - 1;
-        ensure!(state.multisample.mask & all_samples == all_samples, DeviceLacks, "{adapter} has no sample mask");
+        ensure!(
+            state.multisample.mask & all_samples == all_samples,
+            DeviceLacks,
+            "{adapter} has no sample mask"
+        );
         let Some(tests) = &state.depth_stencil else { return Ok(()) };
         ensure!(tests.bias.clamp == 0.0, DeviceLacks, "{adapter} cannot clamp a depth bias");
-        let is_float = matches!(tests.format, TextureFormat::Depth32Float | TextureFormat::Depth32FloatStencil8);
-        let is_reversed = matches!(tests.depth_compare, Some(CompareFunction::Greater | CompareFunction::GreaterEqual));
+        let is_float = matches!(
+            tests.format,
+            TextureFormat::Depth32Float | TextureFormat::Depth32FloatStencil8
+        );
+        let is_reversed = matches!(
+            tests.depth_compare,
+            Some(CompareFunction::Greater | CompareFunction::GreaterEqual)
+        );
         if is_float && is_reversed && !self.extras.clip_control {
-            let problem = problem!(DeviceLacks, "{adapter} lacks `EXT_clip_control`, which reversed float depth needs");
-            let problem = problem.note("without it, depths near 0 keep only 24 bits' worth of steps");
+            let problem = problem!(
+                DeviceLacks,
+                "{adapter} lacks `EXT_clip_control`, which reversed float depth needs"
+            );
+            let problem =
+                problem.note("without it, depths near 0 keep only 24 bits' worth of steps");
             return Err(problem.help("fall back to `Depth24Plus`, and a nearer far plane").into());
         }
         Ok(())
@@ -105,7 +131,8 @@ impl Driver {
     /// Starts to compile and link, and does not wait.
     fn program(&mut self, descriptor: &PipelineDescriptor) -> Result<Rc<GlProgram>, Error> {
         let artifact = |at: usize| descriptor.stages.get(at).map(|stage| &stage.artifact);
-        let texts = [0, 1].map(|at| artifact(at).map_or_else(|| NO_FRAGMENT_STAGE.into(), |one| self.text(one)));
+        let texts = [0, 1]
+            .map(|at| artifact(at).map_or_else(|| NO_FRAGMENT_STAGE.into(), |one| self.text(one)));
         if let Some(known) = self.programs.get(&texts) {
             return Ok(known.clone());
         }
@@ -126,7 +153,10 @@ impl Driver {
             shaders: [vertex, fragment],
             label: descriptor.label.clone(),
             names: [0, 1].map(|at| artifact(at).map(|one| one.names.clone()).unwrap_or_default()),
-            blocks: stages().flat_map(|stage| &stage.blocks).map(|(name, _)| name.clone()).collect(),
+            blocks: stages()
+                .flat_map(|stage| &stage.blocks)
+                .map(|(name, _)| name.clone())
+                .collect(),
             units: stages().flat_map(|stage| &stage.units).map(|unit| unit.name.clone()).collect(),
             first_name: glsl(&descriptor.stages[0].artifact).first.clone(),
             first: Cell::new([0; 2]),
@@ -137,33 +167,46 @@ impl Driver {
     }
 
     /// Whether [`link`](Self::link) would not have to wait, as far as the driver can tell.
+    #[cfg(target_arch = "wasm32")]
     pub fn is_linked(&self, program: &GlProgram) -> bool {
-        !self.extras.parallel_compile || unsafe { self.gl.get_program_completion_status(program.raw) }
+        !self.extras.parallel_compile
+            || unsafe { self.gl.get_program_completion_status(program.raw) }
     }
 
     /// Waits for the driver, and gives the place of the uniform for the base vertex and first instance.
-    pub fn link<'p>(&mut self, program: &'p GlProgram) -> Result<Option<&'p glow::UniformLocation>, Error> {
+    pub fn link<'p>(
+        &mut self,
+        program: &'p GlProgram,
+    ) -> Result<Option<&'p glow::UniformLocation>, Error> {
         let linked = program.linked.get_or_init(|| self.finish_linking(program));
         linked.as_ref().map(Option::as_ref).map_err(Clone::clone)
     }
 
-    fn finish_linking(&mut self, program: &GlProgram) -> Result<Option<glow::UniformLocation>, Error> {
+    fn finish_linking(
+        &mut self,
+        program: &GlProgram,
+    ) -> Result<Option<glow::UniformLocation>, Error> {
         let GlProgram { raw, label, .. } = program;
         let gl = &self.gl;
         unsafe {
             if !gl.get_program_link_status(*raw) {
                 let mut stages = program.shaders.into_iter().zip(&program.names);
-                let refusal = match stages.find(|&(shader, _)| !gl.get_shader_compile_status(shader)) {
-                    Some((shader, names)) => {
-                        self.record.refusal(&format!("a shader of {label}"), names.restore(&gl.get_shader_info_log(shader)))
-                    }
-                    None => self.record.refusal(&format!("to link {label}"), gl.get_program_info_log(*raw)),
-                };
+                let refusal =
+                    match stages.find(|&(shader, _)| !gl.get_shader_compile_status(shader)) {
+                        Some((shader, names)) => self.record.refusal(
+                            &format!("a shader of {label}"),
+                            names.restore(&gl.get_shader_info_log(shader)),
+                        ),
+                        None => self
+                            .record
+                            .refusal(&format!("to link {label}"), gl.get_program_info_log(*raw)),
+                    };
                 return Err(refusal.into());
             }
             self.state.set(Setting::Program(*raw));
             for (binding, name) in (0..).zip(&program.blocks) {
-                gl.get_uniform_block_index(*raw, name).inspect(|&index| gl.uniform_block_binding(*raw, index, binding));
+                gl.get_uniform_block_index(*raw, name)
+                    .inspect(|&index| gl.uniform_block_binding(*raw, index, binding));
             }
             for (unit, name) in (0..).zip(&program.units) {
                 gl.uniform_1_i32(gl.get_uniform_location(*raw, name).as_ref(), unit);
@@ -173,11 +216,17 @@ impl Driver {
         }
     }
 
-    fn add_uses(&mut self, pipeline: &mut GlPipeline, descriptor: &PipelineDescriptor) -> Result<(), Error> {
+    fn add_uses(
+        &mut self,
+        pipeline: &mut GlPipeline,
+        descriptor: &PipelineDescriptor,
+    ) -> Result<(), Error> {
         let mut blocks = 0..;
         let mut units = 0..;
         for stage in descriptor.stages.iter() {
-            let mut add = |binding: u32, usage| pipeline.uses[stage.slots[binding as usize] as usize].push(usage);
+            let mut add = |binding: u32, usage| {
+                pipeline.uses[stage.slots[binding as usize] as usize].push(usage)
+            };
             let glsl = glsl(&stage.artifact);
             for ((_, binding), block) in glsl.blocks.iter().zip(&mut blocks) {
                 add(*binding, Use::Block(block));
@@ -187,7 +236,9 @@ impl Driver {
                 if let Some(sampler) = pair.sampler {
                     add(sampler, Use::Sampler(unit));
                 } else {
-                    let nearest = self.nearest.map_or_else(|| self.sampler(&SamplerDescriptor::default()), Ok)?;
+                    let nearest = self
+                        .nearest
+                        .map_or_else(|| self.sampler(&SamplerDescriptor::default()), Ok)?;
                     pipeline.settings.push(Setting::Sampler(unit, *self.nearest.insert(nearest)));
                 }
             }
@@ -202,27 +253,47 @@ impl Driver {
         let PrimitiveState { front_face, cull_mode, unclipped_depth, .. } = state.primitive;
         let settings = &mut pipeline.settings;
         // Each vertex stage turns its picture over, so that row 0 is the top. That turns the winding too.
-        settings.push(Setting::FrontFace(if front_face == FrontFace::Ccw { glow::CW } else { glow::CCW }));
+        settings.push(Setting::FrontFace(if front_face == FrontFace::Ccw {
+            glow::CW
+        } else {
+            glow::CCW
+        }));
         settings.push(Setting::Switch(glow::CULL_FACE, cull_mode.is_some()));
-        settings.extend(cull_mode.map(|face| Setting::CullFace(if face == Face::Front { glow::FRONT } else { glow::BACK })));
-        settings.push(Setting::Switch(glow::SAMPLE_ALPHA_TO_COVERAGE, state.multisample.alpha_to_coverage_enabled));
+        settings.extend(cull_mode.map(|face| {
+            Setting::CullFace(if face == Face::Front { glow::FRONT } else { glow::BACK })
+        }));
+        settings.push(Setting::Switch(
+            glow::SAMPLE_ALPHA_TO_COVERAGE,
+            state.multisample.alpha_to_coverage_enabled,
+        ));
         if self.record.has("depth-clip-control") {
             settings.push(Setting::Switch(glow::DEPTH_CLAMP, unclipped_depth));
         }
         if self.record.has("clip-distances") {
-            settings.extend((0..8).map(|plane| Setting::Switch(glow::CLIP_DISTANCE0 + plane, plane < clip_distances)));
+            settings.extend((0..8).map(|plane| {
+                Setting::Switch(glow::CLIP_DISTANCE0 + plane, plane < clip_distances)
+            }));
         }
     }
 
-    fn add_outputs(&self, pipeline: &mut GlPipeline, targets: &[ColorTargetState]) -> Result<(), Error> {
-        let written = Vec::from_iter((0_u32..).zip(targets).filter(|(_, target)| !target.write_mask.is_empty()));
+    fn add_outputs(
+        &self,
+        pipeline: &mut GlPipeline,
+        targets: &[ColorTargetState],
+    ) -> Result<(), Error> {
+        let written = Vec::from_iter(
+            (0_u32..).zip(targets).filter(|(_, target)| !target.write_mask.is_empty()),
+        );
         // Where none is written the mask says so, which is cheaper than other draw buffers.
         let drawn = written.iter().map(|(at, _)| 1 << at).reduce(|all, one| all | one);
         pipeline.drawn = drawn.unwrap_or((1 << targets.len()) - 1);
 
         // GL never blends integers, so those agree with any blend.
-        let is_integer = |target: &ColorTargetState| texture_format(target.format).is_some_and(|format| format.is_integer());
-        let leading = written.iter().map(|(_, target)| *target).min_by_key(|target| is_integer(target));
+        let is_integer = |target: &ColorTargetState| {
+            texture_format(target.format).is_some_and(|format| format.is_integer())
+        };
+        let leading =
+            written.iter().map(|(_, target)| *target).min_by_key(|target| is_integer(target));
         let common = leading.map_or(Output { blend: None, mask: [false; 4] }, Output::from);
         pipeline.settings.push(Setting::ColorMask(common.mask));
         pipeline.settings.push(Setting::Switch(glow::BLEND, common.blend.is_some()));
@@ -233,17 +304,31 @@ impl Driver {
         };
         for &(at, target) in written.iter().filter(differs) {
             let adapter = &self.record.adapter;
-            ensure!(self.extras.indexed_blending, DeviceLacks, "{adapter} has one blend and one mask for all targets");
+            ensure!(
+                self.extras.indexed_blending,
+                DeviceLacks,
+                "{adapter} has one blend and one mask for all targets"
+            );
             let Output { blend, mask } = target.into();
-            pipeline.per_target.extend([ExtensionCall::ColorMask(at, mask), ExtensionCall::Blend(at, blend.is_some())]);
+            pipeline.per_target.extend([
+                ExtensionCall::ColorMask(at, mask),
+                ExtensionCall::Blend(at, blend.is_some()),
+            ]);
             if let Some((equations, factors)) = blend {
-                pipeline.per_target.extend([ExtensionCall::BlendEquation(at, equations), ExtensionCall::BlendFunction(at, factors)]);
+                pipeline.per_target.extend([
+                    ExtensionCall::BlendEquation(at, equations),
+                    ExtensionCall::BlendFunction(at, factors),
+                ]);
             }
         }
         // What is set for one target must be saved first, and so set for all.
         let replace = ([glow::FUNC_ADD; 2], [glow::ONE, glow::ZERO, glow::ONE, glow::ZERO]);
-        if let Some((equations, factors)) = common.blend.or((!pipeline.per_target.is_empty()).then_some(replace)) {
-            pipeline.settings.extend([Setting::BlendEquation(equations), Setting::BlendFunction(factors)]);
+        if let Some((equations, factors)) =
+            common.blend.or((!pipeline.per_target.is_empty()).then_some(replace))
+        {
+            pipeline
+                .settings
+                .extend([Setting::BlendEquation(equations), Setting::BlendFunction(factors)]);
         }
         Ok(())
     }
@@ -254,21 +339,33 @@ fn add_depth_stencil(pipeline: &mut GlPipeline, tests: Option<&DepthStencilState
     let depth = tests.filter(|tests| tests.is_depth_enabled());
     settings.push(Setting::Switch(glow::DEPTH_TEST, depth.is_some()));
     if let Some(tests) = depth {
-        settings.push(Setting::DepthFunction(tests.depth_compare.map_or(glow::ALWAYS, formats::compare)));
+        settings.push(Setting::DepthFunction(
+            tests.depth_compare.map_or(glow::ALWAYS, formats::compare),
+        ));
         settings.push(Setting::DepthMask(tests.depth_write_enabled == Some(true)));
     }
     let bias = tests.map(|tests| tests.bias).filter(DepthBiasState::is_enabled);
     settings.push(Setting::Switch(glow::POLYGON_OFFSET_FILL, bias.is_some()));
-    settings.extend(bias.map(|bias| Setting::PolygonOffset([bias.slope_scale, bias.constant as f32])));
+    settings
+        .extend(bias.map(|bias| Setting::PolygonOffset([bias.slope_scale, bias.constant as f32])));
 
-    let is_ignored = |stencil: &&StencilState| [stencil.front, stencil.back] == [StencilFaceState::IGNORE; 2];
+    let is_ignored =
+        |stencil: &&StencilState| [stencil.front, stencil.back] == [StencilFaceState::IGNORE; 2];
     let stencil = tests.map(|tests| &tests.stencil).filter(|stencil| !is_ignored(stencil));
     settings.push(Setting::Switch(glow::STENCIL_TEST, stencil.is_some()));
     if let Some(StencilState { front, back, read_mask, write_mask }) = stencil {
         for (name, face) in [(glow::FRONT, front), (glow::BACK, back)] {
-            let operations = [face.fail_op, face.depth_fail_op, face.pass_op].map(formats::stencil_operation);
-            settings.extend([Setting::StencilOperation(name, operations), Setting::StencilMask(name, write_mask & 0xff)]);
+            let operations =
+                [face.fail_op, face.depth_fail_op, face.pass_op].map(formats::stencil_operation);
+            settings.extend([
+                Setting::StencilOperation(name, operations),
+                Setting::StencilMask(name, write_mask & 0xff),
+            ]);
         }
-        pipeline.stencil = Some([formats::compare(front.compare), formats::compare(back.compare), read_mask & 0xff]);
+        pipeline.stencil = Some([
+            formats::compare(front.compare),
+            formats::compare(back.compare),
+            read_mask & 0xff,
+        ]);
     }
 }

@@ -5,7 +5,9 @@ use super::formats::{self, texture_format, texture_target};
 use super::objects::{GlBuffer, GlSampler, GlTexture, Storage};
 use super::offer::IS_WEB;
 use super::state::Setting;
-use crate::device::{BufferKind, Id, Region, SamplerDescriptor, Surface, Target, Targets, Texels, TextureDescriptor};
+use crate::device::{
+    BufferKind, Id, Region, SamplerDescriptor, Surface, Target, Targets, Texels, TextureDescriptor,
+};
 use glow::HasContext;
 use typeshade_core::Error;
 use typeshade_core::glam::{UVec3, Vec3Swizzles};
@@ -16,17 +18,25 @@ impl Driver {
         let raw = self.create(|gl| unsafe { gl.create_buffer() })?;
         self.buffers.insert(id, GlBuffer { raw, kind, is_adopted: false });
         let target = self.bind_to_write(id)?;
-        let usage = if kind == BufferKind::Readback { glow::STREAM_READ } else { glow::DYNAMIC_DRAW };
+        let usage =
+            if kind == BufferKind::Readback { glow::STREAM_READ } else { glow::DYNAMIC_DRAW };
         unsafe { self.gl.buffer_data_size(target, size as i32, usage) };
         Ok(())
     }
 
-    pub fn add_texture(&mut self, id: Id, storage: Storage, descriptor: TextureDescriptor, is_adopted: bool) -> GlTexture {
+    pub fn add_texture(
+        &mut self,
+        id: Id,
+        storage: Storage,
+        descriptor: TextureDescriptor,
+        is_adopted: bool,
+    ) -> GlTexture {
         let texture = GlTexture {
             storage,
             descriptor,
             target: texture_target(descriptor.dimension),
-            format: texture_format(descriptor.format).expect("the device has said which formats it has"),
+            format: texture_format(descriptor.format)
+                .expect("the device has said which formats it has"),
             visible_levels: (!is_adopted).then_some((0, descriptor.levels as u8)),
             is_adopted,
         };
@@ -34,7 +44,12 @@ impl Driver {
         texture
     }
 
-    pub fn create_texture(&mut self, id: Id, descriptor: &TextureDescriptor, is_zeroed: bool) -> Result<(), Error> {
+    pub fn create_texture(
+        &mut self,
+        id: Id,
+        descriptor: &TextureDescriptor,
+        is_zeroed: bool,
+    ) -> Result<(), Error> {
         let storage = match descriptor.samples {
             1 => Storage::Texture(self.create(|gl| unsafe { gl.create_texture() })?),
             _ => Storage::Renderbuffer(self.create(|gl| unsafe { gl.create_renderbuffer() })?),
@@ -47,7 +62,13 @@ impl Driver {
             if let Storage::Renderbuffer(raw) = storage {
                 self.state.set(Setting::Renderbuffer(raw));
                 let samples = descriptor.samples as i32;
-                self.gl.renderbuffer_storage_multisample(glow::RENDERBUFFER, samples, format.internal, width, height);
+                self.gl.renderbuffer_storage_multisample(
+                    glow::RENDERBUFFER,
+                    samples,
+                    format.internal,
+                    width,
+                    height,
+                );
             } else if matches!(target, glow::TEXTURE_2D_ARRAY | glow::TEXTURE_3D) {
                 self.gl.tex_storage_3d(target, levels, format.internal, width, height, depth);
             } else {
@@ -63,16 +84,30 @@ impl Driver {
         Ok(())
     }
 
-    fn zero(&mut self, texture: Id, descriptor: &TextureDescriptor, is_depth: bool) -> Result<(), Error> {
+    fn zero(
+        &mut self,
+        texture: Id,
+        descriptor: &TextureDescriptor,
+        is_depth: bool,
+    ) -> Result<(), Error> {
         for level in 0..descriptor.levels {
             let size = descriptor.level_size(level);
             for layer in 0..size.z {
                 if is_depth || descriptor.samples > 1 {
                     let surface = Surface { texture, level, layer };
-                    let target =
-                        Target { surface, clear: Some([0.0; 4]), clear_stencil: Some(0), resolve: None, is_discarded: false };
+                    let target = Target {
+                        surface,
+                        clear: Some([0.0; 4]),
+                        clear_stencil: Some(0),
+                        resolve: None,
+                        is_discarded: false,
+                    };
                     let colors = Vec::from_iter((!is_depth).then_some(target));
-                    self.begin_pass(&Targets { colors, depth_stencil: is_depth.then_some(target), size: size.xy() })?;
+                    self.begin_pass(&Targets {
+                        colors,
+                        depth_stencil: is_depth.then_some(target),
+                        size: size.xy(),
+                    })?;
                 } else {
                     let region = Region { level, origin: UVec3::Z * layer, size: size.with_z(1) };
                     let zeros = vec![0; descriptor.bytes_in(region.size) as usize];
@@ -91,7 +126,8 @@ impl Driver {
 
     pub fn sampler(&self, descriptor: &SamplerDescriptor) -> Result<glow::Sampler, Error> {
         let raw = self.create(|gl| unsafe { gl.create_sampler() })?;
-        let magnify = if descriptor.mag_filter == FilterMode::Linear { glow::LINEAR } else { glow::NEAREST };
+        let magnify =
+            if descriptor.mag_filter == FilterMode::Linear { glow::LINEAR } else { glow::NEAREST };
         let minify = match (descriptor.min_filter, descriptor.mipmap_filter) {
             (FilterMode::Nearest, MipmapFilterMode::Nearest) => glow::NEAREST_MIPMAP_NEAREST,
             (FilterMode::Nearest, MipmapFilterMode::Linear) => glow::NEAREST_MIPMAP_LINEAR,
@@ -104,10 +140,16 @@ impl Driver {
             (glow::TEXTURE_WRAP_S, formats::address(descriptor.address_mode_u)),
             (glow::TEXTURE_WRAP_T, formats::address(descriptor.address_mode_v)),
             (glow::TEXTURE_WRAP_R, formats::address(descriptor.address_mode_w)),
-            (glow::TEXTURE_COMPARE_MODE, descriptor.compare.map_or(glow::NONE, |_| glow::COMPARE_REF_TO_TEXTURE)),
+            (
+                glow::TEXTURE_COMPARE_MODE,
+                descriptor.compare.map_or(glow::NONE, |_| glow::COMPARE_REF_TO_TEXTURE),
+            ),
             (glow::TEXTURE_COMPARE_FUNC, descriptor.compare.map_or(glow::LEQUAL, formats::compare)),
         ];
-        let levels = [(glow::TEXTURE_MIN_LOD, descriptor.lod_min_clamp), (glow::TEXTURE_MAX_LOD, descriptor.lod_max_clamp)];
+        let levels = [
+            (glow::TEXTURE_MIN_LOD, descriptor.lod_min_clamp),
+            (glow::TEXTURE_MAX_LOD, descriptor.lod_max_clamp),
+        ];
         // WebGPU lets a device do with less than is asked for.
         let anisotropy = (self.extras.anisotropy && descriptor.anisotropy_clamp > 1)
             .then_some((glow::TEXTURE_MAX_ANISOTROPY, descriptor.anisotropy_clamp.min(16).into()));

@@ -13,14 +13,41 @@ pub(super) const PREMULTIPLY_ALPHA: u32 = 0x9241;
 pub(super) const COLORSPACE_CONVERSION: u32 = 0x9243;
 
 const SWITCHES: [u32; 20] = [
-    BLEND, CULL_FACE, DEPTH_TEST, STENCIL_TEST, SCISSOR_TEST, POLYGON_OFFSET_FILL, SAMPLE_ALPHA_TO_COVERAGE,
-    SAMPLE_COVERAGE, DITHER, RASTERIZER_DISCARD, PRIMITIVE_RESTART_FIXED_INDEX, DEPTH_CLAMP, CLIP_DISTANCE0,
-    CLIP_DISTANCE1, CLIP_DISTANCE2, CLIP_DISTANCE3, CLIP_DISTANCE4, CLIP_DISTANCE5, CLIP_DISTANCE6, CLIP_DISTANCE7,
+    BLEND,
+    CULL_FACE,
+    DEPTH_TEST,
+    STENCIL_TEST,
+    SCISSOR_TEST,
+    POLYGON_OFFSET_FILL,
+    SAMPLE_ALPHA_TO_COVERAGE,
+    SAMPLE_COVERAGE,
+    DITHER,
+    RASTERIZER_DISCARD,
+    PRIMITIVE_RESTART_FIXED_INDEX,
+    DEPTH_CLAMP,
+    CLIP_DISTANCE0,
+    CLIP_DISTANCE1,
+    CLIP_DISTANCE2,
+    CLIP_DISTANCE3,
+    CLIP_DISTANCE4,
+    CLIP_DISTANCE5,
+    CLIP_DISTANCE6,
+    CLIP_DISTANCE7,
 ];
 
 const PIXEL_STORE: [u32; 13] = [
-    PACK_ALIGNMENT, PACK_ROW_LENGTH, PACK_SKIP_PIXELS, PACK_SKIP_ROWS, UNPACK_ALIGNMENT, UNPACK_ROW_LENGTH,
-    UNPACK_IMAGE_HEIGHT, UNPACK_SKIP_PIXELS, UNPACK_SKIP_ROWS, UNPACK_SKIP_IMAGES, FLIP_Y, PREMULTIPLY_ALPHA,
+    PACK_ALIGNMENT,
+    PACK_ROW_LENGTH,
+    PACK_SKIP_PIXELS,
+    PACK_SKIP_ROWS,
+    UNPACK_ALIGNMENT,
+    UNPACK_ROW_LENGTH,
+    UNPACK_IMAGE_HEIGHT,
+    UNPACK_SKIP_PIXELS,
+    UNPACK_SKIP_ROWS,
+    UNPACK_SKIP_IMAGES,
+    FLIP_Y,
+    PREMULTIPLY_ALPHA,
     COLORSPACE_CONVERSION,
 ];
 
@@ -113,7 +140,9 @@ impl Setting {
             Self::Buffer(target, _) => FIRST_BUFFER + position(BUFFERS.map(|pair| pair.0), target),
             Self::Block(index, ..) => of_unit(index, 0),
             Self::Sampler(unit, _) => of_unit(unit, 1),
-            Self::Texture(unit, target, _) => of_unit(unit, 2 + position(TEXTURES.map(|pair| pair.0), target)),
+            Self::Texture(unit, target, _) => {
+                of_unit(unit, 2 + position(TEXTURES.map(|pair| pair.0), target))
+            }
             Self::Program(_) => 0,
             Self::VertexArray(_) => 1,
             Self::DrawFramebuffer(_) => 2,
@@ -143,8 +172,15 @@ impl Setting {
         use Setting::*;
         matches!(
             self,
-            Program(_) | VertexArray(_) | DrawFramebuffer(_) | ReadFramebuffer(_) | Renderbuffer(_)
-                | Buffer(..) | Block(..) | Texture(..) | Sampler(..)
+            Program(_)
+                | VertexArray(_)
+                | DrawFramebuffer(_)
+                | ReadFramebuffer(_)
+                | Renderbuffer(_)
+                | Buffer(..)
+                | Block(..)
+                | Texture(..)
+                | Sampler(..)
         )
     }
 
@@ -159,9 +195,15 @@ impl Setting {
                 Self::PixelStore(name, value) => gl.pixel_store_i32(name, value),
                 Self::Program(program) => gl.use_program(Some(program)),
                 Self::VertexArray(array) => gl.bind_vertex_array(Some(array)),
-                Self::DrawFramebuffer(framebuffer) => gl.bind_framebuffer(DRAW_FRAMEBUFFER, framebuffer),
-                Self::ReadFramebuffer(framebuffer) => gl.bind_framebuffer(READ_FRAMEBUFFER, framebuffer),
-                Self::Renderbuffer(renderbuffer) => gl.bind_renderbuffer(RENDERBUFFER, Some(renderbuffer)),
+                Self::DrawFramebuffer(framebuffer) => {
+                    gl.bind_framebuffer(DRAW_FRAMEBUFFER, framebuffer)
+                }
+                Self::ReadFramebuffer(framebuffer) => {
+                    gl.bind_framebuffer(READ_FRAMEBUFFER, framebuffer)
+                }
+                Self::Renderbuffer(renderbuffer) => {
+                    gl.bind_renderbuffer(RENDERBUFFER, Some(renderbuffer))
+                }
                 Self::Buffer(target, buffer) => gl.bind_buffer(target, buffer),
                 Self::Block(index, buffer, [start, size]) => {
                     gl.bind_buffer_range(UNIFORM_BUFFER, index, Some(buffer), start, size);
@@ -185,12 +227,16 @@ impl Setting {
                     gl.stencil_op_separate(face, fail, depth_fail, pass);
                 }
                 Self::StencilMask(face, mask) => gl.stencil_mask_separate(face, mask),
-                Self::ColorMask([red, green, blue, alpha]) => gl.color_mask(red, green, blue, alpha),
+                Self::ColorMask([red, green, blue, alpha]) => {
+                    gl.color_mask(red, green, blue, alpha)
+                }
                 Self::BlendFunction([from, to, alpha_from, alpha_to]) => {
                     gl.blend_func_separate(from, to, alpha_from, alpha_to);
                 }
                 Self::BlendEquation([color, alpha]) => gl.blend_equation_separate(color, alpha),
-                Self::BlendColor([red, green, blue, alpha]) => gl.blend_color(red, green, blue, alpha),
+                Self::BlendColor([red, green, blue, alpha]) => {
+                    gl.blend_color(red, green, blue, alpha)
+                }
             }
         }
     }
@@ -200,27 +246,55 @@ impl Setting {
         let gl = &*context.gl;
         let number = |name| unsafe { gl.get_parameter_i32(name) as u32 };
         let of_face = |face, front, back| number(if face == BACK { back } else { front });
-        let object = |unit, point, name| Saved::Object(unit, point, unsafe { context.bound(name, None) });
-        let parameter_of = |pairs: &[(u32, u32)], target| pairs[position(pairs.iter().map(|pair| pair.0), target)].1;
+        let object =
+            |unit, point, name| Saved::Object(unit, point, unsafe { context.bound(name, None) });
+        let parameter_of = |pairs: &[(u32, u32)], target| {
+            pairs[position(pairs.iter().map(|pair| pair.0), target)].1
+        };
         unsafe {
             Saved::Value(match self {
                 Self::Program(_) => return object(None, Point::Program, CURRENT_PROGRAM),
-                Self::VertexArray(_) => return object(None, Point::VertexArray, VERTEX_ARRAY_BINDING),
+                Self::VertexArray(_) => {
+                    return object(None, Point::VertexArray, VERTEX_ARRAY_BINDING);
+                }
                 Self::DrawFramebuffer(_) => {
-                    return object(None, Point::Framebuffer(DRAW_FRAMEBUFFER), DRAW_FRAMEBUFFER_BINDING);
+                    return object(
+                        None,
+                        Point::Framebuffer(DRAW_FRAMEBUFFER),
+                        DRAW_FRAMEBUFFER_BINDING,
+                    );
                 }
                 Self::ReadFramebuffer(_) => {
-                    return object(None, Point::Framebuffer(READ_FRAMEBUFFER), READ_FRAMEBUFFER_BINDING);
+                    return object(
+                        None,
+                        Point::Framebuffer(READ_FRAMEBUFFER),
+                        READ_FRAMEBUFFER_BINDING,
+                    );
                 }
-                Self::Renderbuffer(_) => return object(None, Point::Renderbuffer, RENDERBUFFER_BINDING),
-                Self::Buffer(target, _) => return object(None, Point::Buffer(target), parameter_of(&BUFFERS, target)),
+                Self::Renderbuffer(_) => {
+                    return object(None, Point::Renderbuffer, RENDERBUFFER_BINDING);
+                }
+                Self::Buffer(target, _) => {
+                    return object(None, Point::Buffer(target), parameter_of(&BUFFERS, target));
+                }
                 Self::Texture(unit, target, _) => {
-                    return object(Some(unit), Point::Texture(target), parameter_of(&TEXTURES, target));
+                    return object(
+                        Some(unit),
+                        Point::Texture(target),
+                        parameter_of(&TEXTURES, target),
+                    );
                 }
-                Self::Sampler(unit, _) => return object(None, Point::Sampler(unit), SAMPLER_BINDING),
+                Self::Sampler(unit, _) => {
+                    return object(None, Point::Sampler(unit), SAMPLER_BINDING);
+                }
                 Self::Block(index, ..) => {
-                    let range = [UNIFORM_BUFFER_START, UNIFORM_BUFFER_SIZE].map(|name| gl.get_parameter_indexed_i32(name, index));
-                    return Saved::Object(None, Point::Block(index, range), context.bound(UNIFORM_BUFFER_BINDING, Some(index)));
+                    let range = [UNIFORM_BUFFER_START, UNIFORM_BUFFER_SIZE]
+                        .map(|name| gl.get_parameter_indexed_i32(name, index));
+                    return Saved::Object(
+                        None,
+                        Point::Block(index, range),
+                        context.bound(UNIFORM_BUFFER_BINDING, Some(index)),
+                    );
                 }
 
                 Self::Switch(name, _) => Self::Switch(name, gl.is_enabled(name)),
@@ -228,35 +302,59 @@ impl Setting {
                     Self::PixelStore(name, gl.get_parameter_bool(name).into())
                 }
                 Self::PixelStore(name, _) => Self::PixelStore(name, number(name) as i32),
-                Self::ActiveTexture(_) => Self::ActiveTexture(number(ACTIVE_TEXTURE).saturating_sub(TEXTURE0)),
-                Self::Viewport(_) => Self::Viewport(filled(|lanes| gl.get_parameter_i32_slice(VIEWPORT, lanes))),
-                Self::Scissor(_) => Self::Scissor(filled(|lanes| gl.get_parameter_i32_slice(SCISSOR_BOX, lanes))),
-                Self::DepthRange(_) => Self::DepthRange(filled(|lanes| gl.get_parameter_f32_slice(DEPTH_RANGE, lanes))),
-                Self::ClipControl(_) => Self::ClipControl([CLIP_ORIGIN, CLIP_DEPTH_MODE].map(number)),
+                Self::ActiveTexture(_) => {
+                    Self::ActiveTexture(number(ACTIVE_TEXTURE).saturating_sub(TEXTURE0))
+                }
+                Self::Viewport(_) => {
+                    Self::Viewport(filled(|lanes| gl.get_parameter_i32_slice(VIEWPORT, lanes)))
+                }
+                Self::Scissor(_) => {
+                    Self::Scissor(filled(|lanes| gl.get_parameter_i32_slice(SCISSOR_BOX, lanes)))
+                }
+                Self::DepthRange(_) => {
+                    Self::DepthRange(filled(|lanes| gl.get_parameter_f32_slice(DEPTH_RANGE, lanes)))
+                }
+                Self::ClipControl(_) => {
+                    Self::ClipControl([CLIP_ORIGIN, CLIP_DEPTH_MODE].map(number))
+                }
                 Self::FrontFace(_) => Self::FrontFace(number(FRONT_FACE)),
                 Self::CullFace(_) => Self::CullFace(number(CULL_FACE_MODE)),
-                Self::PolygonOffset(_) => {
-                    Self::PolygonOffset([POLYGON_OFFSET_FACTOR, POLYGON_OFFSET_UNITS].map(|name| gl.get_parameter_f32(name)))
-                }
+                Self::PolygonOffset(_) => Self::PolygonOffset(
+                    [POLYGON_OFFSET_FACTOR, POLYGON_OFFSET_UNITS]
+                        .map(|name| gl.get_parameter_f32(name)),
+                ),
                 Self::DepthFunction(_) => Self::DepthFunction(number(DEPTH_FUNC)),
                 Self::DepthMask(_) => Self::DepthMask(gl.get_parameter_bool(DEPTH_WRITEMASK)),
-                Self::StencilFunction(face, _) => Self::StencilFunction(face, [
-                    of_face(face, STENCIL_FUNC, STENCIL_BACK_FUNC),
-                    of_face(face, STENCIL_REF, STENCIL_BACK_REF),
-                    of_face(face, STENCIL_VALUE_MASK, STENCIL_BACK_VALUE_MASK),
-                ]),
-                Self::StencilOperation(face, _) => Self::StencilOperation(face, [
-                    of_face(face, STENCIL_FAIL, STENCIL_BACK_FAIL),
-                    of_face(face, STENCIL_PASS_DEPTH_FAIL, STENCIL_BACK_PASS_DEPTH_FAIL),
-                    of_face(face, STENCIL_PASS_DEPTH_PASS, STENCIL_BACK_PASS_DEPTH_PASS),
-                ]),
-                Self::StencilMask(face, _) => Self::StencilMask(face, of_face(face, STENCIL_WRITEMASK, STENCIL_BACK_WRITEMASK)),
+                Self::StencilFunction(face, _) => Self::StencilFunction(
+                    face,
+                    [
+                        of_face(face, STENCIL_FUNC, STENCIL_BACK_FUNC),
+                        of_face(face, STENCIL_REF, STENCIL_BACK_REF),
+                        of_face(face, STENCIL_VALUE_MASK, STENCIL_BACK_VALUE_MASK),
+                    ],
+                ),
+                Self::StencilOperation(face, _) => Self::StencilOperation(
+                    face,
+                    [
+                        of_face(face, STENCIL_FAIL, STENCIL_BACK_FAIL),
+                        of_face(face, STENCIL_PASS_DEPTH_FAIL, STENCIL_BACK_PASS_DEPTH_FAIL),
+                        of_face(face, STENCIL_PASS_DEPTH_PASS, STENCIL_BACK_PASS_DEPTH_PASS),
+                    ],
+                ),
+                Self::StencilMask(face, _) => Self::StencilMask(
+                    face,
+                    of_face(face, STENCIL_WRITEMASK, STENCIL_BACK_WRITEMASK),
+                ),
                 Self::ColorMask(_) => Self::ColorMask(gl.get_parameter_bool_array(COLOR_WRITEMASK)),
-                Self::BlendFunction(_) => {
-                    Self::BlendFunction([BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA].map(number))
+                Self::BlendFunction(_) => Self::BlendFunction(
+                    [BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA].map(number),
+                ),
+                Self::BlendEquation(_) => {
+                    Self::BlendEquation([BLEND_EQUATION_RGB, BLEND_EQUATION_ALPHA].map(number))
                 }
-                Self::BlendEquation(_) => Self::BlendEquation([BLEND_EQUATION_RGB, BLEND_EQUATION_ALPHA].map(number)),
-                Self::BlendColor(_) => Self::BlendColor(filled(|lanes| gl.get_parameter_f32_slice(BLEND_COLOR, lanes))),
+                Self::BlendColor(_) => {
+                    Self::BlendColor(filled(|lanes| gl.get_parameter_f32_slice(BLEND_COLOR, lanes)))
+                }
             })
         }
     }
@@ -318,12 +416,16 @@ impl StateCache {
         }
         let gl = &self.context.gl;
         match setting {
-            Setting::Texture(unit, ..) | Setting::Sampler(unit, _) => self.set(Setting::ActiveTexture(unit)),
+            Setting::Texture(unit, ..) | Setting::Sampler(unit, _) => {
+                self.set(Setting::ActiveTexture(unit))
+            }
             // Binding a block binds this too.
             Setting::Block(..) => self.save(Setting::Buffer(UNIFORM_BUFFER, None)),
             // No program can be changed while it captures.
             Setting::Program(_) => unsafe {
-                if gl.get_parameter_bool(TRANSFORM_FEEDBACK_ACTIVE) && !gl.get_parameter_bool(TRANSFORM_FEEDBACK_PAUSED) {
+                if gl.get_parameter_bool(TRANSFORM_FEEDBACK_ACTIVE)
+                    && !gl.get_parameter_bool(TRANSFORM_FEEDBACK_PAUSED)
+                {
                     gl.pause_transform_feedback();
                     self.saved.push(Saved::Capturing);
                 }
@@ -340,7 +442,9 @@ impl StateCache {
 
     /// A deleted object is unbound, and a new one may get its name.
     pub fn forget_objects(&mut self) {
-        self.entries.iter_mut().for_each(|entry| _ = entry.value.take_if(|value| value.is_object()));
+        self.entries
+            .iter_mut()
+            .for_each(|entry| _ = entry.value.take_if(|value| value.is_object()));
     }
 
     /// Puts back all that the app had.

@@ -11,7 +11,13 @@ const DISJOINT: u32 = 0x8FBB;
 
 impl Driver {
     fn is_disjoint(&self) -> bool {
-        unsafe { if IS_WEB { self.gl.get_parameter_bool(DISJOINT) } else { self.gl.get_parameter_i32(DISJOINT) != 0 } }
+        unsafe {
+            if IS_WEB {
+                self.gl.get_parameter_bool(DISJOINT)
+            } else {
+                self.gl.get_parameter_i32(DISJOINT) != 0
+            }
+        }
     }
 
     pub fn create_stopwatch(&mut self, id: Id) {
@@ -58,13 +64,15 @@ impl Driver {
         let queries = &stopwatch.queries[..stopwatch.laps];
         let read = |query, name| unsafe { gl.get_query_parameter_u32(query, name) };
         let is_done = |fence| unsafe { gl.get_sync_status(fence) == glow::SIGNALED };
-        let are_ready = || queries.iter().all(|&query| read(query, glow::QUERY_RESULT_AVAILABLE) != 0);
+        let are_ready =
+            || queries.iter().all(|&query| read(query, glow::QUERY_RESULT_AVAILABLE) != 0);
         if stopwatch.fence.is_some_and(|fence| !(is_done(fence) && are_ready())) {
             return None;
         }
         // A result that does not fit is clamped, and so is no timing. llvmpipe's first is one.
         let ticks = queries.iter().map(|&query| read(query, glow::QUERY_RESULT));
-        let ticks = Vec::from_iter(ticks.map(|result| if result == u32::MAX { 0 } else { result.into() }));
+        let ticks =
+            Vec::from_iter(ticks.map(|result| if result == u32::MAX { 0 } else { result.into() }));
         let fence = stopwatch.fence.take().inspect(|&fence| unsafe { gl.delete_sync(fence) });
         stopwatch.laps = 0;
         let has_failed = std::mem::take(&mut stopwatch.has_failed) || fence.is_none();

@@ -23,7 +23,9 @@ impl Driver {
             self.state.set(Setting::Buffer(glow::COPY_WRITE_BUFFER, Some(raw)));
             return Ok(glow::COPY_WRITE_BUFFER);
         }
-        let array = self.scratch_array.map_or_else(|| self.create(|gl| unsafe { gl.create_vertex_array() }), Ok)?;
+        let array = self
+            .scratch_array
+            .map_or_else(|| self.create(|gl| unsafe { gl.create_vertex_array() }), Ok)?;
         self.scratch_array = Some(array);
         self.state.set(Setting::VertexArray(array));
         unsafe { self.gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(raw)) };
@@ -40,13 +42,20 @@ impl Driver {
     pub fn write_buffer(&mut self, id: Id, offset: u64, upload: &Upload) -> Result<(), Error> {
         let target = self.bind_to_write(id)?;
         upload.each(4, |start, bytes| {
-            unsafe { self.gl.buffer_sub_data_u8_slice(target, (offset + start as u64) as i32, bytes) };
+            unsafe {
+                self.gl.buffer_sub_data_u8_slice(target, (offset + start as u64) as i32, bytes)
+            };
             Ok(())
         })
     }
 
     /// Has texels come from a buffer, or with none from the host.
-    pub fn unpack_from(&mut self, buffer: Option<glow::Buffer>, row_length: u32, premultiplies: bool) {
+    pub fn unpack_from(
+        &mut self,
+        buffer: Option<glow::Buffer>,
+        row_length: u32,
+        premultiplies: bool,
+    ) {
         self.state.set(Setting::Buffer(glow::PIXEL_UNPACK_BUFFER, buffer));
         let native = [
             (glow::UNPACK_ALIGNMENT, 1),
@@ -82,22 +91,66 @@ impl Driver {
             unsafe {
                 if is_compressed {
                     let blocks = CompressedPixelUnpackData::Slice(bytes);
-                    gl.compressed_tex_sub_image_3d(target, level, x, y, z, width, height, depth, format.internal, blocks);
+                    gl.compressed_tex_sub_image_3d(
+                        target,
+                        level,
+                        x,
+                        y,
+                        z,
+                        width,
+                        height,
+                        depth,
+                        format.internal,
+                        blocks,
+                    );
                 } else {
                     let texels = PixelUnpackData::Slice(Some(bytes));
-                    gl.tex_sub_image_3d(target, level, x, y, z, width, height, depth, format.layout, format.channel, texels);
+                    gl.tex_sub_image_3d(
+                        target,
+                        level,
+                        x,
+                        y,
+                        z,
+                        width,
+                        height,
+                        depth,
+                        format.layout,
+                        format.channel,
+                        texels,
+                    );
                 }
             }
             return;
         }
-        for (face, bytes) in (first_face(target, region)..).zip(bytes.chunks(bytes.len() / depth as usize)) {
+        for (face, bytes) in
+            (first_face(target, region)..).zip(bytes.chunks(bytes.len() / depth as usize))
+        {
             unsafe {
                 if is_compressed {
                     let blocks = CompressedPixelUnpackData::Slice(bytes);
-                    gl.compressed_tex_sub_image_2d(face, level, x, y, width, height, format.internal, blocks);
+                    gl.compressed_tex_sub_image_2d(
+                        face,
+                        level,
+                        x,
+                        y,
+                        width,
+                        height,
+                        format.internal,
+                        blocks,
+                    );
                 } else {
                     let texels = PixelUnpackData::Slice(Some(bytes));
-                    gl.tex_sub_image_2d(face, level, x, y, width, height, format.layout, format.channel, texels);
+                    gl.tex_sub_image_2d(
+                        face,
+                        level,
+                        x,
+                        y,
+                        width,
+                        height,
+                        format.layout,
+                        format.channel,
+                        texels,
+                    );
                 }
             }
         }
@@ -124,25 +177,54 @@ impl Driver {
         let [width, height, _] = region.size.as_ivec3().to_array();
         let gl = &self.context.raw;
         let written = if target == glow::TEXTURE_2D_ARRAY {
-            gl.tex_sub_image_3d_with_html_canvas_element(target, level, x, y, z, width, height, 1, glow::RGBA, glow::UNSIGNED_BYTE, image)
+            gl.tex_sub_image_3d_with_html_canvas_element(
+                target,
+                level,
+                x,
+                y,
+                z,
+                width,
+                height,
+                1,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                image,
+            )
         } else {
             let face = first_face(target, region);
-            gl.tex_sub_image_2d_with_u32_and_u32_and_html_canvas_element(face, level, x, y, glow::RGBA, glow::UNSIGNED_BYTE, image)
+            gl.tex_sub_image_2d_with_u32_and_u32_and_html_canvas_element(
+                face,
+                level,
+                x,
+                y,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                image,
+            )
         };
-        Ok(written.map_err(|_| self.record.refusal("an image", "it may be closed, or from another origin"))?)
+        Ok(written.map_err(|_| {
+            self.record.refusal("an image", "it may be closed, or from another origin")
+        })?)
     }
 
     pub fn transfer(&mut self, transfer: &Transfer) -> Result<(), Error> {
         match *transfer {
             Transfer::Buffer { from, from_offset, to, to_offset, size } => {
-                self.state.set(Setting::Buffer(glow::COPY_READ_BUFFER, Some(self.buffers[from].raw)));
+                self.state
+                    .set(Setting::Buffer(glow::COPY_READ_BUFFER, Some(self.buffers[from].raw)));
                 let target = self.bind_to_write(to)?;
                 let [from, to, size] = [from_offset, to_offset, size].map(|bytes| bytes as i32);
-                unsafe { self.gl.copy_buffer_sub_data(glow::COPY_READ_BUFFER, target, from, to, size) };
+                unsafe {
+                    self.gl.copy_buffer_sub_data(glow::COPY_READ_BUFFER, target, from, to, size)
+                };
             }
             Transfer::Texture { from, to } => {
                 for (source, target) in layers(from).zip(layers(to)) {
-                    self.blit((source, from.region.origin.xy()), (target, to.region.origin.xy()), from.region.size.xy())?;
+                    self.blit(
+                        (source, from.region.origin.xy()),
+                        (target, to.region.origin.xy()),
+                        from.region.size.xy(),
+                    )?;
                 }
             }
             Transfer::TextureToBuffer { from, to } => self.read_pixels(from, to)?,
@@ -155,7 +237,19 @@ impl Driver {
                 self.unpack_from(Some(self.buffers[from.buffer].raw), row_length, false);
                 self.bind_to_edit(to.texture);
                 let texels = PixelUnpackData::BufferOffset(from.offset as u32);
-                unsafe { self.gl.tex_sub_image_2d(target, 0, x, y, width, height, format.layout, format.channel, texels) };
+                unsafe {
+                    self.gl.tex_sub_image_2d(
+                        target,
+                        0,
+                        x,
+                        y,
+                        width,
+                        height,
+                        format.layout,
+                        format.channel,
+                        texels,
+                    )
+                };
             }
         }
         Ok(())
@@ -166,21 +260,36 @@ impl Driver {
         let format = texture_format(read).expect("GL has each format that it reads in");
         let [x, y, _] = from.region.origin.as_ivec3().to_array();
         let [width, height, _] = from.region.size.as_ivec3().to_array();
-        let row_length = if height > 1 { to.pitch / read.block_copy_size(None).unwrap_or(1) } else { 0 };
+        let row_length =
+            if height > 1 { to.pitch / read.block_copy_size(None).unwrap_or(1) } else { 0 };
         self.state.set(Setting::Buffer(glow::PIXEL_PACK_BUFFER, Some(self.buffers[to.buffer].raw)));
-        let settings =
-            [(glow::PACK_ALIGNMENT, 4), (glow::PACK_ROW_LENGTH, row_length as i32), (glow::PACK_SKIP_PIXELS, 0), (glow::PACK_SKIP_ROWS, 0)];
-        settings.into_iter().for_each(|(name, value)| self.state.set(Setting::PixelStore(name, value)));
+        let settings = [
+            (glow::PACK_ALIGNMENT, 4),
+            (glow::PACK_ROW_LENGTH, row_length as i32),
+            (glow::PACK_SKIP_PIXELS, 0),
+            (glow::PACK_SKIP_ROWS, 0),
+        ];
+        settings
+            .into_iter()
+            .for_each(|(name, value)| self.state.set(Setting::PixelStore(name, value)));
         for (at, surface) in (0..).zip(layers(from)) {
             self.bind_to_read(surface)?;
-            let pixels = PixelPackData::BufferOffset(to.offset as u32 + at * to.pitch * height as u32);
-            unsafe { self.gl.read_pixels(x, y, width, height, format.layout, format.channel, pixels) };
+            let pixels =
+                PixelPackData::BufferOffset(to.offset as u32 + at * to.pitch * height as u32);
+            unsafe {
+                self.gl.read_pixels(x, y, width, height, format.layout, format.channel, pixels)
+            };
         }
         Ok(())
     }
 
     /// WebGL2 maps nothing, and OpenGL ES can do nothing else.
-    pub fn take_bytes(&mut self, id: Id, size: u64, take: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
+    pub fn take_bytes(
+        &mut self,
+        id: Id,
+        size: u64,
+        take: &mut dyn FnMut(&[u8]),
+    ) -> Result<(), Error> {
         let target = glow::COPY_READ_BUFFER;
         self.state.set(Setting::Buffer(target, Some(self.buffers[id].raw)));
         unsafe {
@@ -204,5 +313,9 @@ impl Driver {
 
 /// The target of a region's first layer, in a 2D texture or a cube.
 fn first_face(target: u32, region: Region) -> u32 {
-    if target == glow::TEXTURE_CUBE_MAP { glow::TEXTURE_CUBE_MAP_POSITIVE_X + region.origin.z } else { target }
+    if target == glow::TEXTURE_CUBE_MAP {
+        glow::TEXTURE_CUBE_MAP_POSITIVE_X + region.origin.z
+    } else {
+        target
+    }
 }

@@ -18,7 +18,11 @@ impl Driver {
             Some(known) => known.clone(),
             None => {
                 let raw = self.create(|gl| unsafe { gl.create_vertex_array() })?;
-                let new = Rc::new(GlVertexArray { raw, first: Cell::new(None), index_buffer: Cell::new(None) });
+                let new = Rc::new(GlVertexArray {
+                    raw,
+                    first: Cell::new(None),
+                    index_buffer: Cell::new(None),
+                });
                 self.cache_misses += 1;
                 if let Some(evicted) = self.vertex_arrays.insert(key.into(), new.clone()) {
                     unsafe { self.gl.delete_vertex_array(evicted.raw) };
@@ -32,7 +36,13 @@ impl Driver {
     }
 
     /// Has the bound array's attributes start at a vertex and at an instance.
-    pub fn point_attributes(&mut self, array: &GlVertexArray, pipeline: &GlPipeline, buffers: &[Id], first: [u32; 2]) {
+    pub fn point_attributes(
+        &mut self,
+        array: &GlVertexArray,
+        pipeline: &GlPipeline,
+        buffers: &[Id],
+        first: [u32; 2],
+    ) {
         let before = array.first.replace(Some(first));
         for (layout, &id) in pipeline.vertex_buffers.iter().zip(buffers) {
             let step = usize::from(layout.per_instance);
@@ -47,7 +57,14 @@ impl Driver {
                 let start = first[step].wrapping_mul(layout.stride).wrapping_add(offset) as i32;
                 unsafe {
                     if format.component.gives(Scalar::F32) {
-                        self.gl.vertex_attrib_pointer_f32(location, lanes, stored, is_normalized, stride, start);
+                        self.gl.vertex_attrib_pointer_f32(
+                            location,
+                            lanes,
+                            stored,
+                            is_normalized,
+                            stride,
+                            start,
+                        );
                     } else {
                         self.gl.vertex_attrib_pointer_i32(location, lanes, stored, stride, start);
                     }

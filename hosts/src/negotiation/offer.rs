@@ -78,7 +78,8 @@ impl Offer {
 
     /// All that a request needs. Fails with all of it that this lacks.
     pub(crate) fn required_by(&self, request: &Request) -> Result<Vec<Needs>, Error> {
-        let modules = request.modules.iter().map(|(name, module)| (name, module.needs(self.language)));
+        let modules =
+            request.modules.iter().map(|(name, module)| (name, module.needs(self.language)));
         let stated = request.needed.iter().map(|(name, needs)| (name, Ok(needs.clone())));
         let mut met = Vec::new();
         let mut problems = Vec::new();
@@ -105,7 +106,8 @@ impl Offer {
         baseline: &BTreeMap<&str, u64>,
     ) -> Result<Abilities, Error> {
         let mut met = self.required_by(request)?;
-        let optional = request.optional.iter().filter_map(|module| module.needs(self.language).ok());
+        let optional =
+            request.optional.iter().filter_map(|module| module.needs(self.language).ok());
         met.extend(optional.filter(|needs| self.meets("", needs).is_ok()));
 
         let mut deal = Abilities::default();

@@ -136,7 +136,11 @@ impl Record {
             tile_bytes_per_texel: if tiles == TileFormat::Uncompressed { 4 } else { 1 },
             filters_float_elevation: features.contains("float32-filterable"),
             refusals,
-            shared: Arc::new(Shared { offer: device, request: request.clone(), end: OnceLock::new() }),
+            shared: Arc::new(Shared {
+                offer: device,
+                request: request.clone(),
+                end: OnceLock::new(),
+            }),
         })
     }
 
@@ -208,7 +212,10 @@ impl Record {
     pub fn set_end(&self, end: End) {
         let is_loss = end != End::Closed;
         let is_first = self.shared.end.set(end).is_ok();
-        if is_loss && is_first && let Err(loss) = self.alive() {
+        if is_loss
+            && is_first
+            && let Err(loss) = self.alive()
+        {
             self.request().report(&loss);
         }
     }
@@ -225,10 +232,9 @@ impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let list =
             |names: Vec<String>| if names.is_empty() { "none".into() } else { names.join(", ") };
-        let clamped = self
-            .clamped
-            .iter()
-            .map(|(name, wished)| format!("{name} from {wished} to {}", self.granted.limits[&**name]));
+        let clamped = self.clamped.iter().map(|(name, wished)| {
+            format!("{name} from {wished} to {}", self.granted.limits[&**name])
+        });
         writeln!(f, "adapter:   {}", self.adapter)?;
         for Refusal { route, reason } in &self.refusals {
             writeln!(f, "passed by: {route}: {}", reason.lines().next().unwrap_or_default())?;

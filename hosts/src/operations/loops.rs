@@ -27,11 +27,14 @@ impl Gpu {
         let started = match &mut *probe {
             Some(started) => started,
             None => {
-                let pixel = self.scratch(TextureDescriptor::d2([1, 1], TextureFormat::Rgba32Uint))?;
+                let pixel =
+                    self.scratch(TextureDescriptor::d2([1, 1], TextureFormat::Rgba32Uint))?;
                 let program = self.built_in(BuiltIn::LongLoop)?;
                 self.pass([pixel.clear(0)])?.draw_program(&program, &(0..3).into(), |_| {})?;
                 let passes = pixel.read();
-                probe.insert(Eager::new(async { Ok(!passes.await?.starts_with(&PROBE_PASSES.to_le_bytes())) }))
+                probe.insert(Eager::new(async {
+                    Ok(!passes.await?.starts_with(&PROBE_PASSES.to_le_bytes()))
+                }))
             }
         };
         started.poll(context)

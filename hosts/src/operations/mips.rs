@@ -21,11 +21,17 @@ impl Texture {
         for level in first.level + 1..descriptor.levels {
             let size = descriptor.level_size(level);
             let step = descriptor.level_size(level - 1).as_vec3() / size.as_vec3();
-            let is_only_layer = |layer: &u32| step.z > 1.0 || self.layer.is_none_or(|own| own == *layer);
+            let is_only_layer =
+                |layer: &u32| step.z > 1.0 || self.layer.is_none_or(|own| own == *layer);
             for layer in (0..size.z).filter(is_only_layer) {
                 let start = Vec3::Z * layer as f32 * step.z;
                 let target = whole.level(level).layer(layer);
-                self.gpu.resample(Resample::Shrink, &whole.level(level - 1), [start, step], &target)?;
+                self.gpu.resample(
+                    Resample::Shrink,
+                    &whole.level(level - 1),
+                    [start, step],
+                    &target,
+                )?;
             }
         }
         Ok(())

@@ -14,7 +14,12 @@ impl Gpu {
     /// Draws once over zeros, and gives the pixels as `Rgba8Unorm`, row by row from the top.
     ///
     /// It makes its pipeline afresh, so it suits a test or a thumbnail.
-    pub async fn picture<'a, V: VertexEntry + Accepts<B>, F: Follows<V> + Accepts<B>, B: Bindings>(
+    pub async fn picture<
+        'a,
+        V: VertexEntry + Accepts<B>,
+        F: Follows<V> + Accepts<B>,
+        B: Bindings,
+    >(
         &self,
         vertex: Entry<'_, V>,
         fragment: Entry<'_, F>,

@@ -25,7 +25,9 @@ impl Gpu {
 
         let device = &self.queue.device;
         let mut acquired = None;
-        let frame = self.queue.register(0, |id| device.acquire_frame(id, picture.size()).map(|format| acquired = format))?;
+        let frame = self.queue.register(0, |id| {
+            device.acquire_frame(id, picture.size()).map(|format| acquired = format)
+        })?;
         let Some(frame_format) = acquired else { return self.submit() };
         let frame = Texture::new(self, frame, TextureDescriptor::d2(picture.size(), frame_format));
 

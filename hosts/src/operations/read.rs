@@ -26,18 +26,26 @@ impl Texture {
     pub fn read(&self) -> impl Future<Output = Result<Vec<u8>, Error>> + use<> {
         let reading = self.start_reading();
         async move {
-            let Some(Reading { readback, size, pitch, formats }) = reading? else { return Ok(Vec::new()) };
+            let Some(Reading { readback, size, pitch, formats }) = reading? else {
+                return Ok(Vec::new());
+            };
             readback.take(|bytes| unpadded(bytes, size, pitch, formats)).await
         }
     }
 
     /// As [`read`](Self::read), as numbers or arrays of them.
-    pub fn read_as<P: bytemuck::Pod>(&self) -> impl Future<Output = Result<Vec<P>, Error>> + use<P> {
+    pub fn read_as<P: bytemuck::Pod>(
+        &self,
+    ) -> impl Future<Output = Result<Vec<P>, Error>> + use<P> {
         let bytes = self.read();
         async move {
             let bytes = bytes.await?;
             let (count, name) = (bytes.len(), std::any::type_name::<P>());
-            ensure!(count.is_multiple_of(size_of::<P>()), BadResource, "{count} bytes are not a whole number of `{name}`");
+            ensure!(
+                count.is_multiple_of(size_of::<P>()),
+                BadResource,
+                "{count} bytes are not a whole number of `{name}`"
+            );
             Ok(bytemuck::pod_collect_to_vec(&bytes))
         }
     }
@@ -59,7 +67,12 @@ impl Texture {
         }
 
         // GL reads only the colours that it can draw. Integers are always among those.
-        let is_direct = format.has_color_aspect() && self.image.features.allowed_usages.contains(wgpu_types::TextureUsages::RENDER_ATTACHMENT);
+        let is_direct = format.has_color_aspect()
+            && self
+                .image
+                .features
+                .allowed_usages
+                .contains(wgpu_types::TextureUsages::RENDER_ATTACHMENT);
         let drawn = (!is_direct).then(|| self.as_bits(from.region.origin, size)).transpose()?;
         let device = &self.gpu.queue.device;
         let mut copied = device.copied_format(format);
@@ -70,7 +83,10 @@ impl Texture {
         let pitch = (size.x * texel_bytes(copied) as u32).next_multiple_of(Rows::PITCH);
         let bytes = u64::from(pitch) * u64::from(size.y) * u64::from(size.z);
         let readback = Readback::start(&self.gpu.queue, bytes, 0, |recording, buffer| {
-            recording.transfer(Transfer::TextureToBuffer { from, to: Rows { buffer, offset: 0, pitch } });
+            recording.transfer(Transfer::TextureToBuffer {
+                from,
+                to: Rows { buffer, offset: 0, pitch },
+            });
         })?;
         Ok(Some(Reading { readback, size, pitch: pitch as usize, formats: [copied, format] }))
     }
@@ -82,7 +98,8 @@ impl Texture {
             Dimension::D3 => Dimension::D3,
             _ => Dimension::D2Array,
         };
-        let bits = self.gpu.scratch(TextureDescriptor::new(dimension, size, TextureFormat::Rgba32Uint))?;
+        let bits =
+            self.gpu.scratch(TextureDescriptor::new(dimension, size, TextureFormat::Rgba32Uint))?;
         for layer in 0..size.z {
             let first = (origin + UVec3::Z * layer).as_vec3();
             self.gpu.resample(Resample::Bits, self, [first, Vec3::ONE], &bits.layer(layer))?;
@@ -107,7 +124,9 @@ fn unpadded(bytes: &[u8], size: UVec3, pitch: usize, [copied, own]: [TextureForm
             texels.extend(row.chunks(wide).flat_map(|texel| &texel[..narrow]));
         } else {
             for texel in row.chunks(wide) {
-                texels.extend_from_slice(&pack(bytemuck::pod_read_unaligned(texel)).to_le_bytes()[..narrow]);
+                texels.extend_from_slice(
+                    &pack(bytemuck::pod_read_unaligned(texel)).to_le_bytes()[..narrow],
+                );
             }
         }
     }

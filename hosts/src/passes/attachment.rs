@@ -48,7 +48,13 @@ pub struct Attachment {
 impl Texture {
     /// Draws over what it has.
     pub fn load(&self) -> Attachment {
-        Attachment { texture: self.clone(), clear: None, clear_stencil: None, resolve: None, is_discarded: false }
+        Attachment {
+            texture: self.clone(),
+            clear: None,
+            clear_stencil: None,
+            resolve: None,
+            is_discarded: false,
+        }
     }
 
     /// Starts from a colour, or from a depth and a stencil of 0.
@@ -83,17 +89,36 @@ impl Attachment {
         let descriptor = self.texture.descriptor();
         let format = descriptor.format;
         let has_values = format.has_color_aspect() || format.has_depth_aspect();
-        let clear = self.clear.filter(|_| has_values).map(|value| check_clear(value, format)).transpose()?;
+        let clear = self
+            .clear
+            .filter(|_| has_values)
+            .map(|value| check_clear(value, format))
+            .transpose()?;
         let clear_stencil = self.clear_stencil.filter(|_| format.has_stencil_aspect());
-        let clears_all = clear.is_some() == has_values && clear_stencil.is_some() == format.has_stencil_aspect();
+        let clears_all =
+            clear.is_some() == has_values && clear_stencil.is_some() == format.has_stencil_aspect();
         if !clears_all {
             self.texture.image.check_is_whole()?;
         }
         if let Some(resolve) = &self.resolve {
-            let can = self.texture.image.features.flags.contains(TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE);
-            ensure!(can && descriptor.samples > 1, BadResource, "only multisampled colours that blend can be resolved");
-            let fits = (resolve.format(), resolve.size(), resolve.descriptor().samples) == (format, self.texture.size(), 1);
-            ensure!(fits, BadResource, "a resolve goes into a texture of the same size and format, with one sample");
+            let can = self
+                .texture
+                .image
+                .features
+                .flags
+                .contains(TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE);
+            ensure!(
+                can && descriptor.samples > 1,
+                BadResource,
+                "only multisampled colours that blend can be resolved"
+            );
+            let fits = (resolve.format(), resolve.size(), resolve.descriptor().samples)
+                == (format, self.texture.size(), 1);
+            ensure!(
+                fits,
+                BadResource,
+                "a resolve goes into a texture of the same size and format, with one sample"
+            );
         }
         Ok(Target {
             surface: surface(gpu, &self.texture)?,
@@ -110,8 +135,17 @@ fn surface(gpu: &Gpu, texture: &Texture) -> Result<Surface, Error> {
     Gpu::owns(&gpu.queue, &texture.gpu.queue)?;
     let texels = texture.texels()?;
     let region = texels.region;
-    ensure!(region.size.z == 1, BadResource, "a pass draws to one `layer`, and this has {}", region.size.z);
-    ensure!(texture.area.is_none(), BadResource, "a pass draws to a whole level. Its `scissor` keeps to an area");
+    ensure!(
+        region.size.z == 1,
+        BadResource,
+        "a pass draws to one `layer`, and this has {}",
+        region.size.z
+    );
+    ensure!(
+        texture.area.is_none(),
+        BadResource,
+        "a pass draws to a whole level. Its `scissor` keeps to an area"
+    );
     let descriptor = texture.descriptor();
     ensure!(
         texture.image.is_renderable(),
@@ -127,7 +161,12 @@ fn surface(gpu: &Gpu, texture: &Texture) -> Result<Surface, Error> {
 /// Drivers differ on a number that a format cannot hold.
 fn check_clear(ClearValue(lanes): ClearValue, format: TextureFormat) -> Result<[f64; 4], Error> {
     if format.has_depth_aspect() {
-        ensure!((0.0..=1.0).contains(&lanes[0]), BadResource, "a depth is from 0 to 1, not {}", lanes[0]);
+        ensure!(
+            (0.0..=1.0).contains(&lanes[0]),
+            BadResource,
+            "a depth is from 0 to 1, not {}",
+            lanes[0]
+        );
         return Ok(lanes);
     }
     let scalar = channels::scalar(format);
@@ -153,14 +192,27 @@ pub(super) fn gather(gpu: &Gpu, attachments: &[Attachment]) -> Result<(Targets, 
     for attachment in attachments {
         let target = attachment.target(gpu)?;
         let descriptor = attachment.texture.descriptor();
-        let is_alike = attachment.texture.size() == targets.size && descriptor.samples == formats.samples;
-        ensure!(is_alike, BadResource, "the attachments of a pass have one size and one number of samples");
+        let is_alike =
+            attachment.texture.size() == targets.size && descriptor.samples == formats.samples;
+        ensure!(
+            is_alike,
+            BadResource,
+            "the attachments of a pass have one size and one number of samples"
+        );
         for surface in [target.surface].into_iter().chain(target.resolve) {
-            ensure!(!surfaces.contains(&surface), BadResource, "a pass has one texture as two attachments");
+            ensure!(
+                !surfaces.contains(&surface),
+                BadResource,
+                "a pass has one texture as two attachments"
+            );
             surfaces.push(surface);
         }
         if descriptor.format.is_depth_stencil_format() {
-            ensure!(targets.depth_stencil.is_none(), BadResource, "a pass has one attachment for depth and stencil");
+            ensure!(
+                targets.depth_stencil.is_none(),
+                BadResource,
+                "a pass has one attachment for depth and stencil"
+            );
             targets.depth_stencil = Some(target);
             formats.depth_stencil = Some(descriptor.format);
         } else {

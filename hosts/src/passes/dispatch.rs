@@ -25,8 +25,14 @@ impl Gpu {
         program.bind(self, |binder| bindings.give_all(binder), record)
     }
 
-    pub(crate) fn record_dispatch(&self, program: &Program, table: &mut Table, workgroups: UVec3) -> Result<(), Error> {
-        self.record().require("maxComputeWorkgroupsPerDimension", workgroups.max_element().into())?;
+    pub(crate) fn record_dispatch(
+        &self,
+        program: &Program,
+        table: &mut Table,
+        workgroups: UVec3,
+    ) -> Result<(), Error> {
+        self.record()
+            .require("maxComputeWorkgroupsPerDimension", workgroups.max_element().into())?;
         if workgroups.min_element() == 0 {
             return Ok(());
         }

@@ -138,16 +138,31 @@ struct Sequence(RefCell<Option<Rc<IndexList>>>);
 impl Draw<'_> {
     /// Checks it against the buffers that are bound. `None` if it draws nothing.
     #[inline]
-    pub(super) fn call(&self, gpu: &Gpu, program: &Program, table: &mut Table) -> Result<Option<Call>, Error> {
+    pub(super) fn call(
+        &self,
+        gpu: &Gpu,
+        program: &Program,
+        table: &mut Table,
+    ) -> Result<Option<Call>, Error> {
         let Self { range, instances, .. } = self;
-        let is_within = |range: &Range<u32>, count: u64| range.start <= range.end && u64::from(range.end) <= count;
+        let is_within = |range: &Range<u32>, count: u64| {
+            range.start <= range.end && u64::from(range.end) <= count
+        };
         let (what, count) = match self.indices {
             Some(indices) => ("indices", indices.len().into()),
             None => ("vertices", table.vertices),
         };
-        ensure!(is_within(range, count), BadResource, "a draw has the {what} {range:?}, and there are {count}");
+        ensure!(
+            is_within(range, count),
+            BadResource,
+            "a draw has the {what} {range:?}, and there are {count}"
+        );
         let count = table.instances;
-        ensure!(is_within(instances, count), BadResource, "a draw has the instances {instances:?}, and there are {count}");
+        ensure!(
+            is_within(instances, count),
+            BadResource,
+            "a draw has the instances {instances:?}, and there are {count}"
+        );
         if range.is_empty() || instances.is_empty() {
             return Ok(None);
         }
@@ -158,12 +173,19 @@ impl Draw<'_> {
             let command = Command::Draw { vertices: range.clone(), instances: instances.clone() };
             return Ok(Some(Call { index_buffer: None, command }));
         }
-        let IndexedDraw { buffer, format, range, base_vertex } = self.indexed_draw(gpu, program, table)?;
-        let command = Command::DrawIndexed { indices: range, base_vertex, instances: instances.clone() };
+        let IndexedDraw { buffer, format, range, base_vertex } =
+            self.indexed_draw(gpu, program, table)?;
+        let command =
+            Command::DrawIndexed { indices: range, base_vertex, instances: instances.clone() };
         Ok(Some(Call { index_buffer: Some((buffer, format)), command }))
     }
 
-    fn indexed_draw(&self, gpu: &Gpu, program: &Program, table: &mut Table) -> Result<IndexedDraw, Error> {
+    fn indexed_draw(
+        &self,
+        gpu: &Gpu,
+        program: &Program,
+        table: &mut Table,
+    ) -> Result<IndexedDraw, Error> {
         let Self { base_vertex, .. } = *self;
         let range = self.range.clone();
         let list = match self.indices.map(|indices| indices.0) {
@@ -173,7 +195,12 @@ impl Draw<'_> {
             }
             None => {
                 let count = range.end - range.start;
-                return sequence(gpu, count)?.draw(0..count, range.start as i32, u32::MAX.into(), program.primitives);
+                return sequence(gpu, count)?.draw(
+                    0..count,
+                    range.start as i32,
+                    u32::MAX.into(),
+                    program.primitives,
+                );
             }
             Some(Source::Buffer(Buffer { contents: Contents::Host(values, _) })) => {
                 IndexList::new(&gpu.queue, &values.borrow())?
@@ -182,7 +209,12 @@ impl Draw<'_> {
                 read_by_the_draw(gpu, table, stored)?;
                 if !gpu.queue.quirks.lists_restart {
                     let buffer = stored.memory.get(Form::Linear)?;
-                    return Ok(IndexedDraw { buffer, format: IndexFormat::Uint32, range, base_vertex });
+                    return Ok(IndexedDraw {
+                        buffer,
+                        format: IndexFormat::Uint32,
+                        range,
+                        base_vertex,
+                    });
                 }
                 indices_of(stored)?
             }
@@ -200,7 +232,11 @@ impl Draw<'_> {
         count: &Buffer<u32>,
     ) -> Result<Option<Call>, Error> {
         ensure!(!count.is_empty(), BadResource, "the buffer with a draw's count is empty");
-        ensure!(self.instances.start == 0, BadResource, "the instances of a draw with a count must start at 0");
+        ensure!(
+            self.instances.start == 0,
+            BadResource,
+            "the instances of a draw with a count must start at 0"
+        );
         let mut draw = Self { count: None, ..self.clone() };
         let known = match &count.contents {
             Contents::Host(values, _) => values.borrow()[0],
@@ -208,12 +244,18 @@ impl Draw<'_> {
                 read_by_the_draw(gpu, table, stored)?;
                 if !gpu.queue.quirks.lacks_indirect_draws {
                     let most = draw.call(gpu, program, table)?;
-                    return most.map(|most| indirect(gpu, table, most, counted, &stored.memory)).transpose();
+                    return most
+                        .map(|most| indirect(gpu, table, most, counted, &stored.memory))
+                        .transpose();
                 }
-                stored.memory.read(0..4)?.take_now(|bytes| bytemuck::pod_read_unaligned(&bytes[..4]))?
+                stored
+                    .memory
+                    .read(0..4)?
+                    .take_now(|bytes| bytemuck::pod_read_unaligned(&bytes[..4]))?
             }
         };
-        let range = if counted == Counted::Vertices { &mut draw.range } else { &mut draw.instances };
+        let range =
+            if counted == Counted::Vertices { &mut draw.range } else { &mut draw.instances };
         range.end = range.end.min(range.start.saturating_add(known));
         draw.call(gpu, program, table)
     }
@@ -225,7 +267,11 @@ fn read_by_the_draw(gpu: &Gpu, table: &mut Table, stored: &Stored) -> Result<(),
     if table.writes() {
         let bound = Bound::Buffer { id: stored.memory.get(Form::Linear)?, size: 0 };
         let writer = table.name_of_user(bound, true);
-        ensure!(writer.is_none(), BadResource, "a draw writes the buffer with its own indices or count");
+        ensure!(
+            writer.is_none(),
+            BadResource,
+            "a draw writes the buffer with its own indices or count"
+        );
     }
     table.doubts.inherit(&stored.doubts.borrow())
 }
@@ -255,10 +301,18 @@ fn sequence(gpu: &Gpu, count: u32) -> Result<Rc<IndexList>, Error> {
 }
 
 /// Has the device draw `most`, but with one of its counts clamped to the first word of some memory.
-fn indirect(gpu: &Gpu, table: &mut Table, most: Call, counted: Counted, count: &Memory) -> Result<Call, Error> {
+fn indirect(
+    gpu: &Gpu,
+    table: &mut Table,
+    most: Call,
+    counted: Counted,
+    count: &Memory,
+) -> Result<Call, Error> {
     let (range, base_vertex, instances) = match most.command {
         Command::Draw { vertices, instances } => (vertices, 0, instances),
-        Command::DrawIndexed { indices, base_vertex, instances } => (indices, base_vertex, instances),
+        Command::DrawIndexed { indices, base_vertex, instances } => {
+            (indices, base_vertex, instances)
+        }
         _ => unreachable!("a draw with no count is direct"),
     };
     let job = [
@@ -267,7 +321,8 @@ fn indirect(gpu: &Gpu, table: &mut Table, most: Call, counted: Counted, count: &
     ];
     let size = size_of_val(&job) as u64;
     let buffer = gpu.queue.acquire_buffer(BufferKind::Indirect, size, Writer::Command)?;
-    let command = Command::DrawIndirect { arguments: buffer.id, is_indexed: most.index_buffer.is_some() };
+    let command =
+        Command::DrawIndirect { arguments: buffer.id, is_indexed: most.index_buffer.is_some() };
     let arguments = Memory::adopt(buffer, size);
     let give = |binder: &mut Binder| {
         binder.give_value(hash("job"), &job);

@@ -43,16 +43,22 @@ impl Gpu {
     /// # Ok(())
     /// # }
     /// ```
-    pub fn pass(&self, attachments: impl IntoIterator<Item = Attachment>) -> Result<RenderPass, Error> {
+    pub fn pass(
+        &self,
+        attachments: impl IntoIterator<Item = Attachment>,
+    ) -> Result<RenderPass, Error> {
         self.pass_of(&Vec::from_iter(attachments))
     }
 
     fn pass_of(&self, attachments: &[Attachment]) -> Result<RenderPass, Error> {
         let (targets, formats) = gather(self, attachments)?;
         let mut images = Vec::new();
-        for texture in attachments.iter().flat_map(|one| [&one.texture].into_iter().chain(&one.resolve)) {
+        for texture in
+            attachments.iter().flat_map(|one| [&one.texture].into_iter().chain(&one.resolve))
+        {
             let id = texture.image.object.id;
-            let is_discarded = targets.all().any(|target| target.is_discarded && target.surface.texture == id);
+            let is_discarded =
+                targets.all().any(|target| target.is_discarded && target.surface.texture == id);
             texture.image.is_discarded.set(false);
             images.push((texture.image.clone(), is_discarded));
         }
@@ -87,7 +93,10 @@ impl RenderPass {
     fn resume(&self, recording: &mut Recording) {
         let mut targets = self.targets.clone();
         targets.all_mut().for_each(|target| target.is_discarded = false);
-        targets.all().filter_map(|target| target.resolve).for_each(|into| recording.uses(into.texture));
+        targets
+            .all()
+            .filter_map(|target| target.resolve)
+            .for_each(|into| recording.uses(into.texture));
         recording.begin_render_pass(self.number, targets);
         recording.commands.extend(self.settings.iter().flatten().cloned());
     }
@@ -108,12 +117,20 @@ impl RenderPass {
     fn rectangle(&self, origin: UVec2, size: UVec2) -> Result<Rectangle, Error> {
         let end = origin.saturating_add(size);
         let whole = self.size();
-        ensure!(end.cmple(whole).all(), BadResource, "a pass of {whole} has no pixels from {origin} to {end}");
+        ensure!(
+            end.cmple(whole).all(),
+            BadResource,
+            "a pass of {whole} has no pixels from {origin} to {end}"
+        );
         Ok(Rectangle { origin, size })
     }
 
     /// Maps the next draws onto a rectangle, by its top left corner and its size.
-    pub fn viewport(&mut self, origin: impl Into<UVec2>, size: impl Into<UVec2>) -> Result<(), Error> {
+    pub fn viewport(
+        &mut self,
+        origin: impl Into<UVec2>,
+        size: impl Into<UVec2>,
+    ) -> Result<(), Error> {
         self.viewport = self.rectangle(origin.into(), size.into())?;
         self.set(0, Command::Viewport(self.viewport, self.depth_range));
         Ok(())
@@ -129,7 +146,11 @@ impl RenderPass {
     }
 
     /// Keeps the next draws within a rectangle, by its top left corner and its size.
-    pub fn scissor(&mut self, origin: impl Into<UVec2>, size: impl Into<UVec2>) -> Result<(), Error> {
+    pub fn scissor(
+        &mut self,
+        origin: impl Into<UVec2>,
+        size: impl Into<UVec2>,
+    ) -> Result<(), Error> {
         let scissor = self.rectangle(origin.into(), size.into())?;
         self.set(1, Command::Scissor(scissor));
         Ok(())
@@ -179,10 +200,16 @@ impl RenderPass {
     }
 
     #[inline]
-    fn record(&self, program: &Program, table: &mut Table, call: Option<Call>) -> Result<(), Error> {
+    fn record(
+        &self,
+        program: &Program,
+        table: &mut Table,
+        call: Option<Call>,
+    ) -> Result<(), Error> {
         let Some(Call { index_buffer, command }) = call else { return self.check(program, table) };
         if let Some((_, format)) = index_buffer.filter(|_| program.is_strip()) {
-            table.variant_has_changed |= table.variant.strip_index_format.replace(format) != Some(format);
+            table.variant_has_changed |=
+                table.variant.strip_index_format.replace(format) != Some(format);
         }
         let pipeline = program.variant(table)?;
 
@@ -200,7 +227,9 @@ impl RenderPass {
             self.resume(&mut recording);
         }
         table.record(&mut recording, pipeline);
-        if let Some((buffer, format)) = index_buffer.filter(|(buffer, _)| *buffer != recording.index_buffer) {
+        if let Some((buffer, format)) =
+            index_buffer.filter(|(buffer, _)| *buffer != recording.index_buffer)
+        {
             recording.index_buffer = buffer;
             recording.uses(buffer);
             recording.commands.push(Command::IndexBuffer(buffer, format));
@@ -217,15 +246,21 @@ impl RenderPass {
     /// Fails unless a pipeline fits the attachments, and reads none of them.
     fn check(&self, program: &Program, table: &Table) -> Result<(), Error> {
         if program.formats != self.formats {
-            let problem = problem!(BadResource, "the pipeline of {} does not fit this pass", program.label);
+            let problem =
+                problem!(BadResource, "the pipeline of {} does not fit this pass", program.label);
             let note = format!("it has {:?}, and the pass has {:?}", program.formats, self.formats);
             return Err(problem.note(note).into());
         }
-        for surface in self.targets.all().flat_map(|target| [target.surface].into_iter().chain(target.resolve)) {
+        for surface in
+            self.targets.all().flat_map(|target| [target.surface].into_iter().chain(target.resolve))
+        {
             let drawn = level_of(surface.texture, surface.level);
             if let Some(name) = table.name_of_user(drawn, false) {
-                let problem = problem!(BadResource, "`{name}` is given a texture that this pass draws to");
-                return Err(problem.help("draw to another texture, or bind another `level` of this one").into());
+                let problem =
+                    problem!(BadResource, "`{name}` is given a texture that this pass draws to");
+                return Err(problem
+                    .help("draw to another texture, or bind another `level` of this one")
+                    .into());
             }
         }
         table.check_levels()
@@ -241,7 +276,9 @@ impl Drop for RenderPass {
         let mut recording = self.gpu.queue.recording.borrow_mut();
         if recording.is_in_pass(self.number) {
             let begun = recording.targets().into_iter().flat_map(Targets::all_mut);
-            begun.zip(self.targets.all()).for_each(|(begun, own)| begun.is_discarded = own.is_discarded);
+            begun
+                .zip(self.targets.all())
+                .for_each(|(begun, own)| begun.is_discarded = own.is_discarded);
             recording.end_pass();
         }
         for (image, is_discarded) in &self.images {

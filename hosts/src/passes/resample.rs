@@ -1,7 +1,7 @@
 //! Draws one texture from the texels of another.
 
-use crate::binding::signature::hash;
 use crate::binding::Binder;
+use crate::binding::signature::hash;
 use crate::device::TextureDescriptor;
 use crate::gpu::Gpu;
 use crate::pipelines::built_in::{BuiltIn, Resample};
@@ -25,7 +25,8 @@ impl Gpu {
         target: &Texture,
     ) -> Result<(), Error> {
         let source = Texture::of(self, source.image.clone()).level(source.level.unwrap_or(0));
-        let program = self.built_in(BuiltIn::Resample(how, source.descriptor().dimension, target.format()))?;
+        let program =
+            self.built_in(BuiltIn::Resample(how, source.descriptor().dimension, target.format()))?;
         let job = [first.extend(source.size().x as f32), step.extend(0.0)];
         let give = |binder: &mut Binder| {
             binder.give_value(hash("job"), &job);

@@ -11,14 +11,20 @@ use wgpu_types::*;
 pub(super) fn check_compute(gpu: &Gpu, artifact: &Artifact) -> Result<(), Error> {
     let size = artifact.workgroup_size();
     ensure!(!size.contains(&0), BadOverride, "the workgroup of `{}` is empty", artifact.entry);
-    let sides = ["maxComputeWorkgroupSizeX", "maxComputeWorkgroupSizeY", "maxComputeWorkgroupSizeZ"];
+    let sides =
+        ["maxComputeWorkgroupSizeX", "maxComputeWorkgroupSizeY", "maxComputeWorkgroupSizeZ"];
     for (limit, side) in sides.into_iter().zip(size) {
         gpu.record().require(limit, side.into())?;
     }
     gpu.record().require("maxComputeInvocationsPerWorkgroup", size.map(u64::from).iter().product())
 }
 
-pub(super) fn check_render(gpu: &Gpu, vertex: &Artifact, fragment: Option<&Artifact>, state: &State) -> Result<(), Error> {
+pub(super) fn check_render(
+    gpu: &Gpu,
+    vertex: &Artifact,
+    fragment: Option<&Artifact>,
+    state: &State,
+) -> Result<(), Error> {
     ensure!(
         vertex.interface.views.is_none(),
         Unsupported,
@@ -42,7 +48,8 @@ fn check_varyings(vertex: &Artifact, fragment: &Artifact) -> Result<(), Error> {
     for input in &fragment.interface.inputs {
         let fits = |output: &Port| {
             let kind = |port: &Port| (port.location, port.scalar, port.lanes, port.interpolation);
-            kind(output) == kind(input) && (output.name == input.name || !(output.is_field && input.is_field))
+            kind(output) == kind(input)
+                && (output.name == input.name || !(output.is_field && input.is_field))
         };
         ensure!(
             vertex.interface.outputs.iter().any(fits),
@@ -59,7 +66,11 @@ fn check_varyings(vertex: &Artifact, fragment: &Artifact) -> Result<(), Error> {
 
 fn check_primitive(gpu: &Gpu, primitive: &PrimitiveState) -> Result<(), Error> {
     let is_standard = primitive.polygon_mode == PolygonMode::Fill && !primitive.conservative;
-    ensure!(is_standard, BadResource, "WebGPU has no polygon modes and no conservative rasterization");
+    ensure!(
+        is_standard,
+        BadResource,
+        "WebGPU has no polygon modes and no conservative rasterization"
+    );
     if primitive.unclipped_depth {
         gpu.record().require_feature("depth-clip-control", "`unclipped_depth`")?;
     }
@@ -70,7 +81,11 @@ fn check_targets(gpu: &Gpu, fragment: Option<&Artifact>, state: &State) -> Resul
     let record = gpu.record();
     let has_any = !state.targets.is_empty() || state.depth_stencil.is_some();
     ensure!(has_any, BadResource, "a pipeline needs a colour target, or depth or stencil");
-    ensure!(fragment.is_some() || state.targets.is_empty(), BadResource, "a colour target needs a fragment entry");
+    ensure!(
+        fragment.is_some() || state.targets.is_empty(),
+        BadResource,
+        "a colour target needs a fragment entry"
+    );
     record.require("maxColorAttachments", state.targets.len() as u64)?;
     let outputs = fragment.map_or(&[][..], |fragment| &fragment.interface.outputs);
     let mut bytes = 0_u32;
@@ -83,13 +98,17 @@ fn check_targets(gpu: &Gpu, fragment: Option<&Artifact>, state: &State) -> Resul
         bytes = bytes.next_multiple_of(format.target_component_alignment().unwrap_or(1));
         bytes += format.target_pixel_byte_cost().unwrap_or(0);
 
-        let is_main = |output: &&Port| output.location == location && output.blend_source != Some(1);
+        let is_main =
+            |output: &&Port| output.location == location && output.blend_source != Some(1);
         let output = outputs.iter().find(is_main);
         match output {
             Some(output) => check_output(output, format)?,
             None if target.write_mask.is_empty() => {}
             None => {
-                let problem = problem!(BadResource, "the fragment entry gives no colour at location {location}");
+                let problem = problem!(
+                    BadResource,
+                    "the fragment entry gives no colour at location {location}"
+                );
                 return Err(problem.help("give that target an empty `write_mask`").into());
             }
         }
@@ -113,36 +132,70 @@ fn check_output(output: &Port, format: TextureFormat) -> Result<(), Error> {
     Ok(())
 }
 
-fn check_blend(blend: BlendState, output: Option<&Port>, outputs: &[Port], state: &State) -> Result<(), Error> {
+fn check_blend(
+    blend: BlendState,
+    output: Option<&Port>,
+    outputs: &[Port],
+    state: &State,
+) -> Result<(), Error> {
     for BlendComponent { src_factor, dst_factor, operation } in [blend.color, blend.alpha] {
         let factors = [src_factor, dst_factor];
         let is_extreme = matches!(operation, BlendOperation::Min | BlendOperation::Max);
-        ensure!(!is_extreme || factors == [BlendFactor::One; 2], BadResource, "{operation:?} takes factors of One");
+        ensure!(
+            !is_extreme || factors == [BlendFactor::One; 2],
+            BadResource,
+            "{operation:?} takes factors of One"
+        );
         if factors.iter().any(BlendFactor::uses_second_blend_source) {
             let has_second = outputs.iter().any(|output| output.blend_source == Some(1));
             let is_alone = state.targets.len() == 1;
-            ensure!(has_second && is_alone, BadResource, "a second source needs an entry that gives one, and one target");
+            ensure!(
+                has_second && is_alone,
+                BadResource,
+                "a second source needs an entry that gives one, and one target"
+            );
         }
     }
     let color = [blend.color.src_factor, blend.color.dst_factor];
     let lacks_alpha = output.is_some_and(|output| output.lanes < 4);
     let reads_alpha = color.iter().any(BlendFactor::uses_source_alpha);
-    ensure!(!(lacks_alpha && reads_alpha), BadResource, "the blend reads an alpha that the entry does not give");
+    ensure!(
+        !(lacks_alpha && reads_alpha),
+        BadResource,
+        "the blend reads an alpha that the entry does not give"
+    );
     Ok(())
 }
 
 fn check_depth_stencil(gpu: &Gpu, fragment: Option<&Artifact>, state: &State) -> Result<(), Error> {
-    let has_depth = state.depth_stencil.as_ref().is_some_and(|tests| tests.format.has_depth_aspect());
+    let has_depth =
+        state.depth_stencil.as_ref().is_some_and(|tests| tests.format.has_depth_aspect());
     let writes_depth = fragment.is_some_and(|fragment| fragment.interface.writes_depth);
-    ensure!(has_depth || !writes_depth, BadResource, "the fragment entry gives a depth, and the pipeline has none");
+    ensure!(
+        has_depth || !writes_depth,
+        BadResource,
+        "the fragment entry gives a depth, and the pipeline has none"
+    );
     let Some(tests) = &state.depth_stencil else { return Ok(()) };
     let format = tests.format;
     gpu.format_features(format)?;
-    ensure!(format.is_depth_stencil_format(), BadResource, "{format:?} has no depth and no stencil");
+    ensure!(
+        format.is_depth_stencil_format(),
+        BadResource,
+        "{format:?} has no depth and no stencil"
+    );
     ensure!(has_depth || !tests.is_depth_enabled(), BadResource, "{format:?} has no depth to test");
-    ensure!(format.has_stencil_aspect() || !tests.stencil.is_enabled(), BadResource, "{format:?} has no stencil to test");
+    ensure!(
+        format.has_stencil_aspect() || !tests.stencil.is_enabled(),
+        BadResource,
+        "{format:?} has no stencil to test"
+    );
     let has_bias = tests.bias != DepthBiasState::default();
-    ensure!(state.primitive.topology.is_triangles() || !has_bias, BadResource, "only triangles have a depth bias");
+    ensure!(
+        state.primitive.topology.is_triangles() || !has_bias,
+        BadResource,
+        "only triangles have a depth bias"
+    );
     Ok(())
 }
 

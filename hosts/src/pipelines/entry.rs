@@ -30,10 +30,16 @@ impl<'a> Entry<'a> {
     }
 
     /// Compiles the stages of one pipeline. Each takes those of the overrides that its module declares.
-    pub(crate) fn compile(gpu: &Gpu, stages: &[(Self, Stage)], overrides: &Overrides) -> Result<Vec<Artifact>, Error> {
+    pub(crate) fn compile(
+        gpu: &Gpu,
+        stages: &[(Self, Stage)],
+        overrides: &Overrides,
+    ) -> Result<Vec<Artifact>, Error> {
         gpu.record().alive()?;
-        let outlines = Vec::from_iter(stages.iter().map(|(entry, _)| entry.shader.artifacts().outline()));
-        let is_unknown = |name: &String| outlines.iter().all(|outline| !outline.overrides.contains(name));
+        let outlines =
+            Vec::from_iter(stages.iter().map(|(entry, _)| entry.shader.artifacts().outline()));
+        let is_unknown =
+            |name: &String| outlines.iter().all(|outline| !outline.overrides.contains(name));
         let mut artifacts = Vec::new();
         for ((entry, stage), outline) in stages.iter().zip(&outlines) {
             let at = match entry.which {
@@ -42,9 +48,20 @@ impl<'a> Entry<'a> {
             };
             let name = &outline.entries[at].name;
             // An unknown one is passed on, so that the compiler reports it.
-            let own = overrides.iter().filter(|(name, _)| outline.overrides.contains(name) || is_unknown(name));
-            let artifact = entry.shader.artifacts().entry(name, gpu.target(), &Vec::from_iter(own.cloned()))?;
-            ensure!(artifact.stage == *stage, BadEntry, "`{name}` is a {} entry, not a {stage} entry", artifact.stage);
+            let own = overrides
+                .iter()
+                .filter(|(name, _)| outline.overrides.contains(name) || is_unknown(name));
+            let artifact = entry.shader.artifacts().entry(
+                name,
+                gpu.target(),
+                &Vec::from_iter(own.cloned()),
+            )?;
+            ensure!(
+                artifact.stage == *stage,
+                BadEntry,
+                "`{name}` is a {} entry, not a {stage} entry",
+                artifact.stage
+            );
             artifacts.push(artifact);
         }
         Ok(artifacts)

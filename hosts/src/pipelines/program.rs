@@ -47,7 +47,11 @@ impl Program {
     }
 
     /// `artifacts` has a vertex stage, and perhaps a fragment stage.
-    pub fn render(gpu: &Gpu, mut artifacts: Vec<Artifact>, state: &State) -> Result<Rc<Self>, Error> {
+    pub fn render(
+        gpu: &Gpu,
+        mut artifacts: Vec<Artifact>,
+        state: &State,
+    ) -> Result<Rc<Self>, Error> {
         for artifact in &artifacts {
             gpu.activate(&format!("`{}`", artifact.entry), &artifact.needs)?;
         }
@@ -70,15 +74,23 @@ impl Program {
             PrimitiveTopology::TriangleStrip if is_rotated => PrimitiveTopology::TriangleList,
             other => other,
         };
-        if let Some(tests) = state.depth_stencil.as_mut().filter(|tests| tests.format.has_depth_aspect()) {
+        if let Some(tests) =
+            state.depth_stencil.as_mut().filter(|tests| tests.format.has_depth_aspect())
+        {
             tests.depth_compare.get_or_insert(CompareFunction::Always);
             tests.depth_write_enabled.get_or_insert(false);
         }
         Self::new(gpu, artifacts, Some(state), Primitives { topology, is_rotated })
     }
 
-    fn new(gpu: &Gpu, artifacts: Vec<Artifact>, state: Option<State>, primitives: Primitives) -> Result<Rc<Self>, Error> {
-        let label = Vec::from_iter(artifacts.iter().map(|artifact| &*artifact.entry)).join("` and `");
+    fn new(
+        gpu: &Gpu,
+        artifacts: Vec<Artifact>,
+        state: Option<State>,
+        primitives: Primitives,
+    ) -> Result<Rc<Self>, Error> {
+        let label =
+            Vec::from_iter(artifacts.iter().map(|artifact| &*artifact.entry)).join("` and `");
         let (mut table, stages) = Table::new(artifacts)?;
         for buffer in &table.variant.vertex_buffers {
             gpu.record().require("maxVertexBufferArrayStride", buffer.stride.into())?;
@@ -139,7 +151,11 @@ impl Program {
     /// Fails if a buffer that is bound is known to be wrong.
     #[inline]
     pub fn check_doubts(gpu: &Gpu, table: &Table) -> Result<(), Error> {
-        if table.doubts.is_empty() { Ok(()) } else { gpu.kept::<Faults>().before_use(&table.doubts) }
+        if table.doubts.is_empty() {
+            Ok(())
+        } else {
+            gpu.kept::<Faults>().before_use(&table.doubts)
+        }
     }
 
     /// The device's pipeline for what a table has bound.

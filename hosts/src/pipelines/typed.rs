@@ -50,7 +50,10 @@ impl Gpu {
         state: &State,
     ) -> impl Future<Output = Result<RenderPipeline<V, F>, Error>> + use<V, F> {
         let stages = [(vertex.untyped(), Stage::Vertex), (fragment.untyped(), Stage::Fragment)];
-        when_compiled(self.render_program(&stages, state), |program| RenderPipeline { program, entries: PhantomData })
+        when_compiled(self.render_program(&stages, state), |program| RenderPipeline {
+            program,
+            entries: PhantomData,
+        })
     }
 
     /// Makes a pipeline with no fragment entry, which draws only depth and stencil.
@@ -63,7 +66,11 @@ impl Gpu {
         when_compiled(program, |program| RenderPipeline { program, entries: PhantomData })
     }
 
-    fn render_program(&self, stages: &[(Entry, Stage)], state: &State) -> Result<Rc<Program>, Error> {
+    fn render_program(
+        &self,
+        stages: &[(Entry, Stage)],
+        state: &State,
+    ) -> Result<Rc<Program>, Error> {
         Program::render(self, Entry::compile(self, stages, &state.overrides)?, state)
     }
 
@@ -74,7 +81,8 @@ impl Gpu {
         overrides: &Overrides,
     ) -> impl Future<Output = Result<ComputePipeline<C>, Error>> + use<C> {
         let artifacts = Entry::compile(self, &[(entry.untyped(), Stage::Compute)], overrides);
-        let program = artifacts.and_then(|mut artifacts| Program::compute(self, artifacts.remove(0)));
+        let program =
+            artifacts.and_then(|mut artifacts| Program::compute(self, artifacts.remove(0)));
         when_compiled(program, |program| ComputePipeline { program, entry: PhantomData })
     }
 }

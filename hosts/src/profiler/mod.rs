@@ -77,7 +77,10 @@ impl Profiler {
             let is_timed = tier != Tier::Off && self.in_flight.len() < IN_FLIGHT;
             let new = || self.queue.create(Descriptor::Stopwatch).ok();
             let stopwatch = is_timed.then(|| self.spare.pop().or_else(new)).flatten();
-            (Frame { number: self.frames, tier, start: Instant::now(), labels: Vec::new() }, stopwatch)
+            (
+                Frame { number: self.frames, tier, start: Instant::now(), labels: Vec::new() },
+                stopwatch,
+            )
         });
         frame.labels.push(label.into());
         let stamping = stopwatch.as_ref().filter(|_| frame.tier == Tier::Timestamps);

@@ -50,7 +50,11 @@ impl Judge {
         Self { tier, recent_ticks: VecDeque::new() }
     }
 
-    pub fn readings(&mut self, Frame { number: frame, tier, start, labels }: Frame, laps: Laps) -> Vec<Reading> {
+    pub fn readings(
+        &mut self,
+        Frame { number: frame, tier, start, labels }: Frame,
+        laps: Laps,
+    ) -> Vec<Reading> {
         match laps {
             Laps::Done { seen, .. } if tier == Tier::WallClock => {
                 vec![Reading { frame, label: labels.join(" + "), duration: seen - start, tier }]
@@ -58,7 +62,9 @@ impl Judge {
             Laps::Done { ticks, period, .. } if self.is_trusted(&ticks, period) => {
                 let timed = labels.into_iter().zip(ticks).filter(|&(_, ticks)| ticks > 0);
                 let duration = |ticks| Duration::from_nanos((ticks as f64 * period).round() as u64);
-                timed.map(|(label, ticks)| Reading { frame, label, duration: duration(ticks), tier }).collect()
+                timed
+                    .map(|(label, ticks)| Reading { frame, label, duration: duration(ticks), tier })
+                    .collect()
             }
             Laps::Done { .. } | Laps::Disjoint => {
                 self.tier = self.tier.min(Tier::WallClock);

@@ -8,7 +8,7 @@ mod recording;
 
 pub use pool::MemoryUse;
 pub(crate) use pool::{Shape, size_class};
-pub(crate) use recording::{Open, Recording};
+pub(crate) use recording::Recording;
 
 use crate::device::{BufferKind, Descriptor, Device, Id, Quirks, Record, Upload, Values};
 use pool::Pool;

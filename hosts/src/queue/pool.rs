@@ -128,7 +128,8 @@ impl Pool {
     fn evict_while(&mut self, must_go: impl Fn(&Self, &Spare) -> bool) -> Vec<Id> {
         let mut evicted = Vec::new();
         loop {
-            let firsts = self.spares.iter().filter_map(|(shape, all)| Some((*shape, all.idle.first()?)));
+            let firsts =
+                self.spares.iter().filter_map(|(shape, all)| Some((*shape, all.idle.first()?)));
             let oldest = firsts.min_by_key(|(_, spare)| spare.submission);
             let Some((shape, _)) = oldest.filter(|(_, spare)| must_go(self, spare)) else { break };
             evicted.extend(self.spares.get_mut(&shape).map(|spares| spares.idle.remove(0).id));

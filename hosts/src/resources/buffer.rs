@@ -39,7 +39,13 @@ pub(crate) struct Stored {
 
 impl Stored {
     pub fn new(memory: Memory, element: Rc<ElementType>, len: usize) -> Rc<Self> {
-        Rc::new(Self { memory, element, len, doubts: RefCell::default(), indices: RefCell::default() })
+        Rc::new(Self {
+            memory,
+            element,
+            len,
+            doubts: RefCell::default(),
+            indices: RefCell::default(),
+        })
     }
 
     pub fn upload<T: GpuType + Sync>(
@@ -48,7 +54,8 @@ impl Stored {
         values: &[T],
         form: Form,
     ) -> Result<Rc<Self>, Error> {
-        let memory = element.upload(values, |upload| Memory::with(queue, upload, element.stride, form))?;
+        let memory =
+            element.upload(values, |upload| Memory::with(queue, upload, element.stride, form))?;
         Ok(Self::new(memory, element, values.len()))
     }
 
@@ -89,7 +96,8 @@ impl Gpu {
     /// If that makes it smaller, only a vertex stage can read it. A normalized number is clamped to
     /// its range, and an integer that does not fit is an error.
     pub fn vertices<T: GpuType + Sync>(&self, values: &[T]) -> Result<Buffer<T>, Error> {
-        let stored = Stored::upload(&self.queue, ElementType::packed::<T>()?, values, Form::Linear)?;
+        let stored =
+            Stored::upload(&self.queue, ElementType::packed::<T>()?, values, Form::Linear)?;
         Ok(Buffer::on(self, stored))
     }
 }
@@ -131,7 +139,11 @@ impl<T> Buffer<T> {
             Bound::Excluded(&end) => end,
             Bound::Unbounded => len,
         };
-        ensure!(start <= end && end <= len, BadResource, "a buffer of {len} has no elements {start}..{end}");
+        ensure!(
+            start <= end && end <= len,
+            BadResource,
+            "a buffer of {len} has no elements {start}..{end}"
+        );
         Ok(start..end)
     }
 }
@@ -219,7 +231,8 @@ impl<T: GpuType + Send + Sync> Buffer<T> {
                 other.write(first, &values)
             }
             (Contents::Device(..), Contents::Host(..)) => {
-                let problem = typeshade_core::problem!(BadResource, "the copy's target is on the CPU");
+                let problem =
+                    typeshade_core::problem!(BadResource, "the copy's target is on the CPU");
                 Err(problem.help("read the buffer, and write its elements").into())
             }
             (Contents::Device(gpu, source), Contents::Device(_, target)) => {

@@ -37,7 +37,12 @@ struct RustType {
 
 impl RustType {
     fn of<T: GpuType>() -> Self {
-        Self { id: TypeId::of::<T>(), name: type_name::<T>(), size: size_of::<T>(), describe: T::describe }
+        Self {
+            id: TypeId::of::<T>(),
+            name: type_name::<T>(),
+            size: size_of::<T>(),
+            describe: T::describe,
+        }
     }
 }
 
@@ -98,7 +103,10 @@ impl ElementType {
         for (value, vertex) in values.iter().zip(bytes.chunks_exact_mut(self.stride.max(1))) {
             scalars.clear();
             value.write_words(&mut |word| scalars.push(word));
-            packing.attributes.iter().try_for_each(|attribute| pack(attribute, &scalars, vertex))?;
+            packing
+                .attributes
+                .iter()
+                .try_for_each(|attribute| pack(attribute, &scalars, vertex))?;
         }
         take(&Upload::of_bytes(&bytes))
     }

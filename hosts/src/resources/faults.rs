@@ -33,7 +33,8 @@ impl Batch {
         let words = |bytes: &[u8]| bytemuck::pod_read_unaligned(&bytes[..REPORT_BYTES]);
         let words = report.read(0..REPORT_BYTES as u64)?.take(words).await?;
         let verdict = Fault::reported_by(words).map_or(Ok(()), |fault| {
-            let names = Vec::from_iter(self.kernels.borrow().iter().map(|name| format!("`{name}`")));
+            let names =
+                Vec::from_iter(self.kernels.borrow().iter().map(|name| format!("`{name}`")));
             Err(fault.problem(&report.queue.record.adapter, &names.join(" or ")).into())
         });
         self.verdict.get_or_init(|| verdict).clone()
@@ -87,7 +88,8 @@ impl Faults {
         }
         let report = Memory::with(queue, &Upload::of_bytes(&[0; REPORT_BYTES]), 0, form)?;
         let report = RefCell::new(Rc::new(report));
-        let batch = Rc::new(Batch { report, kernels: RefCell::default(), verdict: OnceCell::new() });
+        let batch =
+            Rc::new(Batch { report, kernels: RefCell::default(), verdict: OnceCell::new() });
         Ok(self.current.borrow_mut().insert(batch).clone())
     }
 

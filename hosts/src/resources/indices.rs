@@ -143,7 +143,11 @@ impl IndexList {
         Self::of_bytes(queue, I::FORMAT, bytemuck::cast_slice(indices))
     }
 
-    pub fn of_bytes(queue: &Rc<Queue>, format: IndexFormat, bytes: &[u8]) -> Result<Rc<Self>, Error> {
+    pub fn of_bytes(
+        queue: &Rc<Queue>,
+        format: IndexFormat,
+        bytes: &[u8],
+    ) -> Result<Rc<Self>, Error> {
         let mut padded = bytes.to_vec();
         padded.resize(bytes.len().next_multiple_of(4), 0);
         Ok(Rc::new(Self {
@@ -177,9 +181,10 @@ impl IndexList {
         let bytes = self.bytes.borrow();
         let range = range.start as usize..range.end as usize;
         match self.format {
-            IndexFormat::Uint16 => {
-                bytes.as_chunks().0[range].iter().map(|&index| u16::from_le_bytes(index).into()).collect()
-            }
+            IndexFormat::Uint16 => bytes.as_chunks().0[range]
+                .iter()
+                .map(|&index| u16::from_le_bytes(index).into())
+                .collect(),
             IndexFormat::Uint32 => {
                 bytes.as_chunks().0[range].iter().map(|&index| u32::from_le_bytes(index)).collect()
             }
@@ -212,12 +217,15 @@ impl IndexList {
             let highest = if has_restart && !is_strip { self.restart() } else { highest };
             [lowest, highest].map(|index| i64::from(index) + i64::from(base_vertex))
         };
-        let fits = |[lowest, highest]: [i64; 2]| lowest > highest || lowest >= 0 && highest < vertices as i64;
+        let fits = |[lowest, highest]: [i64; 2]| {
+            lowest > highest || lowest >= 0 && highest < vertices as i64
+        };
         let of_all = self.of_all.get().unwrap_or_else(|| self.extremes(0..self.len));
         self.of_all.set(Some(of_all));
         if !fits(reach(of_all)) {
             let mut known = self.of_ranges.borrow_mut();
-            let of_range = known.get(&range).copied().unwrap_or_else(|| self.extremes(range.clone()));
+            let of_range =
+                known.get(&range).copied().unwrap_or_else(|| self.extremes(range.clone()));
             known.insert(range.clone(), of_range);
             let [lowest, highest] = reach(of_range);
             ensure!(
@@ -232,15 +240,30 @@ impl IndexList {
             || base_vertex != 0 && quirks.lacks_base_vertex;
         let would_restart = quirks.lists_restart && of_all.has_restart && !is_strip;
         if !(adds_base || would_restart || primitives.is_rotated) {
-            return Ok(IndexedDraw { buffer: self.buffer.id, format: self.format, range, base_vertex });
+            return Ok(IndexedDraw {
+                buffer: self.buffer.id,
+                format: self.format,
+                range,
+                base_vertex,
+            });
         }
         let added = if adds_base { base_vertex } else { 0 };
         // A list keeps its order, so all ranges that agree on where its primitives start can share.
         let shares = !is_strip && !adds_base;
-        let source = if shares { range.start % primitives.corners()..self.len } else { range.clone() };
+        let source =
+            if shares { range.start % primitives.corners()..self.len } else { range.clone() };
         let (buffer, len) = self.rewrite((source.clone(), added, primitives))?;
-        let range = if shares { range.start - source.start..len.min(range.end - source.start) } else { 0..len };
-        Ok(IndexedDraw { buffer, format: IndexFormat::Uint32, range, base_vertex: base_vertex - added })
+        let range = if shares {
+            range.start - source.start..len.min(range.end - source.start)
+        } else {
+            0..len
+        };
+        Ok(IndexedDraw {
+            buffer,
+            format: IndexFormat::Uint32,
+            range,
+            base_vertex: base_vertex - added,
+        })
     }
 
     fn rewrite(&self, key: Rewrite) -> Result<(Id, u32), Error> {
@@ -256,7 +279,8 @@ impl IndexList {
         let restart = primitives.topology.is_strip().then(|| self.restart());
         let mut indices = self.values(range);
         for index in &mut indices {
-            *index = if Some(*index) == restart { u32::MAX } else { index.wrapping_add_signed(added) };
+            *index =
+                if Some(*index) == restart { u32::MAX } else { index.wrapping_add_signed(added) };
         }
         if primitives.is_rotated {
             indices = primitives.rotate(&indices);

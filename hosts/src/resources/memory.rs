@@ -38,7 +38,9 @@ impl Memory {
     /// Memory that holds anything until it is written.
     pub fn new(queue: &Rc<Queue>, size: u64, home: Form, writer: Writer) -> Result<Self, Error> {
         let memory = Self::formless(queue, size, home);
-        let note = |error: Error| error.diagnostics()[0].clone().note(format!("a buffer of {size} bytes was asked for"));
+        let note = |error: Error| {
+            error.diagnostics()[0].clone().note(format!("a buffer of {size} bytes was asked for"))
+        };
         memory.object(home, writer).map_err(note)?;
         memory.was_written(home);
         Ok(memory)
@@ -46,11 +48,22 @@ impl Memory {
 
     fn formless(queue: &Rc<Queue>, size: u64, home: Form) -> Self {
         let size = size.max(1);
-        Self { queue: queue.clone(), size, home, objects: Default::default(), fresh: Default::default() }
+        Self {
+            queue: queue.clone(),
+            size,
+            home,
+            objects: Default::default(),
+            fresh: Default::default(),
+        }
     }
 
     /// Memory with these bytes. If there are none, it has `least` zeros.
-    pub fn with(queue: &Rc<Queue>, upload: &Upload, least: usize, home: Form) -> Result<Self, Error> {
+    pub fn with(
+        queue: &Rc<Queue>,
+        upload: &Upload,
+        least: usize,
+        home: Form,
+    ) -> Result<Self, Error> {
         if upload.length == 0 {
             return Self::with(queue, &Upload::of_bytes(&vec![0; least.max(1)]), 0, home);
         }
@@ -142,7 +155,13 @@ impl Memory {
     }
 
     /// Cuts a run of texels into boxes: the end of a row, whole rows, and the start of a row.
-    fn each_span(&self, run: Range<u64>, texture: Id, buffer: Id, mut take: impl FnMut(Texels, Rows)) {
+    fn each_span(
+        &self,
+        run: Range<u64>,
+        texture: Id,
+        buffer: Id,
+        mut take: impl FnMut(Texels, Rows),
+    ) {
         let row = self.row();
         let mut at = run.start;
         while at < run.end {
@@ -151,7 +170,8 @@ impl Memory {
             let height = if width == row { left / row } else { 1 };
             let origin = uvec3((at % row) as u32, (at / row) as u32, 0);
             let region = Region { level: 0, origin, size: uvec3(width as u32, height as u32, 1) };
-            let rows = Rows { buffer, offset: (at - run.start) * TEXEL, pitch: (row * TEXEL) as u32 };
+            let rows =
+                Rows { buffer, offset: (at - run.start) * TEXEL, pitch: (row * TEXEL) as u32 };
             take(Texels { texture, region }, rows);
             at += width * height;
         }
@@ -178,7 +198,8 @@ impl Memory {
         let pitch = width as usize * TEXEL as usize;
         upload.each(pitch, |start, rows| {
             let origin = uvec3(0, (start / pitch) as u32, 0);
-            let region = Region { level: 0, origin, size: uvec3(width, (rows.len() / pitch) as u32, 1) };
+            let region =
+                Region { level: 0, origin, size: uvec3(width, (rows.len() / pitch) as u32, 1) };
             self.queue.device.write_texture(Texels { texture: id, region }, rows)
         })
     }

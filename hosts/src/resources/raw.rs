@@ -29,7 +29,12 @@ impl Gpu {
         let size = (len.max(1) as u64).saturating_mul(element.stride as u64);
         self.record().require("maxBufferSize", size)?;
         let needed = size.next_multiple_of(16);
-        ensure!(needed <= capacity, BadResource, "{len} of `{}` need {needed} bytes, not {capacity}", element.name);
+        ensure!(
+            needed <= capacity,
+            BadResource,
+            "{len} of `{}` need {needed} bytes, not {capacity}",
+            element.name
+        );
         let memory = Memory::adopt(self.queue.register(0, adopt)?, size);
         Ok(Buffer::on(self, Stored::new(memory, element, len)))
     }

@@ -30,7 +30,8 @@ impl DeviceSampler {
 }
 
 fn linear_filters(sampler: &SamplerDescriptor) -> usize {
-    let of_texels = [sampler.mag_filter, sampler.min_filter].map(|filter| filter == FilterMode::Linear);
+    let of_texels =
+        [sampler.mag_filter, sampler.min_filter].map(|filter| filter == FilterMode::Linear);
     of_texels.into_iter().filter(|&is| is).count()
         + usize::from(sampler.mipmap_filter == MipmapFilterMode::Linear)
 }
@@ -53,9 +54,14 @@ impl Gpu {
     /// A sampler. Those with equal settings are one object.
     pub fn sampler(&self, descriptor: &SamplerDescriptor) -> Result<DeviceSampler, Error> {
         let SamplerDescriptor { lod_min_clamp, lod_max_clamp, anisotropy_clamp, .. } = *descriptor;
-        let addresses = [descriptor.address_mode_u, descriptor.address_mode_v, descriptor.address_mode_w];
+        let addresses =
+            [descriptor.address_mode_u, descriptor.address_mode_v, descriptor.address_mode_w];
         self.record().alive()?;
-        ensure!(!addresses.contains(&AddressMode::ClampToBorder), BadResource, "WebGPU has no borders");
+        ensure!(
+            !addresses.contains(&AddressMode::ClampToBorder),
+            BadResource,
+            "WebGPU has no borders"
+        );
         ensure!(
             0.0 <= lod_min_clamp && lod_min_clamp <= lod_max_clamp,
             BadResource,
@@ -71,7 +77,8 @@ impl Gpu {
         if let Some(known) = samplers.get(&SamplerKey::from(descriptor)) {
             return Ok(known.clone());
         }
-        let new = DeviceSampler::new(self.queue.create(Descriptor::Sampler(descriptor))?, descriptor);
+        let new =
+            DeviceSampler::new(self.queue.create(Descriptor::Sampler(descriptor))?, descriptor);
         samplers.insert(descriptor.into(), new.clone());
         Ok(new)
     }
@@ -91,7 +98,11 @@ impl Gpu {
             address_mode_w: address,
             mag_filter: filter,
             min_filter: filter,
-            mipmap_filter: if linear { MipmapFilterMode::Linear } else { MipmapFilterMode::Nearest },
+            mipmap_filter: if linear {
+                MipmapFilterMode::Linear
+            } else {
+                MipmapFilterMode::Nearest
+            },
             compare: compare.map(|compare| match compare {
                 Compare::Less => CompareFunction::Less,
                 Compare::Greater => CompareFunction::Greater,

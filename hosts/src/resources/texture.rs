@@ -68,9 +68,14 @@ impl Gpu {
         self.create_texture(descriptor, true)
     }
 
-    fn create_texture(&self, descriptor: TextureDescriptor, is_zeroed: bool) -> Result<Texture, Error> {
+    fn create_texture(
+        &self,
+        descriptor: TextureDescriptor,
+        is_zeroed: bool,
+    ) -> Result<Texture, Error> {
         self.check_texture(&descriptor)?;
-        let object = self.queue.create(Descriptor::Texture { descriptor: &descriptor, is_zeroed })?;
+        let object =
+            self.queue.create(Descriptor::Texture { descriptor: &descriptor, is_zeroed })?;
         Ok(Texture::new(self, object, descriptor))
     }
 
@@ -85,7 +90,10 @@ impl Gpu {
     }
 
     /// What the device can do with a format. Fails if it lacks the format.
-    pub(crate) fn format_features(&self, format: TextureFormat) -> Result<TextureFormatFeatures, Error> {
+    pub(crate) fn format_features(
+        &self,
+        format: TextureFormat,
+    ) -> Result<TextureFormatFeatures, Error> {
         let features = self.queue.device.format_features(format);
         let adapter = &self.record().adapter;
         if features.allowed_usages.is_empty() {
@@ -96,7 +104,8 @@ impl Gpu {
     }
 
     pub(crate) fn check_texture(&self, descriptor: &TextureDescriptor) -> Result<(), Error> {
-        let TextureDescriptor { dimension, size, format, levels, samples, is_storage } = *descriptor;
+        let TextureDescriptor { dimension, size, format, levels, samples, is_storage } =
+            *descriptor;
         let record = self.record();
         record.alive()?;
         let has_shape = match dimension {
@@ -113,12 +122,17 @@ impl Gpu {
             "a {dimension} texture of {format:?} cannot have the size {size}"
         );
         let most = descriptor.most_levels();
-        ensure!((1..=most).contains(&levels), BadResource, "a {size} texture has 1 to {most} levels");
+        ensure!(
+            (1..=most).contains(&levels),
+            BadResource,
+            "a {size} texture has 1 to {most} levels"
+        );
         let is_flat = !matches!(dimension, Dimension::D1 | Dimension::D3);
         let is_plain = !format.is_compressed() && !format.is_depth_stencil_format();
         ensure!(is_flat || is_plain, BadResource, "a {dimension} texture cannot be of {format:?}");
         ensure!(
-            samples == 1 || samples == 4 && dimension == Dimension::D2 && levels == 1 && !is_storage,
+            samples == 1
+                || samples == 4 && dimension == Dimension::D2 && levels == 1 && !is_storage,
             BadResource,
             "a texture has 1 sample, or 4 if it is 2D, has one level and is not for storage"
         );
@@ -132,8 +146,13 @@ impl Gpu {
         record.require("maxTextureArrayLayers", layers.into())?;
         let features = self.format_features(format)?;
         let adapter = &record.adapter;
-        let has_cube_arrays = record.granted.extensions.contains(typeshade_artifact::needs::core::CUBE_ARRAYS);
-        ensure!(dimension != Dimension::CubeArray || has_cube_arrays, DeviceLacks, "{adapter} lacks cube arrays");
+        let has_cube_arrays =
+            record.granted.extensions.contains(typeshade_artifact::needs::core::CUBE_ARRAYS);
+        ensure!(
+            dimension != Dimension::CubeArray || has_cube_arrays,
+            DeviceLacks,
+            "{adapter} lacks cube arrays"
+        );
         ensure!(
             features.flags.sample_count_supported(samples),
             DeviceLacks,
@@ -151,7 +170,10 @@ impl Gpu {
 impl Texture {
     pub(crate) fn new(gpu: &Gpu, object: Object, descriptor: TextureDescriptor) -> Self {
         let features = gpu.queue.device.format_features(descriptor.format);
-        Self::of(gpu, Rc::new(Image { object, descriptor, features, is_discarded: Cell::new(false) }))
+        Self::of(
+            gpu,
+            Rc::new(Image { object, descriptor, features, is_discarded: Cell::new(false) }),
+        )
     }
 
     pub(crate) fn of(gpu: &Gpu, image: Rc<Image>) -> Self {
@@ -202,10 +224,15 @@ impl Texture {
         let levels = self.image.descriptor.levels;
         ensure!(level < levels, BadResource, "a texture of {levels} levels has no level {level}");
         let whole = self.level_size();
-        let origin = self.area.map_or(UVec2::ZERO, |area| area.origin).extend(self.layer.unwrap_or(0));
+        let origin =
+            self.area.map_or(UVec2::ZERO, |area| area.origin).extend(self.layer.unwrap_or(0));
         let size = self.size().extend(if self.layer.is_some() { 1 } else { whole.z });
         let end = origin.saturating_add(size);
-        ensure!(end.cmple(whole).all(), BadResource, "a level of {whole} has no texels from {origin} to {end}");
+        ensure!(
+            end.cmple(whole).all(),
+            BadResource,
+            "a level of {whole} has no texels from {origin} to {end}"
+        );
         Ok(Texels { texture: self.image.object.id, region: Region { level, origin, size } })
     }
 
@@ -234,7 +261,11 @@ impl Texture {
     fn copied(&self) -> Result<Texels, Error> {
         let is_whole = self.size() == self.level_size().xy();
         let is_depth = self.format().is_depth_stencil_format();
-        ensure!(is_whole || !is_depth, BadResource, "depth is written and copied only in whole layers");
+        ensure!(
+            is_whole || !is_depth,
+            BadResource,
+            "depth is written and copied only in whole layers"
+        );
         self.transferred()
     }
 
@@ -247,12 +278,17 @@ impl Texture {
     fn write_bytes(&self, bytes: &[u8]) -> Result<(), Error> {
         let to = self.copied()?;
         let format = self.format();
-        let is_writable = format == TextureFormat::Depth16Unorm || !format.is_depth_stencil_format();
+        let is_writable =
+            format == TextureFormat::Depth16Unorm || !format.is_depth_stencil_format();
         ensure!(is_writable, BadResource, "only a pass can write {format:?}");
         let size = to.region.size;
         let wanted = self.image.descriptor.bytes_in(size);
         let given = bytes.len() as u64;
-        ensure!(given == wanted, BadResource, "{size} texels of {format:?} are {wanted} bytes, not {given}");
+        ensure!(
+            given == wanted,
+            BadResource,
+            "{size} texels of {format:?} are {wanted} bytes, not {given}"
+        );
         if bytes.is_empty() {
             return Ok(());
         }
@@ -295,7 +331,8 @@ impl Texture {
         Gpu::owns(&self.gpu.queue, &other.gpu.queue)?;
         let from = self.copied()?;
         let to = other.copied()?;
-        let [own, wanted] = [(self, from), (other, to)].map(|(part, texels)| (texels.region.size, part.format()));
+        let [own, wanted] =
+            [(self, from), (other, to)].map(|(part, texels)| (texels.region.size, part.format()));
         ensure!(
             own == wanted,
             BadResource,
@@ -306,10 +343,17 @@ impl Texture {
             wanted.1
         );
         let is_renderable = self.image.is_renderable() && other.image.is_renderable();
-        ensure!(is_renderable, DeviceLacks, "{:?} cannot be drawn to here, and so not copied", own.1);
+        ensure!(
+            is_renderable,
+            DeviceLacks,
+            "{:?} cannot be drawn to here, and so not copied",
+            own.1
+        );
         let is_volume = self.descriptor().dimension == Dimension::D3;
-        let shares_layers = is_volume || from.region.origin.z.abs_diff(to.region.origin.z) < own.0.z;
-        let is_same = from.texture == to.texture && from.region.level == to.region.level && shares_layers;
+        let shares_layers =
+            is_volume || from.region.origin.z.abs_diff(to.region.origin.z) < own.0.z;
+        let is_same =
+            from.texture == to.texture && from.region.level == to.region.level && shares_layers;
         ensure!(!is_same, BadResource, "a copy cannot be within one layer of one level");
         if own.0.min_element() > 0 {
             self.gpu.queue.recording.borrow_mut().transfer(Transfer::Texture { from, to });

@@ -22,7 +22,11 @@ fn sign_extended(word: u32, bits: u32) -> i32 {
 }
 
 /// Writes an attribute into its vertex. Fails for an integer that its format cannot hold.
-pub(super) fn pack(attribute: &VertexAttribute, scalars: &[u32], vertex: &mut [u8]) -> Result<(), Error> {
+pub(super) fn pack(
+    attribute: &VertexAttribute,
+    scalars: &[u32],
+    vertex: &mut [u8],
+) -> Result<(), Error> {
     use Component::*;
     let VertexAttribute { path, format, .. } = attribute;
     let lanes = &scalars[attribute.first_scalar as usize..][..attribute.lanes.into()];
@@ -44,7 +48,9 @@ pub(super) fn pack(attribute: &VertexAttribute, scalars: &[u32], vertex: &mut [u
             Unorm8 | Unorm16 | Unorm10_10_10_2 => {
                 (float.clamp(0.0, 1.0) * most(bits) as f32).round() as u32
             }
-            Snorm8 | Snorm16 => (float.clamp(-1.0, 1.0) * most(bits - 1) as f32).round() as i32 as u32,
+            Snorm8 | Snorm16 => {
+                (float.clamp(-1.0, 1.0) * most(bits - 1) as f32).round() as i32 as u32
+            }
             Float16 => f16::from_f32(float).to_bits().into(),
             Uint32 | Sint32 | Float32 => word,
         };
@@ -71,7 +77,9 @@ pub(super) fn unpack(attribute: &VertexAttribute, vertex: &[u8], scalars: &mut [
             Uint8 | Uint16 | Uint32 | Sint32 | Float32 => stored,
             Sint8 | Sint16 => signed as u32,
             Unorm8 | Unorm16 | Unorm10_10_10_2 => (stored as f32 / most(bits) as f32).to_bits(),
-            Snorm8 | Snorm16 => Scalar::F32.word((f64::from(signed) / f64::from(most(bits - 1))).max(-1.0)),
+            Snorm8 | Snorm16 => {
+                Scalar::F32.word((f64::from(signed) / f64::from(most(bits - 1))).max(-1.0))
+            }
             Float16 => f16::from_bits(stored as u16).to_f32().to_bits(),
         };
     }

@@ -116,7 +116,9 @@ impl<T> HeldTexture<'_, T> {
     }
 }
 
-impl<D: data::Shape, C: data::Contents> Bind<kind::AnyTexture> for HeldTexture<'_, data::Texture<D, C>> {
+impl<D: data::Shape, C: data::Contents> Bind<kind::AnyTexture>
+    for HeldTexture<'_, data::Texture<D, C>>
+{
     type Kind = kind::AnyTexture;
 
     fn bind(&self, place: &mut Place) -> Result<(), Error> {

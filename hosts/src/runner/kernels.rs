@@ -32,7 +32,11 @@ pub(super) struct Selected {
 pub(super) enum Kernel<'a> {
     /// One instance of a `#[kernel]`. The signature is of all its types together, since instances
     /// of a generic function can have the same code.
-    Function { passes: &'a dyn Passes, signature: TypeId, is_grid: bool },
+    Function {
+        passes: &'a dyn Passes,
+        signature: TypeId,
+        is_grid: bool,
+    },
     Portable(&'a Arc<Selected>, &'a Overrides),
     /// The search for faults in the output of a kernel, which is the same for any.
     Search(&'a Kernel<'a>),
@@ -62,7 +66,9 @@ impl Kernel<'_> {
     fn pass(&self, target: Target, variant: Variant) -> Result<Pass, Error> {
         match self {
             Self::Function { passes, .. } => passes.pass(target, variant),
-            Self::Portable(entry, overrides) => entry.module.pass(&entry.name, target, variant, overrides),
+            Self::Portable(entry, overrides) => {
+                entry.module.pass(&entry.name, target, variant, overrides)
+            }
             Self::Search(kernel) => kernel.pass(target, Variant::Search),
         }
     }
@@ -98,11 +104,14 @@ pub(super) fn compiled(gpu: &Gpu, kernel: Kernel, form: Form) -> Result<Rc<Compi
         Kernel::Portable(entry, overrides) => (Some(entry), overrides),
         _ => (None, &[][..]),
     };
-    let overrides = Vec::from_iter(overrides.iter().map(|(name, value)| (name.clone(), value.to_bits())));
+    let overrides =
+        Vec::from_iter(overrides.iter().map(|(name, value)| (name.clone(), value.to_bits())));
     let families = gpu.kept::<Families>();
     let mut families = families.0.borrow_mut();
     let known = families.get_mut(&key).and_then(|family| family.by_overrides.get(&overrides));
-    if let Some(known) = known.filter(|known| known.variant != Variant::Checked || may_cut_loops(gpu)) {
+    if let Some(known) =
+        known.filter(|known| known.variant != Variant::Checked || may_cut_loops(gpu))
+    {
         return Ok(known.clone());
     }
 
@@ -118,7 +127,10 @@ pub(super) fn compiled(gpu: &Gpu, kernel: Kernel, form: Form) -> Result<Rc<Compi
 
 fn compile(gpu: &Gpu, kernel: Kernel, form: Form) -> Result<Compiled, Error> {
     let record = gpu.record();
-    let target = Target { language: record.language(), texel_row: (form == Form::Texels).then(|| texel_row(record)) };
+    let target = Target {
+        language: record.language(),
+        texel_row: (form == Form::Texels).then(|| texel_row(record)),
+    };
     let mut variant = if let Kernel::Search(_) = kernel { Variant::Search } else { Variant::Plain };
     let mut pass = kernel.pass(target, variant)?;
     if variant == Variant::Plain && pass.loops_long && may_cut_loops(gpu) {

@@ -68,7 +68,12 @@ impl Call<'_> {
     }
 
     /// Returns the doubts about its arguments.
-    fn run(&self, compiled: &Compiled, (output, bytes): (&Memory, u64), report: Option<&Memory>) -> Result<Doubts, Error> {
+    fn run(
+        &self,
+        compiled: &Compiled,
+        (output, bytes): (&Memory, u64),
+        report: Option<&Memory>,
+    ) -> Result<Doubts, Error> {
         let Compiled { program, tables, .. } = compiled;
         let mut doubts = Doubts::default();
         for (origin, workgroups) in self.tiles() {
@@ -78,8 +83,12 @@ impl Call<'_> {
                 binder.give_value(const { hash(ORIGIN) }, &origin);
                 binder.give_value(const { hash(CANARY) }, &CANARY_PASSES);
                 binder.at(const { hash(OUTPUT) }, |place| place.memory(output, bytes));
-                for (name, memory) in [(const { hash(TABLES) }, tables.as_ref()), (const { hash(FAULTS) }, report)] {
-                    memory.inspect(|memory| binder.at(name, |place| place.memory(memory, memory.size)));
+                for (name, memory) in
+                    [(const { hash(TABLES) }, tables.as_ref()), (const { hash(FAULTS) }, report)]
+                {
+                    memory.inspect(|memory| {
+                        binder.at(name, |place| place.memory(memory, memory.size))
+                    });
                 }
             };
             let record = |table: &mut Table| {
@@ -97,7 +106,13 @@ impl Call<'_> {
 
     fn pass_over(&self, compiled: &Compiled, output: &Memory) -> Result<RenderPass, Error> {
         let surface = Surface { texture: output.get(Form::Texels)?, level: 0, layer: 0 };
-        let target = Target { surface, clear: None, clear_stencil: None, resolve: None, is_discarded: false };
+        let target = Target {
+            surface,
+            clear: None,
+            clear_stencil: None,
+            resolve: None,
+            is_discarded: false,
+        };
         let targets = Targets { colors: vec![target], depth_stencil: None, size: output.extent() };
         let mut pass = RenderPass::begin(self.gpu, targets, compiled.program.formats.clone());
         // The texture may be larger, as it is from the pool.
@@ -109,7 +124,8 @@ impl Call<'_> {
     fn tiles(&self) -> Vec<(UVec2, UVec2)> {
         let size = self.size;
         let workgroup = UVec2::from(pass::workgroup(self.kernel.is_grid()));
-        let cover = |extent: UVec2| uvec2(extent.x.div_ceil(workgroup.x), extent.y.div_ceil(workgroup.y));
+        let cover =
+            |extent: UVec2| uvec2(extent.x.div_ceil(workgroup.x), extent.y.div_ceil(workgroup.y));
         if size.min_element() == 0 {
             return vec![(UVec2::ZERO, UVec2::ZERO)];
         }
@@ -128,14 +144,21 @@ impl Call<'_> {
     fn search(&self, searched: &Memory, earlier: &Memory) -> Result<Memory, Error> {
         let texels = searched.texels();
         let runs = (texels as u32).div_ceil(SEARCH_RUN);
-        let found = Memory::new(&self.gpu.queue, u64::from(runs) * TEXEL, self.form, Writer::Command)?;
+        let found =
+            Memory::new(&self.gpu.queue, u64::from(runs) * TEXEL, self.form, Writer::Command)?;
         let call = Call {
             kernel: Kernel::Search(&self.kernel),
             size: uvec2(runs, 1),
-            give: &|binder| binder.at(hash(SEARCHED), |place| place.memory(searched, texels * TEXEL)),
+            give: &|binder| {
+                binder.at(hash(SEARCHED), |place| place.memory(searched, texels * TEXEL))
+            },
             ..*self
         };
-        call.run(&*compiled(self.gpu, call.kernel, self.form)?, (&found, found.size), Some(earlier))?;
+        call.run(
+            &*compiled(self.gpu, call.kernel, self.form)?,
+            (&found, found.size),
+            Some(earlier),
+        )?;
         if runs == 1 { Ok(found) } else { self.search(&found, earlier) }
     }
 }

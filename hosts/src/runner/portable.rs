@@ -29,7 +29,11 @@ impl Portable {
     pub fn new(module: &dyn Shader, entry: &str) -> Result<Self, Error> {
         let module = module.artifacts();
         let dispatch_uniform = module.dispatch_uniform(entry)?;
-        Ok(Self(Arc::new(Selected { name: entry.into(), module: module.share(), dispatch_uniform })))
+        Ok(Self(Arc::new(Selected {
+            name: entry.into(),
+            module: module.share(),
+            dispatch_uniform,
+        })))
     }
 
     /// Starts a launch, to be given its resources.
@@ -45,8 +49,11 @@ impl Portable {
         give: &dyn Fn(&mut Binder),
     ) -> Result<Buffer<u32>, Error> {
         let Some(gpu) = runner.gpu() else {
-            let problem = problem!(BadResource, "the Cpu route runs Rust functions, and a module has none");
-            return Err(problem.help("call the `launch` of a `#[shader]` entry, or open a GPU route").into());
+            let problem =
+                problem!(BadResource, "the Cpu route runs Rust functions, and a module has none");
+            return Err(problem
+                .help("call the `launch` of a `#[shader]` entry, or open a GPU route")
+                .into());
         };
         let count = count_of([count as u64, 1])?;
         let give_all = &|binder: &mut Binder| {
@@ -103,7 +110,11 @@ impl<'a> Launch<'a> {
     }
 
     /// A texture of colours that was made on the CPU.
-    pub fn texture<D: data::Shape, C: data::Contents>(self, name: &str, given: &data::Texture<D, C>) -> Self {
+    pub fn texture<D: data::Shape, C: data::Contents>(
+        self,
+        name: &str,
+        given: &data::Texture<D, C>,
+    ) -> Self {
         match self.runner.gpu() {
             Some(gpu) => self.with_upload(name, gpu.copy_of(given)),
             None => self,
@@ -124,7 +135,8 @@ impl<'a> Launch<'a> {
     /// Runs the entry for each index below `count`. It fills the dispatch uniform itself.
     pub fn launch(self, count: usize) -> Result<Buffer<u32>, Error> {
         self.failure.map_or(Ok(()), Err)?;
-        self.entry.launch(self.runner, count, &self.overrides, &|binder| self.binds.give_all(binder))
+        self.entry
+            .launch(self.runner, count, &self.overrides, &|binder| self.binds.give_all(binder))
     }
 }
 

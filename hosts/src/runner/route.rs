@@ -86,7 +86,9 @@ impl<T> Buffer<T> {
     pub fn runner(&self) -> Runner {
         match &self.contents {
             Contents::Host(..) => Runner::new(Route::Cpu, None),
-            Contents::Device(gpu, stored) => Runner::new(best_route(gpu, stored.memory.home), Some(gpu)),
+            Contents::Device(gpu, stored) => {
+                Runner::new(best_route(gpu, stored.memory.home), Some(gpu))
+            }
         }
     }
 }
@@ -149,9 +151,18 @@ impl Runner {
     pub fn on(gpu: &Gpu, route: Route) -> Result<Self, Error> {
         let route = match (route, gpu.record().language()) {
             (Route::Best, _) => best_route(gpu, Form::Linear),
-            (Route::Compute, Language::Wgsl) => gpu.record().meets("a compute pass", &compute_needs()).map(|()| route)?,
+            (Route::Compute, Language::Wgsl) => {
+                gpu.record().meets("a compute pass", &compute_needs()).map(|()| route)?
+            }
             (Route::Fragment, Language::Wgsl) | (Route::Gles, Language::Glsl) => route,
-            _ => return Err(problem!(BadResource, "{} has no {route:?} route", gpu.record().adapter).into()),
+            _ => {
+                return Err(problem!(
+                    BadResource,
+                    "{} has no {route:?} route",
+                    gpu.record().adapter
+                )
+                .into());
+            }
         };
         Ok(Self::new(route, Some(gpu)))
     }
@@ -192,7 +203,10 @@ impl Runner {
     /// Puts elements on the device, for many launches to read.
     pub fn upload<T: Element>(&self, values: &[T]) -> Result<Buffer<T>, Error> {
         let Some(gpu) = self.gpu() else { return Ok(Buffer::on_the_host(values.to_vec())) };
-        Ok(Buffer::on(gpu, Stored::upload(&gpu.queue, ElementType::of::<T>()?, values, self.form())?))
+        Ok(Buffer::on(
+            gpu,
+            Stored::upload(&gpu.queue, ElementType::of::<T>()?, values, self.form())?,
+        ))
     }
 
     /// Waits for all that was launched. Fails if a launch did that nothing else has reported.
@@ -228,7 +242,12 @@ impl Runner {
         if let Some(gpu) = self.gpu() {
             let signature = TypeId::of::<(I, R, Types)>();
             let kernel = Kernel::Function { passes, signature, is_grid: I::IS_GRID };
-            return self.launch_on(gpu, kernel, I::extent(size).map(|side| side as u32).into(), give);
+            return self.launch_on(
+                gpu,
+                kernel,
+                I::extent(size).map(|side| side as u32).into(),
+                give,
+            );
         }
         check_width(passes.identity(), || passes.check_32_bits())?;
         let element = native()?;
@@ -240,7 +259,10 @@ impl Runner {
 }
 
 /// On a 32-bit CPU, runs a function's `check` until it has passed once.
-pub(super) fn check_width(identity: usize, check: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+pub(super) fn check_width(
+    identity: usize,
+    check: impl FnOnce() -> Result<(), Error>,
+) -> Result<(), Error> {
     thread_local! {
         static PASSED: RefCell<FxHashSet<usize>> = RefCell::default();
     }

@@ -7,14 +7,18 @@ use slotmap::Key;
 impl Group {
     pub fn offsets<'a>(&'a self, bound: &'a [Bound]) -> impl Iterator<Item = u32> + 'a {
         let dynamic = self.entries.iter().filter(|entry| entry.is_dynamic);
-        dynamic.map(|entry| if let Bound::Value { offset, .. } = bound[entry.slot] { offset } else { 0 })
+        dynamic.map(
+            |entry| if let Bound::Value { offset, .. } = bound[entry.slot] { offset } else { 0 },
+        )
     }
 }
 
 /// The object of an entry, and which part of it: an offset and a size, or a first level and a count.
 fn resource(entry: &GroupEntry, bound: &[Bound], values: Id) -> (Id, [u64; 2]) {
     match bound[entry.slot] {
-        Bound::Value { offset, size } => (values, [if entry.is_dynamic { 0 } else { offset.into() }, size.into()]),
+        Bound::Value { offset, size } => {
+            (values, [if entry.is_dynamic { 0 } else { offset.into() }, size.into()])
+        }
         Bound::Buffer { id, size } => (id, [0, size]),
         Bound::Texture { id, first_level, levels } => (id, [first_level.into(), levels.into()]),
         Bound::Sampler(id) => (id, [0; 2]),
@@ -24,7 +28,13 @@ fn resource(entry: &GroupEntry, bound: &[Bound], values: Id) -> (Id, [u64; 2]) {
 
 impl Objects {
     /// `key` is only room to work in.
-    pub fn bind_group(&mut self, group: &Group, bound: &[Bound], values: Id, key: &mut Vec<u64>) -> wgpu::BindGroup {
+    pub fn bind_group(
+        &mut self,
+        group: &Group,
+        bound: &[Bound],
+        values: Id,
+        key: &mut Vec<u64>,
+    ) -> wgpu::BindGroup {
         key.clear();
         key.push(group.layout.number);
         for entry in &group.entries {
@@ -43,7 +53,9 @@ impl Objects {
 
     fn create_bind_group(&mut self, group: &Group, bound: &[Bound], values: Id) -> wgpu::BindGroup {
         let views = Vec::from_iter(group.entries.iter().map(|entry| match bound[entry.slot] {
-            Bound::Texture { id, first_level, levels } => Some(self.bound_view(id, first_level, levels)),
+            Bound::Texture { id, first_level, levels } => {
+                Some(self.bound_view(id, first_level, levels))
+            }
             _ => None,
         }));
         let entries = group.entries.iter().zip(&views).map(|(entry, view)| {
@@ -53,12 +65,20 @@ impl Objects {
                 (None, Some(sampler)) => wgpu::BindingResource::Sampler(sampler),
                 (None, None) => {
                     let buffer = &self.buffers[id].raw;
-                    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size: wgpu::BufferSize::new(size) })
+                    wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                        buffer,
+                        offset,
+                        size: wgpu::BufferSize::new(size),
+                    })
                 }
             };
             wgpu::BindGroupEntry { binding: entry.binding, resource }
         });
         let entries = &Vec::from_iter(entries);
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &group.layout.raw, entries })
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &group.layout.raw,
+            entries,
+        })
     }
 }

@@ -14,7 +14,11 @@ impl WgpuDevice {
         connect::instance().await
     }
 
-    pub(crate) async fn try_routes(request: &Request, window: Option<&Window>, routes: &mut Routes) -> Option<Gpu> {
+    pub(crate) async fn try_routes(
+        request: &Request,
+        window: Option<&Window>,
+        routes: &mut Routes,
+    ) -> Option<Gpu> {
         let instance = routes.attempt("wgpu", request, async |_| Self::instance().await).await?;
         let device = Wgpu::boot(&instance, window, request, routes).await?;
         routes.attempt("wgpu", request, async |_| Gpu::new(device.clone())).await
@@ -43,7 +47,8 @@ impl WgpuDevice {
         request: &Request,
     ) -> Result<Gpu, Error> {
         let mut routes = Routes::default();
-        let accept = |connection, refusals| Gpu::new(Wgpu::watched(connection, None, request, refusals)?);
+        let accept =
+            |connection, refusals| Gpu::new(Wgpu::watched(connection, None, request, refusals)?);
         let gpu = connect::connect(instance, surface, request, &mut routes, accept).await;
         routes.finish(gpu)
     }

@@ -91,7 +91,10 @@ pub(super) async fn connect<T>(
             };
             let adapter = adapter.ok_or_else(|| no_device(format!("{name} is gone")))?;
             let asked = adapter.request_device(&negotiate(instance, &adapter, request)?).await;
-            let refused = |error| Diagnostic::new(Code::Driver, format!("{name} refused a device")).note(format!("{error}"));
+            let refused = |error| {
+                Diagnostic::new(Code::Driver, format!("{name} refused a device"))
+                    .note(format!("{error}"))
+            };
             let (device, queue) = asked.map_err(refused)?;
             accept(Connection { instance: instance.clone(), adapter, device, queue }, refusals)
         };

@@ -4,7 +4,7 @@ use super::connect::{Connection, connect};
 use super::objects::Objects;
 use super::offer::offer;
 use super::surface::Swapchain;
-use super::verdicts::{Verdicts, refusal, scoped};
+use super::verdicts::{Scope, Verdicts, refusal};
 use crate::device::*;
 use crate::negotiation::{End, Refusal, Request, Routes};
 use crate::support::Eager;
@@ -15,7 +15,10 @@ use std::sync::Arc;
 use typeshade_artifact::Needs;
 use typeshade_core::glam::UVec2;
 use typeshade_core::{Error, problem};
-use wgpu::{DownlevelFlags, Features, TextureFormat, TextureFormatFeatureFlags, TextureFormatFeatures, TextureUsages};
+use wgpu::{
+    DownlevelFlags, Features, TextureFormat, TextureFormatFeatureFlags, TextureFormatFeatures,
+    TextureUsages,
+};
 
 const IS_WEB: bool = cfg!(target_arch = "wasm32");
 
@@ -37,10 +40,19 @@ pub(super) struct Wgpu {
 }
 
 impl Wgpu {
-    pub fn new(connection: Connection, window: Option<&Window>, request: &Request, refusals: Vec<Refusal>) -> Result<Rc<Self>, Error> {
+    pub fn new(
+        connection: Connection,
+        window: Option<&Window>,
+        request: &Request,
+        refusals: Vec<Refusal>,
+    ) -> Result<Rc<Self>, Error> {
         let Connection { instance, adapter, device, .. } = &connection;
         Ok(Rc::new(Self {
-            record: Record::new(offer(instance, adapter, device.features(), &device.limits()), request, refusals)?,
+            record: Record::new(
+                offer(instance, adapter, device.features(), &device.limits()),
+                request,
+                refusals,
+            )?,
             objects: RefCell::new(Objects::new(device.clone())),
             features: device.features(),
             downlevel: adapter.get_downlevel_capabilities().flags,
@@ -53,14 +65,26 @@ impl Wgpu {
         }))
     }
 
-    pub fn watched(connection: Connection, window: Option<&Window>, request: &Request, refusals: Vec<Refusal>) -> Result<Rc<Self>, Error> {
+    pub fn watched(
+        connection: Connection,
+        window: Option<&Window>,
+        request: &Request,
+        refusals: Vec<Refusal>,
+    ) -> Result<Rc<Self>, Error> {
         Self::new(connection, window, request, refusals).inspect(|device| device.watch())
     }
 
-    pub async fn boot(instance: &wgpu::Instance, window: Option<&Window>, request: &Request, routes: &mut Routes) -> Option<Rc<Self>> {
+    pub async fn boot(
+        instance: &wgpu::Instance,
+        window: Option<&Window>,
+        request: &Request,
+        routes: &mut Routes,
+    ) -> Option<Rc<Self>> {
         // Any adapter of a browser can draw to a canvas, which is left free for WebGL2 until then.
         let swapchain = match window.filter(|_| !IS_WEB) {
-            Some(window) => Some(routes.attempt("wgpu", request, async |_| Swapchain::new(instance, window)).await?),
+            Some(window) => Some(
+                routes.attempt("wgpu", request, async |_| Swapchain::new(instance, window)).await?,
+            ),
             None => None,
         };
         let surface = swapchain.as_ref().map(|swapchain| &swapchain.surface);
@@ -74,7 +98,9 @@ impl Wgpu {
         self.is_watched.set(true);
         let device = &self.connection.device;
         let record = self.record.clone();
-        device.on_uncaptured_error(Arc::new(move |error| record.request().report(&record.refusal("a command", error))));
+        device.on_uncaptured_error(Arc::new(move |error| {
+            record.request().report(&record.refusal("a command", error))
+        }));
         let record = self.record.clone();
         device.set_device_lost_callback(move |reason, message| match reason {
             wgpu::DeviceLostReason::Destroyed => record.set_end(End::Closed),
@@ -84,15 +110,21 @@ impl Wgpu {
 
     /// Runs what the driver may refuse. Natively that shows now, and else at a later call.
     pub fn checked<T>(&self, what: &'static str, work: impl FnOnce() -> T) -> Result<T, Error> {
-        let (result, complaint) = scoped(&self.connection.device, work);
+        let scope = Scope::start(&self.connection.device);
+        let result = work();
+        let complaint = scope.end();
         let record = self.record.clone();
-        let verdict = async move { complaint.await.map_or(Ok(()), |cause| Err(refusal(&record, what, cause))) };
+        let verdict = async move {
+            complaint.await.map_or(Ok(()), |cause| Err(refusal(&record, what, cause)))
+        };
         self.verdicts.add(None, Eager::new(verdict));
         self.verdicts.poll().map(|()| result)
     }
 
     fn create_pipeline(&self, id: Id, descriptor: &PipelineDescriptor) {
-        let (modules, complaint) = scoped(&self.connection.device, || self.objects.borrow_mut().create_pipeline(id, descriptor));
+        let scope = Scope::start(&self.connection.device);
+        let modules = self.objects.borrow_mut().create_pipeline(id, descriptor);
+        let complaint = scope.end();
         let record = self.record.clone();
         let stages = descriptor.stages.clone();
         let label = descriptor.label.clone();
@@ -101,9 +133,12 @@ impl Wgpu {
             let mut reasons = Vec::new();
             for (module, stage) in modules.iter().zip(stages.iter()) {
                 let messages = module.get_compilation_info().await.messages.into_iter();
-                let errors = messages.filter(|message| message.message_type == wgpu::CompilationMessageType::Error);
+                let errors = messages
+                    .filter(|message| message.message_type == wgpu::CompilationMessageType::Error);
                 let what = format!("the shader of `{}`", stage.artifact.entry);
-                reasons.extend(errors.map(|error| record.refusal(&what, stage.artifact.names.restore(&error.message))));
+                reasons.extend(errors.map(|error| {
+                    record.refusal(&what, stage.artifact.names.restore(&error.message))
+                }));
             }
             Err(refusal(&record, &label, cause).and(reasons))
         };
@@ -121,7 +156,9 @@ impl Wgpu {
     /// Starts to map a buffer. Natively the first poll waits for that.
     fn mapping(self: Rc<Self>, buffer: &wgpu::Buffer, size: u64) -> Pending {
         let (sender, mapped) = oneshot::channel();
-        let started = self.checked("a read", || buffer.map_async(wgpu::MapMode::Read, ..size, move |result| _ = sender.send(result)));
+        let started = self.checked("a read", || {
+            buffer.map_async(wgpu::MapMode::Read, ..size, move |result| _ = sender.send(result))
+        });
         Box::pin(async move {
             started?;
             if !IS_WEB {
@@ -132,7 +169,11 @@ impl Wgpu {
             self.verdicts.wait().await?;
             if !is_mapped {
                 // Nothing else fails a mapping with no complaint. The app may have the callback.
-                self.record.set_end(if self.is_watched.get() { End::Lost("a read failed".into()) } else { End::Closed });
+                self.record.set_end(if self.is_watched.get() {
+                    End::Lost("a read failed".into())
+                } else {
+                    End::Closed
+                });
             }
             Ok(self.record.alive()?)
         })
@@ -145,14 +186,19 @@ fn fill(staged: &mut wgpu::QueueWriteBufferView, upload: &Upload) {
     use rayon::prelude::*;
     let batch = upload.batch(4);
     let mut rest = staged.slice(..);
-    let parts = Vec::from_iter(std::iter::from_fn(|| rest.split_off(..batch.min(rest.len()).max(1))));
+    let parts =
+        Vec::from_iter(std::iter::from_fn(|| rest.split_off(..batch.min(rest.len()).max(1))));
     let parts = parts.into_par_iter().enumerate().with_min_len(2);
-    parts.for_each_init(Vec::new, |room, (at, mut part)| part.copy_from_slice(upload.make(at * batch, batch, 4, room)));
+    parts.for_each_init(Vec::new, |room, (at, mut part)| {
+        part.copy_from_slice(upload.make(at * batch, batch, 4, room))
+    });
 }
 
 #[cfg(not(feature = "runner"))]
 fn fill(staged: &mut wgpu::QueueWriteBufferView, upload: &Upload) {
-    _ = upload.each(4, |start, bytes| Ok(staged.slice(start..start + bytes.len()).copy_from_slice(bytes)));
+    _ = upload.each(4, |start, bytes| {
+        Ok(staged.slice(start..start + bytes.len()).copy_from_slice(bytes))
+    });
 }
 
 impl Device for Wgpu {
@@ -167,7 +213,8 @@ impl Device for Wgpu {
             last_vertex_provokes: is_gl,
             lists_restart: is_gl,
             lacks_base_vertex: is_gl,
-            lacks_indirect_draws: is_gl || !self.downlevel.contains(DownlevelFlags::INDIRECT_EXECUTION),
+            lacks_indirect_draws: is_gl
+                || !self.downlevel.contains(DownlevelFlags::INDIRECT_EXECUTION),
             draws_mend_cube_seams: !IS_WEB && adapter.name.contains("SwiftShader"),
             ..Quirks::default()
         }
@@ -175,7 +222,10 @@ impl Device for Wgpu {
 
     fn format_features(&self, format: TextureFormat) -> TextureFormatFeatures {
         if !self.features.contains(format.required_features()) {
-            return TextureFormatFeatures { allowed_usages: TextureUsages::empty(), flags: TextureFormatFeatureFlags::empty() };
+            return TextureFormatFeatures {
+                allowed_usages: TextureUsages::empty(),
+                flags: TextureFormatFeatureFlags::empty(),
+            };
         }
         let mut features = format.guaranteed_format_features(self.features);
         let is_downlevel = !self.downlevel.contains(DownlevelFlags::WEBGPU_TEXTURE_FORMAT_SUPPORT);
@@ -185,7 +235,9 @@ impl Device for Wgpu {
             if has_tiers {
                 use TextureFormatFeatureFlags as Flags;
                 features.allowed_usages |= TextureUsages::STORAGE_BINDING;
-                features.flags |= Flags::STORAGE_READ_ONLY | Flags::STORAGE_WRITE_ONLY | Flags::STORAGE_READ_WRITE;
+                features.flags |= Flags::STORAGE_READ_ONLY
+                    | Flags::STORAGE_WRITE_ONLY
+                    | Flags::STORAGE_READ_WRITE;
             }
             if self.record.has("float32-blendable") {
                 features.flags |= own.flags & TextureFormatFeatureFlags::BLENDABLE;
@@ -205,12 +257,16 @@ impl Device for Wgpu {
     fn create(&self, id: Id, descriptor: Descriptor) -> Result<(), Error> {
         let objects = || self.objects.borrow_mut();
         match descriptor {
-            Descriptor::Buffer(kind, size) => self.checked("a buffer", || objects().create_buffer(id, kind, size)),
+            Descriptor::Buffer(kind, size) => {
+                self.checked("a buffer", || objects().create_buffer(id, kind, size))
+            }
             Descriptor::Texture { descriptor, .. } => {
                 let allowed = self.format_features(descriptor.format).allowed_usages;
                 self.checked("a texture", || objects().create_texture(id, descriptor, allowed))
             }
-            Descriptor::Sampler(descriptor) => self.checked("a sampler", || objects().create_sampler(id, descriptor)),
+            Descriptor::Sampler(descriptor) => {
+                self.checked("a sampler", || objects().create_sampler(id, descriptor))
+            }
             Descriptor::Pipeline(descriptor) => {
                 self.create_pipeline(id, descriptor);
                 Ok(())
@@ -241,18 +297,26 @@ impl Device for Wgpu {
     }
 
     fn write_buffer(&self, buffer: Id, offset: u64, upload: &Upload) -> Result<(), Error> {
-        let Some(size) = wgpu::BufferSize::new(upload.length.next_multiple_of(4) as u64) else { return Ok(()) };
+        let Some(size) = wgpu::BufferSize::new(upload.length.next_multiple_of(4) as u64) else {
+            return Ok(());
+        };
         let queue = &self.connection.queue;
         let buffer = self.objects.borrow().buffers[buffer].raw.clone();
         let written = self.checked("a write", || {
             // One batch needs no copy but wgpu's own.
             if upload.batch(4) >= upload.length {
-                return upload.each(4, |_, bytes| Ok(queue.write_buffer(&buffer, offset, bytes))).ok();
+                return upload
+                    .each(4, |_, bytes| Ok(queue.write_buffer(&buffer, offset, bytes)))
+                    .ok();
             }
-            queue.write_buffer_with(&buffer, offset, size).map(|mut staged| fill(&mut staged, upload))
+            queue
+                .write_buffer_with(&buffer, offset, size)
+                .map(|mut staged| fill(&mut staged, upload))
         })?;
         self.count_staged(upload.length);
-        Ok(written.ok_or_else(|| self.record.refusal("a write", format!("there is no room for {size} bytes")))?)
+        Ok(written.ok_or_else(|| {
+            self.record.refusal("a write", format!("there is no room for {size} bytes"))
+        })?)
     }
 
     fn write_texture(&self, to: Texels, bytes: &[u8]) -> Result<(), Error> {
@@ -265,23 +329,38 @@ impl Device for Wgpu {
             rows_per_image: Some(blocks.y),
         };
         let (start, extent) = objects.texels(to);
-        self.checked("a write", || self.connection.queue.write_texture(start, bytes, layout, extent))?;
+        self.checked("a write", || {
+            self.connection.queue.write_texture(start, bytes, layout, extent)
+        })?;
         self.count_staged(bytes.len());
         Ok(())
     }
 
     #[cfg(target_arch = "wasm32")]
-    fn write_image(&self, to: Texels, image: &wgpu::ExternalImageSource, premultiplies: bool) -> Result<(), Error> {
+    fn write_image(
+        &self,
+        to: Texels,
+        image: &wgpu::ExternalImageSource,
+        premultiplies: bool,
+    ) -> Result<(), Error> {
         let objects = self.objects.borrow();
         let (start, extent) = objects.texels(to);
-        let source = wgpu::CopyExternalImageSourceInfo { source: image.clone(), origin: wgpu::Origin2d::ZERO, flip_y: false };
+        let source = wgpu::CopyExternalImageSourceInfo {
+            source: image.clone(),
+            origin: wgpu::Origin2d::ZERO,
+            flip_y: false,
+        };
         let target = start.to_tagged(wgpu::PredefinedColorSpace::Srgb, premultiplies);
-        self.checked("an image", || self.connection.queue.copy_external_image_to_texture(&source, target, extent))
+        self.checked("an image", || {
+            self.connection.queue.copy_external_image_to_texture(&source, target, extent)
+        })
     }
 
     fn submit(&self, commands: &[Command], values: Values) -> Result<(), Error> {
         self.staged.set(0);
-        self.checked("a command", || _ = self.connection.queue.submit([self.objects.borrow_mut().encode(commands, values)]))
+        self.checked("a command", || {
+            _ = self.connection.queue.submit([self.objects.borrow_mut().encode(commands, values)])
+        })
     }
 
     fn map(self: Rc<Self>, buffer: Id, size: u64) -> Pending {
@@ -291,7 +370,11 @@ impl Device for Wgpu {
 
     fn take_mapped(&self, buffer: Id, size: u64, take: &mut dyn FnMut(&[u8])) -> Result<(), Error> {
         let buffer = self.objects.borrow().buffers[buffer].raw.clone();
-        take(&buffer.get_mapped_range(..size).map_err(|error| self.record.refusal("a read", error))?);
+        take(
+            &buffer
+                .get_mapped_range(..size)
+                .map_err(|error| self.record.refusal("a read", error))?,
+        );
         buffer.unmap();
         Ok(())
     }
@@ -306,7 +389,12 @@ impl Device for Wgpu {
         // wgpu says nothing of a destroyed device but to its callback, and by failing to map.
         let probe = (!self.is_watched.get()).then(|| {
             let usage = wgpu::BufferUsages::MAP_READ;
-            device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: false })
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size: 4,
+                usage,
+                mapped_at_creation: false,
+            })
         });
         Box::pin(async move {
             if !IS_WEB {
@@ -326,27 +414,40 @@ impl Device for Wgpu {
 
     fn acquire_frame(&self, frame: Id, size: UVec2) -> Result<Option<TextureFormat>, Error> {
         let Connection { instance, adapter, device, .. } = &self.connection;
-        let window = self.window.as_ref().ok_or_else(|| problem!(BadResource, "this device was booted with no window"))?;
+        let window = self
+            .window
+            .as_ref()
+            .ok_or_else(|| problem!(BadResource, "this device was booted with no window"))?;
         let mut swapchain = self.swapchain.borrow_mut();
         let swapchain = match &mut *swapchain {
             Some(swapchain) => swapchain,
             none => none.insert(Swapchain::new(instance, window)?),
         };
-        let texture = self.checked("a frame", || swapchain.acquire((adapter, device), &self.record, size))??;
+        let texture =
+            self.checked("a frame", || swapchain.acquire((adapter, device), &self.record, size))??;
         Ok(texture.map(|texture| {
             let format = texture.format();
-            self.objects.borrow_mut().add_texture(frame, texture, TextureDescriptor::d2(size, format), true);
+            self.objects.borrow_mut().add_texture(
+                frame,
+                texture,
+                TextureDescriptor::d2(size, format),
+                true,
+            );
             format
         }))
     }
 
     fn present(&self, _: Id) -> Result<(), Error> {
-        let frame = self.swapchain.borrow_mut().as_mut().and_then(|swapchain| swapchain.frame.take());
-        self.checked("a frame", || frame.into_iter().for_each(|frame| self.connection.queue.present(frame)))
+        let frame =
+            self.swapchain.borrow_mut().as_mut().and_then(|swapchain| swapchain.frame.take());
+        self.checked("a frame", || {
+            frame.into_iter().for_each(|frame| self.connection.queue.present(frame))
+        })
     }
 
     fn stop(&self, stopwatch: Id) {
-        self.objects.borrow_mut().stopwatches[stopwatch].stop(&self.connection.device, &self.connection.queue);
+        self.objects.borrow_mut().stopwatches[stopwatch]
+            .stop(&self.connection.device, &self.connection.queue);
     }
 
     fn laps(&self, stopwatch: Id) -> Option<Laps> {
@@ -369,7 +470,13 @@ impl Device for Wgpu {
             // A window can have only one swapchain.
             self.swapchain.take();
             let mut routes = Routes::default();
-            let device = Self::boot(&self.connection.instance, self.window.as_ref(), self.record.request(), &mut routes).await;
+            let device = Self::boot(
+                &self.connection.instance,
+                self.window.as_ref(),
+                self.record.request(),
+                &mut routes,
+            )
+            .await;
             Ok(routes.finish(device)? as Rc<dyn Device>)
         })
     }

@@ -4,7 +4,9 @@ use super::device::Wgpu;
 use super::objects::{RawPipeline, WgpuBuffer};
 use crate::binding::signature::Accepts;
 use crate::binding::{Bindings, Table};
-use crate::device::{Bound, BufferKind, Descriptor, Id, SamplerDescriptor, TextureDescriptor, Upload};
+use crate::device::{
+    Bound, BufferKind, Descriptor, Id, SamplerDescriptor, TextureDescriptor, Upload,
+};
 use crate::gpu::Gpu;
 use crate::pipelines::{ComputePipeline, Program, RenderPipeline};
 use crate::resources::{Buffer, DeviceSampler, Indices, Texture};
@@ -53,8 +55,12 @@ impl WgpuBindings<wgpu::RenderPipeline> {
     /// Sets all of it, so that only the draw is left.
     pub fn set(&self, pass: &mut wgpu::RenderPass) {
         pass.set_pipeline(&self.pipeline);
-        (0..).zip(&self.groups).for_each(|(at, (group, offsets))| pass.set_bind_group(at, group, offsets));
-        (0..).zip(&self.vertex_buffers).for_each(|(at, buffer)| pass.set_vertex_buffer(at, buffer.slice(..)));
+        (0..)
+            .zip(&self.groups)
+            .for_each(|(at, (group, offsets))| pass.set_bind_group(at, group, offsets));
+        (0..)
+            .zip(&self.vertex_buffers)
+            .for_each(|(at, buffer)| pass.set_vertex_buffer(at, buffer.slice(..)));
         if !self.immediates.is_empty() {
             pass.set_immediates(0, &self.immediates);
         }
@@ -65,7 +71,9 @@ impl WgpuBindings<wgpu::ComputePipeline> {
     /// Sets all of it, so that only the dispatch is left.
     pub fn set(&self, pass: &mut wgpu::ComputePass) {
         pass.set_pipeline(&self.pipeline);
-        (0..).zip(&self.groups).for_each(|(at, (group, offsets))| pass.set_bind_group(at, group, offsets));
+        (0..)
+            .zip(&self.groups)
+            .for_each(|(at, (group, offsets))| pass.set_bind_group(at, group, offsets));
         if !self.immediates.is_empty() {
             pass.set_immediates(0, &self.immediates);
         }
@@ -76,7 +84,8 @@ impl Gpu {
     /// Its wgpu side, if it is on wgpu.
     pub fn wgpu(&self) -> Option<WgpuDevice> {
         let own: Rc<Wgpu> = self.device()?;
-        let super::connect::Connection { instance, adapter, device, queue } = own.connection.clone();
+        let super::connect::Connection { instance, adapter, device, queue } =
+            own.connection.clone();
         Some(WgpuDevice { instance, adapter, device, queue, gpu: self.clone(), own })
     }
 }
@@ -120,15 +129,27 @@ impl WgpuDevice {
 
     /// A buffer of the app's, with `len` elements as `Gpu::buffer` lays them out. Its usages limit
     /// what can be done with it, and wgpu's complaint about another use is SD0203.
-    pub fn adopt_buffer<T: GpuType>(&self, raw: &wgpu::Buffer, len: usize) -> Result<Buffer<T>, Error> {
+    pub fn adopt_buffer<T: GpuType>(
+        &self,
+        raw: &wgpu::Buffer,
+        len: usize,
+    ) -> Result<Buffer<T>, Error> {
         self.gpu.adopt_buffer(len, raw.size(), |id| {
-            self.own.objects.borrow_mut().buffers.insert(id, WgpuBuffer { raw: raw.clone(), is_shared: true });
+            self.own
+                .objects
+                .borrow_mut()
+                .buffers
+                .insert(id, WgpuBuffer { raw: raw.clone(), is_shared: true });
             Ok(())
         })
     }
 
     /// A texture of the app's, such as a frame of its own surface, which shaders see with this shape.
-    pub fn adopt_texture(&self, raw: &wgpu::Texture, dimension: Dimension) -> Result<Texture, Error> {
+    pub fn adopt_texture(
+        &self,
+        raw: &wgpu::Texture,
+        dimension: Dimension,
+    ) -> Result<Texture, Error> {
         let descriptor = TextureDescriptor {
             dimension,
             size: [raw.width(), raw.height(), raw.depth_or_array_layers()].into(),
@@ -146,7 +167,11 @@ impl WgpuDevice {
     }
 
     /// A sampler of the app's, which filters and compares as the descriptor says.
-    pub fn adopt_sampler(&self, raw: &wgpu::Sampler, descriptor: &SamplerDescriptor) -> Result<DeviceSampler, Error> {
+    pub fn adopt_sampler(
+        &self,
+        raw: &wgpu::Sampler,
+        descriptor: &SamplerDescriptor,
+    ) -> Result<DeviceSampler, Error> {
         let object = self.gpu.queue.register(0, |id| {
             self.own.objects.borrow_mut().samplers.insert(id, raw.clone());
             Ok(())
@@ -185,33 +210,54 @@ impl WgpuDevice {
         })
     }
 
-    fn bind_program<P>(&self, program: &Program, bindings: &dyn Bindings, raw: fn(&RawPipeline) -> P) -> Result<WgpuBindings<P>, Error> {
+    fn bind_program<P>(
+        &self,
+        program: &Program,
+        bindings: &dyn Bindings,
+        raw: fn(&RawPipeline) -> P,
+    ) -> Result<WgpuBindings<P>, Error> {
         let gather = |table: &mut Table| {
             Program::check_doubts(&self.gpu, table)?;
             let id = program.variant(table)?;
             let mut bytes = Vec::new();
-            let bound = table.snapshot(&mut bytes, self.device.limits().min_uniform_buffer_offset_alignment as usize);
-            let values = self.gpu.queue.create(Descriptor::Buffer(BufferKind::Data, bytes.len().max(1).next_multiple_of(16) as u64))?;
+            let bound = table.snapshot(
+                &mut bytes,
+                self.device.limits().min_uniform_buffer_offset_alignment as usize,
+            );
+            let values = self.gpu.queue.create(Descriptor::Buffer(
+                BufferKind::Data,
+                bytes.len().max(1).next_multiple_of(16) as u64,
+            ))?;
             self.gpu.queue.device.write_buffer(values.id, 0, &Upload::of_bytes(&bytes))?;
             self.gpu.submit()?;
 
             let pipeline = self.own.objects.borrow().pipelines[id].clone();
             let groups = pipeline.groups.iter().map(|group| {
-                let raw = self.own.objects.borrow_mut().bind_group(group, &bound, values.id, &mut Vec::new());
+                let raw = self.own.objects.borrow_mut().bind_group(
+                    group,
+                    &bound,
+                    values.id,
+                    &mut Vec::new(),
+                );
                 (raw, group.offsets(&bound).collect())
             });
             let groups = self.own.checked("a bind group", || groups.collect())?;
             let slots = || pipeline.uses.iter().zip(&bound);
-            let vertex_buffers = slots().filter_map(|(usage, bound)| usage.vertex_buffer.and(bound.id()));
+            let vertex_buffers =
+                slots().filter_map(|(usage, bound)| usage.vertex_buffer.and(bound.id()));
             let immediates = slots().find_map(|(usage, bound)| match *bound {
-                Bound::Value { offset, size } if usage.is_immediates => Some(bytes[offset as usize..][..size as usize].to_vec()),
+                Bound::Value { offset, size } if usage.is_immediates => {
+                    Some(bytes[offset as usize..][..size as usize].to_vec())
+                }
                 _ => None,
             });
             table.temporaries.push(Rc::new(values));
             Ok(WgpuBindings {
                 pipeline: raw(&pipeline.raw),
                 groups,
-                vertex_buffers: vertex_buffers.map(|id| self.own.objects.borrow().buffers[id].raw.clone()).collect(),
+                vertex_buffers: vertex_buffers
+                    .map(|id| self.own.objects.borrow().buffers[id].raw.clone())
+                    .collect(),
                 immediates: immediates.unwrap_or_default(),
                 _temporaries: std::mem::take(&mut table.temporaries),
             })

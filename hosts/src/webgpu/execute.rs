@@ -35,14 +35,21 @@ impl Slots {
         let usage = self.pipeline.as_ref().expect("a pipeline comes first").uses[slot as usize];
         let before = std::mem::replace(&mut self.bound[slot as usize], bound);
         match (before, bound) {
-            (Bound::Value { .. }, Bound::Value { .. }) if !usage.has_fixed_offset => self.moved |= usage.groups,
+            (Bound::Value { .. }, Bound::Value { .. }) if !usage.has_fixed_offset => {
+                self.moved |= usage.groups
+            }
             _ => self.stale |= usage.groups,
         }
         usage
     }
 
     #[inline]
-    fn flush(&mut self, objects: &mut Objects, values: Values, mut set: impl FnMut(u32, &wgpu::BindGroup, &[u32])) {
+    fn flush(
+        &mut self,
+        objects: &mut Objects,
+        values: Values,
+        mut set: impl FnMut(u32, &wgpu::BindGroup, &[u32]),
+    ) {
         let Some(pipeline) = &self.pipeline else { return };
         let mut changed = self.stale | self.moved;
         while changed != 0 {
@@ -51,7 +58,12 @@ impl Slots {
             let group = &pipeline.groups[at as usize];
             let raw = match &mut self.groups[at as usize] {
                 Some(raw) if self.stale >> at & 1 == 0 => raw,
-                held => held.insert(objects.bind_group(group, &self.bound, values.buffer, &mut self.key)),
+                held => held.insert(objects.bind_group(
+                    group,
+                    &self.bound,
+                    values.buffer,
+                    &mut self.key,
+                )),
             };
             self.offsets.clear();
             self.offsets.extend(group.offsets(&self.bound));
@@ -83,7 +95,9 @@ impl Objects {
                     let mut pass = self.begin_render_pass(&mut encoder, targets);
                     self.draw(&mut pass, &mut slots, &mut commands, values);
                 }
-                Command::BeginComputePass => self.compute(&mut encoder, &mut slots, &mut commands, values),
+                Command::BeginComputePass => {
+                    self.compute(&mut encoder, &mut slots, &mut commands, values)
+                }
                 Command::Transfer(transfer) => self.transfer(&mut encoder, transfer),
                 Command::Lap(stopwatch) => {
                     self.timing = *stopwatch;
@@ -100,31 +114,50 @@ impl Objects {
         Some(self.stopwatches.get_mut(self.timing?)?.stamps(&self.device))
     }
 
-    fn begin_render_pass<'e>(&mut self, encoder: &'e mut wgpu::CommandEncoder, targets: &Targets) -> wgpu::RenderPass<'e> {
+    fn begin_render_pass<'e>(
+        &mut self,
+        encoder: &'e mut wgpu::CommandEncoder,
+        targets: &Targets,
+    ) -> wgpu::RenderPass<'e> {
         let views = Vec::from_iter(targets.all().map(|target| {
-            (self.attached_view(target.surface), target.resolve.map(|resolve| self.attached_view(resolve).0))
+            (
+                self.attached_view(target.surface),
+                target.resolve.map(|resolve| self.attached_view(resolve).0),
+            )
         }));
-        let colors = targets.colors.iter().zip(&views).map(|(target, ((view, depth_slice), resolve))| {
-            let ops = operations(target, target.clear.map(|[r, g, b, a]| wgpu::Color { r, g, b, a }));
-            Some(wgpu::RenderPassColorAttachment { view, depth_slice: *depth_slice, resolve_target: resolve.as_ref(), ops })
-        });
-        let depth_stencil = targets.depth_stencil.as_ref().zip(views.last()).map(|(target, ((view, _), _))| {
-            let format = self.textures[target.surface.texture].descriptor.format;
-            let depth = target.clear.map(|[depth, ..]| depth as f32);
-            wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: format.has_depth_aspect().then(|| operations(target, depth)),
-                stencil_ops: format.has_stencil_aspect().then(|| operations(target, target.clear_stencil)),
-            }
-        });
+        let colors =
+            targets.colors.iter().zip(&views).map(|(target, ((view, depth_slice), resolve))| {
+                let ops =
+                    operations(target, target.clear.map(|[r, g, b, a]| wgpu::Color { r, g, b, a }));
+                Some(wgpu::RenderPassColorAttachment {
+                    view,
+                    depth_slice: *depth_slice,
+                    resolve_target: resolve.as_ref(),
+                    ops,
+                })
+            });
+        let depth_stencil =
+            targets.depth_stencil.as_ref().zip(views.last()).map(|(target, ((view, _), _))| {
+                let format = self.textures[target.surface.texture].descriptor.format;
+                let depth = target.clear.map(|[depth, ..]| depth as f32);
+                wgpu::RenderPassDepthStencilAttachment {
+                    view,
+                    depth_ops: format.has_depth_aspect().then(|| operations(target, depth)),
+                    stencil_ops: format
+                        .has_stencil_aspect()
+                        .then(|| operations(target, target.clear_stencil)),
+                }
+            });
         let stamps = self.stamps();
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &Vec::from_iter(colors),
             depth_stencil_attachment: depth_stencil,
-            timestamp_writes: stamps.as_ref().map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(*first),
-                end_of_pass_write_index: Some(first + 1),
+            timestamp_writes: stamps.as_ref().map(|(query_set, first)| {
+                wgpu::RenderPassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: Some(*first),
+                    end_of_pass_write_index: Some(first + 1),
+                }
             }),
             ..Default::default()
         });
@@ -133,10 +166,21 @@ impl Objects {
         pass
     }
 
-    fn draw(&mut self, pass: &mut wgpu::RenderPass, slots: &mut Slots, commands: &mut Commands, values: Values) {
+    fn draw(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        slots: &mut Slots,
+        commands: &mut Commands,
+        values: Values,
+    ) {
         for command in commands {
-            if let Command::Draw { .. } | Command::DrawIndexed { .. } | Command::DrawIndirect { .. } = command {
-                slots.flush(self, values, |at, group, offsets| pass.set_bind_group(at, group, offsets));
+            if let Command::Draw { .. }
+            | Command::DrawIndexed { .. }
+            | Command::DrawIndirect { .. } = command
+            {
+                slots.flush(self, values, |at, group, offsets| {
+                    pass.set_bind_group(at, group, offsets)
+                });
             }
             match *command {
                 Command::Pipeline(id) => {
@@ -153,36 +197,61 @@ impl Objects {
                         pass.set_immediates(0, bytes_of(bound, values));
                     }
                 }
-                Command::IndexBuffer(id, format) => pass.set_index_buffer(self.buffers[id].raw.slice(..), format),
-                Command::Viewport(Rectangle { origin, size }, [near, far]) => {
-                    pass.set_viewport(origin.x as f32, origin.y as f32, size.x as f32, size.y as f32, near, far);
+                Command::IndexBuffer(id, format) => {
+                    pass.set_index_buffer(self.buffers[id].raw.slice(..), format)
                 }
-                Command::Scissor(Rectangle { origin, size }) => pass.set_scissor_rect(origin.x, origin.y, size.x, size.y),
+                Command::Viewport(Rectangle { origin, size }, [near, far]) => {
+                    pass.set_viewport(
+                        origin.x as f32,
+                        origin.y as f32,
+                        size.x as f32,
+                        size.y as f32,
+                        near,
+                        far,
+                    );
+                }
+                Command::Scissor(Rectangle { origin, size }) => {
+                    pass.set_scissor_rect(origin.x, origin.y, size.x, size.y)
+                }
                 Command::StencilReference(reference) => pass.set_stencil_reference(reference),
                 Command::BlendConstant(color) => {
                     let [r, g, b, a] = color.map(f64::from);
                     pass.set_blend_constant(wgpu::Color { r, g, b, a });
                 }
-                Command::Draw { ref vertices, ref instances } => pass.draw(vertices.clone(), instances.clone()),
+                Command::Draw { ref vertices, ref instances } => {
+                    pass.draw(vertices.clone(), instances.clone())
+                }
                 Command::DrawIndexed { ref indices, base_vertex, ref instances } => {
                     pass.draw_indexed(indices.clone(), base_vertex, instances.clone());
                 }
-                Command::DrawIndirect { arguments, is_indexed: false } => pass.draw_indirect(&self.buffers[arguments].raw, 0),
-                Command::DrawIndirect { arguments, .. } => pass.draw_indexed_indirect(&self.buffers[arguments].raw, 0),
+                Command::DrawIndirect { arguments, is_indexed: false } => {
+                    pass.draw_indirect(&self.buffers[arguments].raw, 0)
+                }
+                Command::DrawIndirect { arguments, .. } => {
+                    pass.draw_indexed_indirect(&self.buffers[arguments].raw, 0)
+                }
                 Command::EndPass => return,
                 _ => unreachable!("no other command is in a render pass"),
             }
         }
     }
 
-    fn compute(&mut self, encoder: &mut wgpu::CommandEncoder, slots: &mut Slots, commands: &mut Commands, values: Values) {
+    fn compute(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        slots: &mut Slots,
+        commands: &mut Commands,
+        values: Values,
+    ) {
         let stamps = self.stamps();
-        let timestamp_writes = stamps.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
-            query_set,
-            beginning_of_pass_write_index: Some(*first),
-            end_of_pass_write_index: Some(first + 1),
-        });
-        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        let timestamp_writes =
+            stamps.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(*first),
+                end_of_pass_write_index: Some(first + 1),
+            });
+        let mut pass = encoder
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         for command in commands {
             match *command {
                 Command::Pipeline(id) => {
@@ -197,7 +266,9 @@ impl Objects {
                     }
                 }
                 Command::Dispatch([x, y, z]) => {
-                    slots.flush(self, values, |at, group, offsets| pass.set_bind_group(at, group, offsets));
+                    slots.flush(self, values, |at, group, offsets| {
+                        pass.set_bind_group(at, group, offsets)
+                    });
                     pass.dispatch_workgroups(x, y, z);
                 }
                 Command::EndPass => return,
@@ -207,14 +278,25 @@ impl Objects {
     }
 
     fn transfer(&self, encoder: &mut wgpu::CommandEncoder, transfer: &Transfer) {
-        let rows = |Rows { buffer, offset, pitch }, extent: wgpu::Extent3d| wgpu::TexelCopyBufferInfo {
-            buffer: &self.buffers[buffer].raw,
-            layout: wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(pitch), rows_per_image: Some(extent.height) },
-        };
+        let rows =
+            |Rows { buffer, offset, pitch }, extent: wgpu::Extent3d| wgpu::TexelCopyBufferInfo {
+                buffer: &self.buffers[buffer].raw,
+                layout: wgpu::TexelCopyBufferLayout {
+                    offset,
+                    bytes_per_row: Some(pitch),
+                    rows_per_image: Some(extent.height),
+                },
+            };
         match *transfer {
             Transfer::Buffer { size: 0, .. } => {}
             Transfer::Buffer { from, from_offset, to, to_offset, size } => {
-                encoder.copy_buffer_to_buffer(&self.buffers[from].raw, from_offset, &self.buffers[to].raw, to_offset, size);
+                encoder.copy_buffer_to_buffer(
+                    &self.buffers[from].raw,
+                    from_offset,
+                    &self.buffers[to].raw,
+                    to_offset,
+                    size,
+                );
             }
             Transfer::Texture { from, to } => {
                 let (from, extent) = self.texels(from);

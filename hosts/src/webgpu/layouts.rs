@@ -1,12 +1,18 @@
 //! Reflection in wgpu's words.
 
 use crate::device::storage_format;
-use typeshade_core::ir::{Access, Component, Dimension, Scalar, Texture, TextureClass, VertexFormat};
+use typeshade_core::ir::{
+    Access, Component, Dimension, Scalar, Texture, TextureClass, VertexFormat,
+};
 use typeshade_core::reflect::Resource;
 use wgpu::{BindingType, SamplerBindingType};
 
 /// `filters` is false for a texture that cannot be filtered, and for a sampler that reads one.
-pub(super) fn binding_type(resource: &Resource, has_dynamic_offset: bool, filters: bool) -> BindingType {
+pub(super) fn binding_type(
+    resource: &Resource,
+    has_dynamic_offset: bool,
+    filters: bool,
+) -> BindingType {
     let buffer = |ty, min_size: u32| BindingType::Buffer {
         ty,
         has_dynamic_offset,
@@ -17,8 +23,12 @@ pub(super) fn binding_type(resource: &Resource, has_dynamic_offset: bool, filter
         Resource::Storage { writable, min_size, .. } => {
             buffer(wgpu::BufferBindingType::Storage { read_only: !writable }, min_size)
         }
-        Resource::Sampler { comparison: true, .. } => BindingType::Sampler(SamplerBindingType::Comparison),
-        Resource::Sampler { filtering: true, .. } if filters => BindingType::Sampler(SamplerBindingType::Filtering),
+        Resource::Sampler { comparison: true, .. } => {
+            BindingType::Sampler(SamplerBindingType::Comparison)
+        }
+        Resource::Sampler { filtering: true, .. } if filters => {
+            BindingType::Sampler(SamplerBindingType::Filtering)
+        }
         Resource::Sampler { .. } => BindingType::Sampler(SamplerBindingType::NonFiltering),
         Resource::Texture { texture, filtered } => texture_type(texture, filtered && filters),
     }
@@ -26,7 +36,10 @@ pub(super) fn binding_type(resource: &Resource, has_dynamic_offset: bool, filter
 
 /// The type of a storage buffer that is a texture.
 pub(super) fn texels_type() -> BindingType {
-    texture_type(Texture { dimension: Dimension::D2, class: TextureClass::Sampled(Scalar::U32) }, false)
+    texture_type(
+        Texture { dimension: Dimension::D2, class: TextureClass::Sampled(Scalar::U32) },
+        false,
+    )
 }
 
 fn texture_type(texture: Texture, filterable: bool) -> BindingType {

@@ -114,20 +114,35 @@ impl Objects {
     }
 
     pub fn create_buffer(&mut self, id: Id, kind: BufferKind, size: u64) {
-        let usage = BufferUsages::COPY_DST | match kind {
-            BufferKind::Data => {
-                BufferUsages::COPY_SRC | BufferUsages::VERTEX | BufferUsages::INDEX | BufferUsages::UNIFORM | BufferUsages::STORAGE
-            }
-            BufferKind::Indices => BufferUsages::INDEX,
-            BufferKind::Indirect => BufferUsages::INDIRECT | BufferUsages::STORAGE,
-            BufferKind::Readback => BufferUsages::MAP_READ,
-        };
-        let raw = self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+        let usage = BufferUsages::COPY_DST
+            | match kind {
+                BufferKind::Data => {
+                    BufferUsages::COPY_SRC
+                        | BufferUsages::VERTEX
+                        | BufferUsages::INDEX
+                        | BufferUsages::UNIFORM
+                        | BufferUsages::STORAGE
+                }
+                BufferKind::Indices => BufferUsages::INDEX,
+                BufferKind::Indirect => BufferUsages::INDIRECT | BufferUsages::STORAGE,
+                BufferKind::Readback => BufferUsages::MAP_READ,
+            };
+        let raw = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        });
         self.buffers.insert(id, WgpuBuffer { raw, is_shared: false });
     }
 
     /// `allowed` is what the format can be used for.
-    pub fn create_texture(&mut self, id: Id, descriptor: &TextureDescriptor, allowed: TextureUsages) {
+    pub fn create_texture(
+        &mut self,
+        id: Id,
+        descriptor: &TextureDescriptor,
+        allowed: TextureUsages,
+    ) {
         let mut usage = TextureUsages::TEXTURE_BINDING;
         usage.set(TextureUsages::COPY_SRC | TextureUsages::COPY_DST, descriptor.samples == 1);
         usage.set(TextureUsages::RENDER_ATTACHMENT, descriptor.dimension != Dimension::D1);
@@ -146,8 +161,15 @@ impl Objects {
         self.add_texture(id, raw, *descriptor, false);
     }
 
-    pub fn add_texture(&mut self, id: Id, raw: wgpu::Texture, descriptor: TextureDescriptor, is_shared: bool) {
-        self.textures.insert(id, WgpuTexture { raw, descriptor, is_shared, views: FxHashMap::default() });
+    pub fn add_texture(
+        &mut self,
+        id: Id,
+        raw: wgpu::Texture,
+        descriptor: TextureDescriptor,
+        is_shared: bool,
+    ) {
+        self.textures
+            .insert(id, WgpuTexture { raw, descriptor, is_shared, views: FxHashMap::default() });
     }
 
     pub fn create_sampler(&mut self, id: Id, descriptor: &SamplerDescriptor) {
@@ -159,7 +181,9 @@ impl Objects {
         for &id in objects {
             let buffer = self.buffers.remove(id);
             let texture = self.textures.remove(id);
-            let is_bindable = texture.as_ref().is_some_and(|texture| texture.views.keys().any(|view| matches!(view, View::Bound(..))));
+            let is_bindable = texture.as_ref().is_some_and(|texture| {
+                texture.views.keys().any(|view| matches!(view, View::Bound(..)))
+            });
             may_be_bound |= self.samplers.remove(id).is_some() || buffer.is_some() || is_bindable;
             // A browser would otherwise keep the memory until it collects its garbage.
             buffer.filter(|buffer| !buffer.is_shared).inspect(|buffer| buffer.raw.destroy());
@@ -168,7 +192,11 @@ impl Objects {
             self.stopwatches.remove(id);
         }
         if may_be_bound {
-            let exists = |&id: &Id| self.buffers.contains_key(id) || self.textures.contains_key(id) || self.samplers.contains_key(id);
+            let exists = |&id: &Id| {
+                self.buffers.contains_key(id)
+                    || self.textures.contains_key(id)
+                    || self.samplers.contains_key(id)
+            };
             self.bind_groups.retain(|_, (_, resources)| resources.iter().all(exists));
         }
     }
@@ -180,13 +208,21 @@ impl Objects {
             raw.create_view(&match view {
                 View::Bound(first, levels) => wgpu::TextureViewDescriptor {
                     dimension: Some(view_dimension(descriptor.dimension)),
-                    aspect: if descriptor.format.has_depth_aspect() { wgpu::TextureAspect::DepthOnly } else { wgpu::TextureAspect::All },
+                    aspect: if descriptor.format.has_depth_aspect() {
+                        wgpu::TextureAspect::DepthOnly
+                    } else {
+                        wgpu::TextureAspect::All
+                    },
                     base_mip_level: first.into(),
                     mip_level_count: Some(levels.into()),
                     ..Default::default()
                 },
                 View::Attached(level, layer) => wgpu::TextureViewDescriptor {
-                    dimension: Some(view_dimension(if is_volume { Dimension::D3 } else { Dimension::D2 })),
+                    dimension: Some(view_dimension(if is_volume {
+                        Dimension::D3
+                    } else {
+                        Dimension::D2
+                    })),
                     usage: Some(TextureUsages::RENDER_ATTACHMENT),
                     base_mip_level: level,
                     mip_level_count: Some(1),
@@ -204,16 +240,26 @@ impl Objects {
     }
 
     /// The view to draw to, and which slice of it if it is 3D.
-    pub fn attached_view(&mut self, Surface { texture, level, layer }: Surface) -> (wgpu::TextureView, Option<u32>) {
+    pub fn attached_view(
+        &mut self,
+        Surface { texture, level, layer }: Surface,
+    ) -> (wgpu::TextureView, Option<u32>) {
         let slice = (self.textures[texture].descriptor.dimension == Dimension::D3).then_some(layer);
         (self.view(texture, View::Attached(level, if slice.is_some() { 0 } else { layer })), slice)
     }
 
     /// Where some texels start, and their extent in whole blocks.
-    pub fn texels(&self, Texels { texture, region }: Texels) -> (wgpu::TexelCopyTextureInfo<'_>, wgpu::Extent3d) {
+    pub fn texels(
+        &self,
+        Texels { texture, region }: Texels,
+    ) -> (wgpu::TexelCopyTextureInfo<'_>, wgpu::Extent3d) {
         let WgpuTexture { raw, descriptor, .. } = &self.textures[texture];
         let UVec3 { x, y, z } = region.origin;
-        let start = wgpu::TexelCopyTextureInfo { mip_level: region.level, origin: wgpu::Origin3d { x, y, z }, ..raw.as_image_copy() };
+        let start = wgpu::TexelCopyTextureInfo {
+            mip_level: region.level,
+            origin: wgpu::Origin3d { x, y, z },
+            ..raw.as_image_copy()
+        };
         (start, extent(descriptor.blocks(region.size) * descriptor.block()))
     }
 }

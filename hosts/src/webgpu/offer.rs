@@ -67,7 +67,8 @@ limits! {
 
 /// WebGPU's tiers of storage formats. wgpu has no feature for them, but can give what an adapter has.
 const TIERS: [&str; 2] = ["texture-formats-tier1", "texture-formats-tier2"];
-const FOR_TIERS: Features = Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES.union(Features::TEXTURE_FORMAT_16BIT_NORM);
+const FOR_TIERS: Features =
+    Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES.union(Features::TEXTURE_FORMAT_16BIT_NORM);
 
 fn has_tier(adapter: &wgpu::Adapter, tier: u8) -> bool {
     let accesses = [
@@ -120,9 +121,15 @@ pub(super) fn offer(
             floats.flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE),
         );
     }
-    let tiers = (1..).zip(TIERS).filter(|&(tier, _)| features.contains(FOR_TIERS) && has_tier(adapter, tier));
+    let tiers = (1..)
+        .zip(TIERS)
+        .filter(|&(tier, _)| features.contains(FOR_TIERS) && has_tier(adapter, tier));
     let has = Abilities {
-        features: standard.iter().filter_map(|feature| feature.as_str()).chain(tiers.map(|(_, name)| name)).collect(),
+        features: standard
+            .iter()
+            .filter_map(|feature| feature.as_str())
+            .chain(tiers.map(|(_, name)| name))
+            .collect(),
         extensions: core.into_iter().filter_map(|(name, has)| has.then_some(name)).collect(),
         limits: by_name(limits),
     };
@@ -145,8 +152,9 @@ pub fn negotiate(
     let mut required_limits = Limits::default().or_worse_values_from(&adapter.limits());
     let deal = of_adapter(instance, adapter).negotiate(request, &by_name(&required_limits))?;
     deal.limits.iter().for_each(|(name, &value)| set(&mut required_limits, name, value));
-    let feature = |name: &&str| if TIERS.contains(name) { Some(FOR_TIERS) } else { name.parse().ok() };
-    let dealt: Features = deal.features.iter().filter_map(feature).collect();
+    let feature =
+        |name: &&str| if TIERS.contains(name) { Some(FOR_TIERS) } else { name.parse().ok() };
+    let dealt = deal.features.iter().filter_map(feature).fold(Features::empty(), Features::union);
     // External textures are in WebGPU's core, so no request names them.
     let required_features = (dealt | Features::EXTERNAL_TEXTURE) & adapter.features();
     Ok(wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() })

@@ -33,7 +33,9 @@ struct Shared {
 fn shared_bindings(stages: &[Stage]) -> BTreeMap<ir::Slot, Shared> {
     let mut shared = BTreeMap::new();
     for Stage { artifact, slots } in stages {
-        for (binding, &slot) in artifact.bindings.iter().zip(slots).filter(|(binding, _)| binding.form != Form::Absent) {
+        for (binding, &slot) in
+            artifact.bindings.iter().zip(slots).filter(|(binding, _)| binding.form != Form::Absent)
+        {
             let known = shared.entry(binding.slot).or_insert_with(|| Shared {
                 resource: binding.resource.clone(),
                 is_texels: binding.form == Form::Texels,
@@ -46,8 +48,12 @@ fn shared_bindings(stages: &[Stage]) -> BTreeMap<ir::Slot, Shared> {
                 ir::Stage::Compute => wgpu::ShaderStages::COMPUTE,
             };
             match (&mut known.resource, &binding.resource) {
-                (Resource::Texture { filtered, .. }, Resource::Texture { filtered: too, .. }) => *filtered |= too,
-                (Resource::Sampler { filtering, .. }, Resource::Sampler { filtering: too, .. }) => *filtering &= too,
+                (Resource::Texture { filtered, .. }, Resource::Texture { filtered: too, .. }) => {
+                    *filtered |= too
+                }
+                (Resource::Sampler { filtering, .. }, Resource::Sampler { filtering: too, .. }) => {
+                    *filtering &= too
+                }
                 _ => {}
             }
         }
@@ -57,31 +63,41 @@ fn shared_bindings(stages: &[Stage]) -> BTreeMap<ir::Slot, Shared> {
 
 impl Objects {
     /// Returns its shader modules, which can say what is wrong with them.
-    pub fn create_pipeline(&mut self, id: Id, descriptor: &PipelineDescriptor) -> Vec<wgpu::ShaderModule> {
+    pub fn create_pipeline(
+        &mut self,
+        id: Id,
+        descriptor: &PipelineDescriptor,
+    ) -> Vec<wgpu::ShaderModule> {
         let label = Some(&*descriptor.label);
-        let modules = Vec::from_iter(descriptor.stages.iter().map(|stage| self.module(&stage.artifact)));
+        let modules =
+            Vec::from_iter(descriptor.stages.iter().map(|stage| self.module(&stage.artifact)));
         let mut uses = vec![Use::default(); descriptor.slots];
         let groups = self.groups(descriptor, &mut uses);
         for (at, buffer) in (0..).zip(&descriptor.variant.vertex_buffers) {
             uses[buffer.slot as usize].vertex_buffer = Some(at);
         }
         descriptor.immediates.inspect(|&slot| uses[slot as usize].is_immediates = true);
-        let immediates = descriptor.stages.iter().map(|stage| stage.artifact.interface.immediate_size);
+        let immediates =
+            descriptor.stages.iter().map(|stage| stage.artifact.interface.immediate_size);
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
             bind_group_layouts: &Vec::from_iter(groups.iter().map(|group| Some(&group.layout.raw))),
             immediate_size: immediates.max().unwrap_or(0),
         });
         let raw = match &descriptor.state {
-            Some(state) => RawPipeline::Render(self.render_pipeline(descriptor, state, &layout, &modules)),
-            None => RawPipeline::Compute(self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label,
-                layout: Some(&layout),
-                module: &modules[0].raw,
-                entry_point: Some(modules[0].entry_point),
-                compilation_options: modules[0].options(),
-                cache: None,
-            })),
+            Some(state) => {
+                RawPipeline::Render(self.render_pipeline(descriptor, state, &layout, &modules))
+            }
+            None => RawPipeline::Compute(self.device.create_compute_pipeline(
+                &wgpu::ComputePipelineDescriptor {
+                    label,
+                    layout: Some(&layout),
+                    module: &modules[0].raw,
+                    entry_point: Some(modules[0].entry_point),
+                    compilation_options: modules[0].options(),
+                    cache: None,
+                },
+            )),
         };
         self.pipelines.insert(id, Rc::new(WgpuPipeline { raw, groups, uses }));
         modules.into_iter().map(|module| module.raw).collect()
@@ -93,9 +109,16 @@ impl Objects {
         };
         let source = wgpu::ShaderSource::Wgsl(text.into());
         Module {
-            raw: self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&artifact.entry), source }),
+            raw: self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: Some(&artifact.entry),
+                source,
+            }),
             entry_point,
-            constants: artifact.constants.iter().map(|constant| (&*constant.key, constant.value)).collect(),
+            constants: artifact
+                .constants
+                .iter()
+                .map(|constant| (&*constant.key, constant.value))
+                .collect(),
         }
     }
 
@@ -107,12 +130,23 @@ impl Objects {
         for group in 0..count {
             let mut entries = Vec::new();
             let mut layout = Vec::new();
-            for (at, Shared { resource, is_texels, slot, visibility }) in shared.iter().filter(|(at, _)| at.group == group) {
+            for (at, Shared { resource, is_texels, slot, visibility }) in
+                shared.iter().filter(|(at, _)| at.group == group)
+            {
                 let is_dynamic = matches!(resource, Resource::Uniform { .. }) && dynamic_left > 0;
                 dynamic_left -= u32::from(is_dynamic);
                 let filters = !descriptor.variant.unfiltered.contains(slot);
-                let ty = if *is_texels { texels_type() } else { binding_type(resource, is_dynamic, filters) };
-                layout.push(wgpu::BindGroupLayoutEntry { binding: at.binding, visibility: *visibility, ty, count: None });
+                let ty = if *is_texels {
+                    texels_type()
+                } else {
+                    binding_type(resource, is_dynamic, filters)
+                };
+                layout.push(wgpu::BindGroupLayoutEntry {
+                    binding: at.binding,
+                    visibility: *visibility,
+                    ty,
+                    count: None,
+                });
                 let slot = *slot as usize;
                 entries.push(GroupEntry { binding: at.binding, slot, is_dynamic });
                 uses[slot].groups |= 1 << group;
@@ -129,7 +163,10 @@ impl Objects {
             return known.clone();
         }
         self.cache_misses += 1;
-        let raw = self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let raw = self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &entries,
+        });
         let new = GroupLayout { raw, number: self.cache_misses };
         self.layouts.insert(entries, new.clone());
         new
@@ -151,8 +188,16 @@ impl Objects {
             }))
         }));
         let buffers = variant.vertex_buffers.iter().zip(&attributes).map(|(buffer, attributes)| {
-            let step_mode = if buffer.per_instance { wgpu::VertexStepMode::Instance } else { wgpu::VertexStepMode::Vertex };
-            Some(wgpu::VertexBufferLayout { array_stride: buffer.stride.into(), step_mode, attributes })
+            let step_mode = if buffer.per_instance {
+                wgpu::VertexStepMode::Instance
+            } else {
+                wgpu::VertexStepMode::Vertex
+            };
+            Some(wgpu::VertexBufferLayout {
+                array_stride: buffer.stride.into(),
+                step_mode,
+                attributes,
+            })
         });
         let targets = Vec::from_iter(state.targets.iter().cloned().map(Some));
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -170,7 +215,10 @@ impl Objects {
                 compilation_options: module.options(),
                 targets: &targets,
             }),
-            primitive: wgpu::PrimitiveState { strip_index_format: variant.strip_index_format, ..state.primitive },
+            primitive: wgpu::PrimitiveState {
+                strip_index_format: variant.strip_index_format,
+                ..state.primitive
+            },
             depth_stencil: state.depth_stencil.clone(),
             multisample: state.multisample,
             multiview_mask: None,

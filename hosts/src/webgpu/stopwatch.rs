@@ -21,9 +21,20 @@ impl Block {
     fn new(device: &wgpu::Device) -> Self {
         let label = Some("profiler");
         let size = (QUERIES * wgpu::QUERY_SIZE).into();
-        let buffer = |usage| device.create_buffer(&wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: false });
+        let buffer = |usage| {
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label,
+                size,
+                usage,
+                mapped_at_creation: false,
+            })
+        };
         Self {
-            queries: device.create_query_set(&wgpu::QuerySetDescriptor { label, ty: wgpu::QueryType::Timestamp, count: QUERIES }),
+            queries: device.create_query_set(&wgpu::QuerySetDescriptor {
+                label,
+                ty: wgpu::QueryType::Timestamp,
+                count: QUERIES,
+            }),
             resolved: buffer(Usages::QUERY_RESOLVE | Usages::COPY_SRC),
             readable: buffer(Usages::MAP_READ | Usages::COPY_DST),
             used: 0,
@@ -75,12 +86,15 @@ impl Stopwatch {
     }
 
     pub fn stop(&mut self, device: &wgpu::Device, queue: &wgpu::Queue) {
-        let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("profiler") });
+        let mut encoder = device
+            .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("profiler") });
         for Block { queries, resolved, readable, used, mapped } in self.used() {
             encoder.resolve_query_set(queries, 0..*used, resolved, 0);
             encoder.copy_buffer_to_buffer(resolved, 0, readable, 0, None);
             let mapped = mapped.clone();
-            encoder.map_buffer_on_submit(readable, wgpu::MapMode::Read, .., move |result| _ = mapped.set(result.is_ok()));
+            encoder.map_buffer_on_submit(readable, wgpu::MapMode::Read, .., move |result| {
+                _ = mapped.set(result.is_ok())
+            });
         }
         queue.submit([encoder.finish()]);
         self.done = Arc::default();
@@ -90,7 +104,8 @@ impl Stopwatch {
 
     pub fn laps(&mut self, queue: &wgpu::Queue) -> Option<Laps> {
         let seen = *self.done.get()?;
-        let mapped: Vec<bool> = self.used().map(|block| block.mapped.get().copied()).collect::<Option<_>>()?;
+        let mapped: Vec<bool> =
+            self.used().map(|block| block.mapped.get().copied()).collect::<Option<_>>()?;
         let laps = std::mem::take(&mut self.laps);
         if mapped.contains(&false) {
             self.blocks.clear();

@@ -20,8 +20,14 @@ impl Swapchain {
         let target = wgpu::SurfaceTarget::Canvas(window.clone());
         #[cfg(not(target_arch = "wasm32"))]
         let target = wgpu::SurfaceTarget::from(window.clone());
-        let refusal = |why: wgpu::CreateSurfaceError| Diagnostic::new(Code::NoDevice, "wgpu cannot draw to the window").note(why.to_string());
-        Ok(Self { surface: instance.create_surface(target).map_err(refusal)?, size: None, frame: None })
+        let refusal = |why: wgpu::CreateSurfaceError| {
+            Diagnostic::new(Code::NoDevice, "wgpu cannot draw to the window").note(why.to_string())
+        };
+        Ok(Self {
+            surface: instance.create_surface(target).map_err(refusal)?,
+            size: None,
+            frame: None,
+        })
     }
 
     /// The texture of the next frame. `None` if the window is hidden.
@@ -38,7 +44,9 @@ impl Swapchain {
                 self.configure(adapter, device, record, size)?;
             }
             match self.surface.get_current_texture() {
-                Success(frame) | Suboptimal(frame) => return Ok(Some(self.frame.insert(frame).texture.clone())),
+                Success(frame) | Suboptimal(frame) => {
+                    return Ok(Some(self.frame.insert(frame).texture.clone()));
+                }
                 Timeout | Occluded => break,
                 Outdated => self.size = None,
                 other => return Err(record.refusal("a frame", format!("{other:?}")).into()),
@@ -47,16 +55,24 @@ impl Swapchain {
         Ok(None)
     }
 
-    fn configure(&self, adapter: &wgpu::Adapter, device: &wgpu::Device, record: &Record, size: UVec2) -> Result<(), Error> {
+    fn configure(
+        &self,
+        adapter: &wgpu::Adapter,
+        device: &wgpu::Device,
+        record: &Record,
+        size: UVec2,
+    ) -> Result<(), Error> {
         let has = self.surface.get_capabilities(adapter);
-        let format = has.formats.iter().copied().find(|format| matches!(format, Bgra8Unorm | Rgba8Unorm));
+        let format =
+            has.formats.iter().copied().find(|format| matches!(format, Bgra8Unorm | Rgba8Unorm));
         let defaults = self.surface.get_default_config(adapter, size.x, size.y);
         let Some((format, defaults)) = format.zip(defaults) else {
             return Err(record.refusal("a surface", "it has no plain 8-bit format").into());
         };
         // The first mode that a surface lists need not wait for the display.
         let present_mode = wgpu::PresentMode::Fifo;
-        self.surface.configure(device, &wgpu::SurfaceConfiguration { format, present_mode, ..defaults });
+        self.surface
+            .configure(device, &wgpu::SurfaceConfiguration { format, present_mode, ..defaults });
         Ok(())
     }
 }

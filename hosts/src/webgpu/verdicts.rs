@@ -11,20 +11,23 @@ pub(super) type Verdict = Eager<Result<(), Error>>;
 #[derive(Default)]
 pub(super) struct Verdicts(RefCell<Vec<(Option<Id>, Verdict)>>);
 
-/// Runs work, and gives with its result the wait for wgpu's first complaint about it.
-pub(super) fn scoped<T>(
-    device: &wgpu::Device,
-    work: impl FnOnce() -> T,
-) -> (T, impl Future<Output = Option<wgpu::Error>> + use<T>) {
-    use wgpu::ErrorFilter::*;
-    let [internal, validation, memory] = [Internal, Validation, OutOfMemory].map(|filter| device.push_error_scope(filter));
-    let result = work();
-    let complaints = [memory, validation, internal].map(wgpu::ErrorScopeGuard::pop);
-    let first = async {
-        let [memory, validation, internal] = complaints;
-        memory.await.or(validation.await).or(internal.await)
-    };
-    (result, first)
+/// Catches wgpu's complaints from its start to its end.
+pub(super) struct Scope([wgpu::ErrorScopeGuard; 3]);
+
+impl Scope {
+    pub fn start(device: &wgpu::Device) -> Self {
+        use wgpu::ErrorFilter::*;
+        let [internal, validation, memory] =
+            [Internal, Validation, OutOfMemory].map(|filter| device.push_error_scope(filter));
+        // They must end in this order, also if this is dropped.
+        Self([memory, validation, internal])
+    }
+
+    /// The wait for the first complaint.
+    pub fn end(self) -> impl Future<Output = Option<wgpu::Error>> {
+        let [memory, validation, internal] = self.0.map(wgpu::ErrorScopeGuard::pop);
+        async { memory.await.or(validation.await).or(internal.await) }
+    }
 }
 
 /// A browser's error cannot cross threads, so there only its text is kept.
@@ -68,7 +71,10 @@ impl Verdicts {
         }
 
         let mut unheard = Unheard(self, Some(verdict));
-        let outcome = std::future::poll_fn(|context| unheard.1.as_mut().expect("it is taken below").poll(context)).await;
+        let outcome = std::future::poll_fn(|context| {
+            unheard.1.as_mut().expect("it is taken below").poll(context)
+        })
+        .await;
         unheard.1 = None;
         outcome
     }

@@ -1,7 +1,7 @@
 //! An app's whole life in a browser: boot, draw, profile, lose the device, recover and draw again.
 
 use serde_json::{Value, json};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 use typeshade::host::*;
 use typeshade::{Error, prelude::*};
 use wasm_bindgen::prelude::*;
@@ -77,28 +77,41 @@ pub async fn kernels() -> String {
 #[wasm_bindgen]
 pub async fn shared(canvas: Canvas) -> String {
     let found = async {
-        crate::a_b_a(&Runner::on_gl(GlDevice::boot(&Request::new(), &canvas).await?)).await
+        crate::a_b_a(&{
+            let gpu = GlDevice::boot(&Request::new(), &canvas).await?;
+            // The page works in the context too.
+            gpu.gl().map(|gl| gl.with(|_| ())).transpose()?;
+            gpu.runner()?
+        })
+        .await
     };
     format!("{:?}", found.await)
 }
 
-/// What a job says on a canvas's context: once booted, and once adopted.
+/// The picture of a draw on a canvas's context: once booted, and once adopted.
 #[wasm_bindgen]
-pub async fn jobs(canvas: Canvas) -> Result<String, JsError> {
+pub async fn pictures(canvas: Canvas) -> Result<String, JsError> {
     let own = GlDevice::boot(&Request::new(), &canvas).await?;
     let raw = canvas.get_context("webgl2").ok().flatten().unwrap_throw();
-    let adopted = GlDevice::adopt(raw.unchecked_into(), own.glow().clone(), &Request::new())?;
+    let adopted = GlDevice::adopt(
+        raw.unchecked_into(),
+        own.gl().unwrap_throw().glow().clone(),
+        &Request::new(),
+    )?;
     let module = module! { entries: [corner, white] }?;
-    let draw = |gpu: &GlDevice| {
-        let drawn = gpu.draw(&module, "corner", &Draw::new(UVec2::ONE, 0), &Inputs::new());
-        drawn.map_or_else(|error| error.diagnostics()[0].code.to_string(), |_| "drawn".into())
-    };
-    Ok(json!([&own, &adopted].map(draw)).to_string())
+    let mut pictures = Vec::new();
+    for gpu in [own, adopted] {
+        pictures.push(
+            gpu.picture(corner::of(&module), white::of(&module), UVec2::ONE, 0..3, bind! {})
+                .await?,
+        );
+    }
+    Ok(json!(pictures).to_string())
 }
 
 #[shader(vertex)]
-fn corner() -> Vec4 {
-    Vec4::W
+fn corner(#[builtin(vertex_index)] i: u32) -> Vec4 {
+    vec4((i & 1) as f32 * 4.0 - 1.0, (i >> 1) as f32 * 4.0 - 1.0, 0.0, 1.0)
 }
 
 #[shader(fragment)]
@@ -110,11 +123,11 @@ async fn run(canvas: &Canvas, request: &Request) -> Result<Value, Error> {
     let mut gpu = boot(request, canvas).await?;
     let (record, first) = (gpu.record().clone(), frame(&gpu).await?);
     let clips = module! { entries: [clipped] }?;
-    let links = match &gpu {
-        Gpu::Wgpu(gpu) => gpu.program(&clips, "clipped", Options::default()).is_ok(),
-        Gpu::Gl(gpu) => gpu.program(&clips, "clipped", Options::default()).is_ok(),
-    };
+    let state = State::default().depth(TextureFormat::Depth16Unorm, CompareFunction::Less, true);
+    let links = gpu.depth_pipeline(clipped::of(&clips), &state).await.is_ok();
     let verified = gpu.verify(&clips).is_ok();
+    // A second loss before the recovery must not end it.
+    gpu.simulate_loss();
     gpu.simulate_loss();
     for _ in 0..500 {
         pause().await;
@@ -122,36 +135,20 @@ async fn run(canvas: &Canvas, request: &Request) -> Result<Value, Error> {
             break;
         }
     }
-    let is_stale = record.verify(&clips).is_err();
+    let is_stale = record.alive().is_err();
     Ok(
         json!({ "record": record, "frames": [first, frame(&gpu).await?], "stale": is_stale, "clips": [verified, links] }),
     )
 }
 
 async fn frame(gpu: &Gpu) -> Result<Value, Error> {
-    Ok(match gpu {
-        Gpu::Wgpu(gpu) => {
-            let (mut profiler, mapped) = (gpu.profiler(), Arc::new(OnceLock::new()));
-            let (buffer, done) = (crate::draw_on_wgpu(gpu, &mut profiler)?, mapped.clone());
-            buffer.map_async(wgpu::MapMode::Read, .., move |_| _ = done.set(()));
-            while mapped.get().is_none() {
-                pause().await;
-            }
-            let pixels =
-                buffer.get_mapped_range(..).map(|bytes| bytes.to_vec()).unwrap_or_default();
-            json!({ "pixels": pixels, "readings": readings(profiler).await })
-        }
-        Gpu::Gl(gpu) => {
-            let mut profiler = gpu.profiler();
-            let target = crate::draw_on_gl(gpu, &mut profiler)?;
-            let outcome =
-                json!({ "pixels": target.read()?.levels[0], "readings": readings(profiler).await });
-            target.present().map(|()| outcome)?
-        }
-    })
+    let mut profiler = gpu.profiler();
+    let picture = crate::draw(gpu, &mut profiler).await?;
+    let outcome = json!({ "pixels": picture.read().await?, "readings": readings(profiler).await });
+    gpu.present(&picture).map(|()| outcome)
 }
 
-async fn readings(mut profiler: Profiler<impl Timer>) -> Vec<Reading> {
+async fn readings(mut profiler: Profiler) -> Vec<Reading> {
     let mut all = Vec::new();
     while profiler.is_waiting() {
         pause().await;

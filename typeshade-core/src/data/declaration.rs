@@ -77,7 +77,14 @@ pub struct Field {
 impl Field {
     /// A field with no attributes.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, visibility: Visibility::Public, io: None, align: None, size: None, format: None }
+        Self {
+            name,
+            visibility: Visibility::Public,
+            io: None,
+            align: None,
+            size: None,
+            format: None,
+        }
     }
 }
 

@@ -24,7 +24,8 @@ mod types;
 mod vertex;
 
 pub use self::{
-    arena::*, entry::*, function::*, global::*, inst::*, intrinsic::*, texture::*, ty::*, types::*, vertex::*,
+    arena::*, entry::*, function::*, global::*, inst::*, intrinsic::*, texture::*, ty::*, types::*,
+    vertex::*,
 };
 use crate::{Enable, Location};
 use std::sync::Arc;

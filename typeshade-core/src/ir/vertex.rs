@@ -41,7 +41,9 @@ impl Component {
     /// Whether a shader can read it as this type.
     pub fn gives(self, scalar: Scalar) -> bool {
         match self {
-            Self::Uint8 | Self::Uint16 | Self::Uint32 => matches!(scalar, Scalar::U32 | Scalar::Bool),
+            Self::Uint8 | Self::Uint16 | Self::Uint32 => {
+                matches!(scalar, Scalar::U32 | Scalar::Bool)
+            }
             Self::Sint8 | Self::Sint16 | Self::Sint32 => scalar == Scalar::I32,
             _ => scalar.is_float(),
         }

@@ -9,7 +9,9 @@ use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, Expr, FnArg, Ident, ItemFn, Pat, PatType, Result, ReturnType, Signature};
+use syn::{
+    Attribute, Error, Expr, FnArg, Ident, ItemFn, Pat, PatType, Result, ReturnType, Signature,
+};
 
 const OTHER_SOURCES: [&str; 3] = ["group", "workgroup", "overridable"];
 const ROLES: [&str; 5] = ["instance", "builtin", "location", "interpolate", "invariant"];

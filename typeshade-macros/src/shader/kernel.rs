@@ -95,7 +95,8 @@ impl Launch {
     /// `binder` puts off the bounds until a call, if it is `for<..>`.
     fn new(signature: &Signature, given: &[Parameter], binder: TokenStream) -> Self {
         let (runner, generics) = (quote!(::typeshade::runner), with_parallels(&signature.generics));
-        let mut launch = Self { generics, declared: Vec::new(), held: Vec::new(), plain: Vec::new() };
+        let mut launch =
+            Self { generics, declared: Vec::new(), held: Vec::new(), plain: Vec::new() };
         for parameter @ Parameter { name, ty, kind, .. } in given {
             if let Kind::Slice(element) | Kind::Value(element) = kind {
                 launch
@@ -293,7 +294,8 @@ pub fn of_entry(signature: &Signature) -> Option<TokenStream> {
     }
     let give = give(&given);
     let overrides = given.iter().filter(|parameter| matches!(parameter.kind, Kind::Override));
-    let overrides = overrides.map(|Parameter { name, text, .. }| quote!((#text.into(), #name.into())));
+    let overrides =
+        overrides.map(|Parameter { name, text, .. }| quote!((#text.into(), #name.into())));
     let (name, generics) = (&signature.ident, turbofish(&signature.generics));
     // An entry that nothing launches may take types that no launch could.
     let launch = Launch::new(signature, &given, quote!(for<'__later>));

@@ -17,7 +17,8 @@ pub fn expand(function: &Signature, stage: &Ident) -> TokenStream {
     let mut wants = Wants::default();
     let mut varyings = Vec::new();
     for parameter @ PatType { ty, attrs, .. } in parameters(function) {
-        let is_from_any = |sources: &[&str]| sources.iter().any(|source| is_from(parameter, source));
+        let is_from_any =
+            |sources: &[&str]| sources.iter().any(|source| is_from(parameter, source));
         let if_concrete = |wanted: TokenStream| is_concrete(ty).then_some(wanted);
         if let Some(attribute) = resource::kind(attrs) {
             wants.add(&name_of(parameter), if_concrete(wanted(attribute, ty)));

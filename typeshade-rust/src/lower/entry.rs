@@ -116,9 +116,15 @@ impl Lowerer<'_> {
         }
     }
 
-    fn resource(&mut self, resource: Resource, slots: &mut Slots, resources: &mut Vec<Handle<Global>>) -> Val {
+    fn resource(
+        &mut self,
+        resource: Resource,
+        slots: &mut Slots,
+        resources: &mut Vec<Handle<Global>>,
+    ) -> Val {
         let ty = self.b.type_with(resource.ty);
-        let global = self.b.add_resource(resource.name, ty, resource.space, slots.slot_of(&resource, ty));
+        let global =
+            self.b.add_resource(resource.name, ty, resource.space, slots.slot_of(&resource, ty));
         resources.push(global);
         let id = self.b.global(global);
         if resource.space == Space::Handle {

@@ -35,7 +35,10 @@ impl VertexInputs {
         let ty = b.type_with(parameter.ty);
         let is_from_a_buffer = self.is_vertex_entry && io.and_then(Io::built_in).is_none();
         if per_instance && !is_from_a_buffer {
-            b.report(problem!(BadInterface, "`{name}` is no vertex attribute, so has no instances"));
+            b.report(problem!(
+                BadInterface,
+                "`{name}` is no vertex attribute, so has no instances"
+            ));
         }
         if !is_from_a_buffer {
             return input(b, name, ty, io);

@@ -52,7 +52,8 @@ impl Slots {
             return Slot { group, binding };
         }
         let key = (resource.name, ty, resource.space);
-        let known = self.resources.iter().find(|(known, slot)| *known == key && slot.group == group);
+        let known =
+            self.resources.iter().find(|(known, slot)| *known == key && slot.group == group);
         if let Some(&(_, slot)) = known {
             return slot;
         }

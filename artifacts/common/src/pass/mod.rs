@@ -130,7 +130,11 @@ impl Compiler {
         overrides: &Overrides,
     ) -> Result<Pass, Error> {
         let overrides = if variant == Variant::Search { &[] } else { overrides };
-        self.pass(draft(variant, |is_checked| Draft::of_entry(module, is_checked)), target, overrides)
+        self.pass(
+            draft(variant, |is_checked| Draft::of_entry(module, is_checked)),
+            target,
+            overrides,
+        )
     }
 
     fn pass(self, draft: Draft, target: Target, overrides: &Overrides) -> Result<Pass, Error> {
@@ -174,7 +178,8 @@ fn slot(binding: u32) -> Slot {
 
 fn add_arguments(b: &mut Builder, mut own: Vec<Member>, is_checked: bool) -> Handle<Global> {
     own.extend(is_checked.then(|| Member::new(self::own(faults::CANARY), Type::U32)));
-    let members = [SIZE, ORIGIN].map(|name| Member::new(self::own(name), PAIR)).into_iter().chain(own);
+    let members =
+        [SIZE, ORIGIN].map(|name| Member::new(self::own(name), PAIR)).into_iter().chain(own);
     let ty = b.structure("Arguments", members.collect());
     b.add_resource(self::own(ARGUMENTS), ty, Space::Uniform, slot(0))
 }

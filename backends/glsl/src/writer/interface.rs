@@ -181,7 +181,9 @@ impl<'a> Interface<'a> {
         w.text(if is_linear(side, port) { " * gl_FragCoord.w" } else { "" });
         match (&self.host, port.built_in()) {
             (Some(host), Some(BuiltIn::VertexIndex)) => w.text(" + ").text(&host.first).text(".x"),
-            (Some(host), Some(BuiltIn::InstanceIndex)) => w.text(" + ").text(&host.first).text(".y"),
+            (Some(host), Some(BuiltIn::InstanceIndex)) => {
+                w.text(" + ").text(&host.first).text(".y")
+            }
             _ => w,
         };
     }

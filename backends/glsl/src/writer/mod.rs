@@ -6,17 +6,17 @@ mod keywords;
 mod syntax;
 
 use crate::passes::{self, Raised, is_lone_vertex};
-use crate::stage::HostNames;
 use crate::plan::*;
-use crate::{audit, GlslEs300, GlslProgram, Precision};
+use crate::stage::HostNames;
+use crate::{GlslEs300, GlslProgram, Precision, audit};
 use interface::Interface;
 use std::collections::BTreeMap;
 pub(crate) use syntax::lanes_name;
 use syntax::{Spelling, Writer};
 use typeshade_core::analysis::Reach;
 use typeshade_core::ir::*;
-use typeshade_core::write::Names;
 use typeshade_core::reflect::override_values;
+use typeshade_core::write::Names;
 use typeshade_core::{Backend, Error, Module, Pipeline};
 
 /// What every program of a module is printed from.
@@ -103,8 +103,10 @@ impl<'a> Source<'a> {
             .map(|&global| (global, names.scope.claim(&[&names[global], "_block"].concat().into())))
             .collect();
         let declared = stages.map(|at| Some(&self.raised.interfaces[at?]));
-        let mut interface = Interface::new(program, declared, self.sharing.fragment, &mut names.scope);
-        interface.host = (self.reader == Reader::OwnHost).then(|| HostNames::claim(&mut names.scope));
+        let mut interface =
+            Interface::new(program, declared, self.sharing.fragment, &mut names.scope);
+        interface.host =
+            (self.reader == Reader::OwnHost).then(|| HostNames::claim(&mut names.scope));
         if self.options.minify {
             // Two stages link only if they spell a uniform alike.
             let is_open = self.sharing.vertex || self.sharing.fragment || vertex.is_none();

@@ -36,8 +36,12 @@ impl ExtensionCall {
             Self::ClipControl(modes) => (Self::CLIP_CONTROL, "clipControlEXT", modes.into()),
             Self::Blend(index, true) => indexed("enableiOES", glow::BLEND, &[index]),
             Self::Blend(index, false) => indexed("disableiOES", glow::BLEND, &[index]),
-            Self::BlendEquation(index, modes) => indexed("blendEquationSeparateiOES", index, &modes),
-            Self::BlendFunction(index, factors) => indexed("blendFuncSeparateiOES", index, &factors),
+            Self::BlendEquation(index, modes) => {
+                indexed("blendEquationSeparateiOES", index, &modes)
+            }
+            Self::BlendFunction(index, factors) => {
+                indexed("blendFuncSeparateiOES", index, &factors)
+            }
             Self::ColorMask(index, mask) => indexed("colorMaskiOES", index, &mask.map(u32::from)),
         }
     }

@@ -87,16 +87,24 @@ fn displays(egl: &'static Egl) -> impl Iterator<Item = egl::Display> {
 
 /// The display that a window is on, and the window as EGL names it.
 fn display_of(egl: &Egl, window: &Window) -> Result<(egl::Display, egl::NativeWindowType), Error> {
-    let handles = window.display_handle().and_then(|display| Ok((display.as_raw(), window.window_handle()?.as_raw())));
+    let handles = window
+        .display_handle()
+        .and_then(|display| Ok((display.as_raw(), window.window_handle()?.as_raw())));
     let default = || unsafe { egl.get_display(egl::DEFAULT_DISPLAY) };
     let found = match handles.map_err(no_device)? {
         (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(window)) => {
-            let connection = display.display.map_or(egl::DEFAULT_DISPLAY, |connection| connection.as_ptr());
-            let display = unsafe { egl.get_platform_display(PLATFORM_X11, connection, &[egl::ATTRIB_NONE]) };
+            let connection =
+                display.display.map_or(egl::DEFAULT_DISPLAY, |connection| connection.as_ptr());
+            let display =
+                unsafe { egl.get_platform_display(PLATFORM_X11, connection, &[egl::ATTRIB_NONE]) };
             display.ok().zip(Some(window.window as egl::NativeWindowType))
         }
-        (_, RawWindowHandle::AndroidNdk(window)) => default().zip(Some(window.a_native_window.as_ptr())),
-        (_, RawWindowHandle::Win32(window)) => default().zip(Some(window.hwnd.get() as egl::NativeWindowType)),
+        (_, RawWindowHandle::AndroidNdk(window)) => {
+            default().zip(Some(window.a_native_window.as_ptr()))
+        }
+        (_, RawWindowHandle::Win32(window)) => {
+            default().zip(Some(window.hwnd.get() as egl::NativeWindowType))
+        }
         _ => None,
     };
     found.ok_or_else(|| no_device("EGL can draw here only to a window of Xlib, Android or Windows"))
@@ -112,7 +120,8 @@ pub async fn open<T>(
     let egl = routes.attempt("EGL", request, async |_| LIBRARY.as_ref().map_err(no_device)).await?;
     let candidates: Box<dyn Iterator<Item = _>> = match window {
         Some(window) => {
-            let (display, native) = routes.attempt("EGL", request, async |_| display_of(egl, window)).await?;
+            let (display, native) =
+                routes.attempt("EGL", request, async |_| display_of(egl, window)).await?;
             Box::new(std::iter::once((display, Some(native))))
         }
         None => Box::new(displays(egl).map(|display| (display, None))),
@@ -120,8 +129,10 @@ pub async fn open<T>(
     for (at, (display, native)) in candidates.enumerate() {
         let open = async |refusals| {
             let own = Own::new(egl, display, native).map_err(no_device)?;
-            let _current = Current::enter(egl, display, own.surface, own.context).map_err(no_device)?;
-            let load = |name: &str| egl.get_proc_address(name).map_or(std::ptr::null(), |f| f as *const _);
+            let _current =
+                Current::enter(egl, display, own.surface, own.context).map_err(no_device)?;
+            let load =
+                |name: &str| egl.get_proc_address(name).map_or(std::ptr::null(), |f| f as *const _);
             let gl = Arc::new(unsafe { glow::Context::from_loader_function(load) });
             accept(Context { gl, own: Some(own), window: window.cloned() }, refusals)
         };
@@ -144,7 +155,12 @@ impl Context {
         accept: impl Fn(Context, Vec<Refusal>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         // An app that made the context makes another, and adopts that.
-        let Some(own) = &self.own else { return Err(record.alive().err().map_or_else(|| no_device("it is the app's"), Error::from)) };
+        let Some(own) = &self.own else {
+            return Err(record
+                .alive()
+                .err()
+                .map_or_else(|| no_device("it is the app's"), Error::from));
+        };
         // A window can have only one surface.
         own.release();
         let mut routes = Routes::default();
@@ -179,7 +195,8 @@ impl Context {
 
     /// Whether it has an extension of an [`ExtensionCall`].
     pub fn can_call(&self, extension: &str) -> bool {
-        self.gl.supported_extensions().contains(&format!("GL_{extension}")) && self.library().is_some()
+        self.gl.supported_extensions().contains(&format!("GL_{extension}"))
+            && self.library().is_some()
     }
 
     pub unsafe fn call(&self, call: ExtensionCall) {
@@ -187,16 +204,24 @@ impl Context {
         type Any = extern "system" fn();
         let (_, name, arguments) = call.parts();
         let name = format!("gl{}{}", name[..1].to_uppercase(), &name[1..]);
-        let Some(function) = self.library().and_then(|egl| egl.get_proc_address(&name)) else { return };
+        let Some(function) = self.library().and_then(|egl| egl.get_proc_address(&name)) else {
+            return;
+        };
         unsafe {
             match (call, &arguments[..]) {
                 (ExtensionCall::ColorMask(index, [r, g, b, a]), _) => {
-                    transmute::<Any, extern "system" fn(u32, bool, bool, bool, bool)>(function)(index, r, g, b, a);
+                    transmute::<Any, extern "system" fn(u32, bool, bool, bool, bool)>(function)(
+                        index, r, g, b, a,
+                    );
                 }
                 (_, &[a, b]) => transmute::<Any, extern "system" fn(u32, u32)>(function)(a, b),
-                (_, &[a, b, c]) => transmute::<Any, extern "system" fn(u32, u32, u32)>(function)(a, b, c),
+                (_, &[a, b, c]) => {
+                    transmute::<Any, extern "system" fn(u32, u32, u32)>(function)(a, b, c)
+                }
                 (_, &[a, b, c, d, e]) => {
-                    transmute::<Any, extern "system" fn(u32, u32, u32, u32, u32)>(function)(a, b, c, d, e);
+                    transmute::<Any, extern "system" fn(u32, u32, u32, u32, u32)>(function)(
+                        a, b, c, d, e,
+                    );
                 }
                 _ => unreachable!("no call has so many arguments"),
             }
@@ -242,7 +267,9 @@ impl Context {
                 Point::Framebuffer(target) => {
                     gl.bind_framebuffer(target, name.map(glow::NativeFramebuffer))
                 }
-                Point::Renderbuffer => gl.bind_renderbuffer(glow::RENDERBUFFER, name.map(glow::NativeRenderbuffer)),
+                Point::Renderbuffer => {
+                    gl.bind_renderbuffer(glow::RENDERBUFFER, name.map(glow::NativeRenderbuffer))
+                }
                 Point::Buffer(target) => gl.bind_buffer(target, buffer),
                 Point::Block(index, [_, 0]) => {
                     gl.bind_buffer_base(glow::UNIFORM_BUFFER, index, buffer)
@@ -262,7 +289,11 @@ impl Context {
 }
 
 impl Own {
-    fn new(egl: &'static Egl, display: egl::Display, window: Option<egl::NativeWindowType>) -> Result<Self, egl::Error> {
+    fn new(
+        egl: &'static Egl,
+        display: egl::Display,
+        window: Option<egl::NativeWindowType>,
+    ) -> Result<Self, egl::Error> {
         egl.initialize(display)?;
         egl.bind_api(egl::OPENGL_ES_API)?;
         let wanted = [
@@ -286,7 +317,11 @@ impl Own {
         let context = create(&REPORT_RESETS).or_else(|_| create(&[]))?;
         let surface = match window {
             Some(window) => unsafe { egl.create_window_surface(display, config, window, None) },
-            None => egl.create_pbuffer_surface(display, config, &[egl::WIDTH, 1, egl::HEIGHT, 1, egl::NONE]),
+            None => egl.create_pbuffer_surface(
+                display,
+                config,
+                &[egl::WIDTH, 1, egl::HEIGHT, 1, egl::NONE],
+            ),
         };
         let surface = surface.inspect_err(|_| _ = egl.destroy_context(display, context))?;
         Ok(Self { egl, display, surface, context, is_released: false.into() })

@@ -54,7 +54,8 @@ impl Context {
 
     /// Whether it has an extension of an [`ExtensionCall`].
     pub fn can_call(&self, extension: &str) -> bool {
-        self.gl.supported_extensions().contains(extension) && matches!(self.raw.get_extension(extension), Ok(Some(_)))
+        self.gl.supported_extensions().contains(extension)
+            && matches!(self.raw.get_extension(extension), Ok(Some(_)))
     }
 
     pub unsafe fn call(&self, call: ExtensionCall) {
@@ -69,7 +70,9 @@ impl Context {
     /// Gives the canvas the size of a picture. An offscreen canvas has the same two properties.
     pub fn resize(&self, size: UVec2) -> Result<(), Error> {
         let canvas = self.raw.canvas().map(JsCast::unchecked_into::<HtmlCanvasElement>);
-        if let Some(canvas) = canvas.filter(|canvas| size != UVec2::new(canvas.width(), canvas.height())) {
+        if let Some(canvas) =
+            canvas.filter(|canvas| size != UVec2::new(canvas.width(), canvas.height()))
+        {
             canvas.set_width(size.x);
             canvas.set_height(size.y);
         }
@@ -151,8 +154,10 @@ pub async fn open<T>(
     accept: impl Fn(Context, Vec<Refusal>) -> Result<T, Error>,
 ) -> Option<T> {
     let open = async |refusals| {
-        let scratch = web_sys::window().and_then(|window| window.document()?.create_element("canvas").ok());
-        let scratch = scratch.ok_or_else(|| no_device("there is no document to make a canvas in"))?;
+        let scratch =
+            web_sys::window().and_then(|window| window.document()?.create_element("canvas").ok());
+        let scratch =
+            scratch.ok_or_else(|| no_device("there is no document to make a canvas in"))?;
         let context = Context::on(scratch.unchecked_ref())?;
         let Some(canvas) = canvas else { return accept(context, refusals) };
         // A page has only a few contexts, so this one is given back at once.
@@ -182,7 +187,11 @@ impl Context {
 
     // `Arc`, though there are no threads here, as that is how apps hold a glow context.
     #[allow(clippy::arc_with_non_send_sync)]
-    fn wrap(raw: WebGl2RenderingContext, gl: Option<Arc<glow::Context>>, is_ours: bool) -> Result<Self, Error> {
+    fn wrap(
+        raw: WebGl2RenderingContext,
+        gl: Option<Arc<glow::Context>>,
+        is_ours: bool,
+    ) -> Result<Self, Error> {
         if raw.is_context_lost() {
             return Err(no_device("the browser has not restored the WebGL2 context yet"));
         }
@@ -196,7 +205,9 @@ impl Context {
         _: &Record,
         accept: impl Fn(Context, Vec<Refusal>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        if let Some(restorer) = self.restorer.borrow().as_ref().filter(|_| self.raw.is_context_lost()) {
+        if let Some(restorer) =
+            self.restorer.borrow().as_ref().filter(|_| self.raw.is_context_lost())
+        {
             restorer.restore_context();
         }
         accept(Self::wrap(self.raw.clone(), None, self.is_ours)?, Vec::new())

@@ -13,7 +13,9 @@ use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
 use typeshade_artifact::needs::Language;
-use typeshade_artifact::{Artifact, Binding, Code, Form, Glsl, Interface, Needs, Port, TextureUnit};
+use typeshade_artifact::{
+    Artifact, Binding, Code, Form, Glsl, Interface, Needs, Port, TextureUnit,
+};
 use typeshade_core::glam::{UVec4, Vec4};
 use typeshade_core::ir::{Dimension, Interpolation, Slot, Stage, Texture, TextureClass};
 use typeshade_core::reflect::{Layout, Resource};
@@ -41,9 +43,14 @@ impl Gpu {
             return Ok(known.clone());
         }
         let new = match which {
-            BuiltIn::Resample(how, dimension, format) => self.covering(resample(self, how, dimension)?, format),
+            BuiltIn::Resample(how, dimension, format) => {
+                self.covering(resample(self, how, dimension)?, format)
+            }
             BuiltIn::LongLoop => {
-                let code = code(self, wgsl::long_loop, || Glsl { body: glsl::long_loop(), ..Glsl::default() });
+                let code = code(self, wgsl::long_loop, || Glsl {
+                    body: glsl::long_loop(),
+                    ..Glsl::default()
+                });
                 self.covering(fragment("a long loop", code, Scalar::U32), TextureFormat::Rgba32Uint)
             }
             BuiltIn::ClampCount => Program::compute(self, clamp_count(self)?),
@@ -53,16 +60,32 @@ impl Gpu {
     }
 
     /// A pipeline that runs a fragment stage on every pixel, when three vertices are drawn.
-    pub(crate) fn covering(&self, fragment: Artifact, target: TextureFormat) -> Result<Rc<Program>, Error> {
-        let code = code(self, || wgsl::COVER.into(), || Glsl { body: glsl::COVER.into(), ..Glsl::default() });
-        Program::render(self, vec![artifact("cover", Stage::Vertex, code), fragment], &State::new(target))
+    pub(crate) fn covering(
+        &self,
+        fragment: Artifact,
+        target: TextureFormat,
+    ) -> Result<Rc<Program>, Error> {
+        let code = code(
+            self,
+            || wgsl::COVER.into(),
+            || Glsl { body: glsl::COVER.into(), ..Glsl::default() },
+        );
+        Program::render(
+            self,
+            vec![artifact("cover", Stage::Vertex, code), fragment],
+            &State::new(target),
+        )
     }
 }
 
 fn code(gpu: &Gpu, wgsl: impl FnOnce() -> String, glsl: impl FnOnce() -> Glsl) -> Code {
     match gpu.record().language() {
-        Language::Wgsl if cfg!(feature = "wgpu") => Code::Wgsl { text: wgsl(), entry_point: "main".into() },
-        Language::Glsl if cfg!(feature = "gl") => Code::Glsl(Glsl { head: glsl::HEAD.into(), ..glsl() }),
+        Language::Wgsl if cfg!(feature = "wgpu") => {
+            Code::Wgsl { text: wgsl(), entry_point: "main".into() }
+        }
+        Language::Glsl if cfg!(feature = "gl") => {
+            Code::Glsl(Glsl { head: glsl::HEAD.into(), ..glsl() })
+        }
         _ => unreachable!("each device turns its feature on"),
     }
 }
@@ -77,7 +100,10 @@ fn artifact(name: &str, stage: Stage, code: Code) -> Artifact {
         bindings: Vec::new(),
         samplings: Vec::new(),
         constants: Vec::new(),
-        interface: Interface { workgroup: [(1, None), (1, None), (1, None)], ..Interface::default() },
+        interface: Interface {
+            workgroup: [(1, None), (1, None), (1, None)],
+            ..Interface::default()
+        },
     }
 }
 
@@ -113,7 +139,8 @@ fn resample(gpu: &Gpu, how: Resample, dimension: Dimension) -> Result<Artifact, 
         ..Glsl::default()
     };
     let scalar = if how == Resample::Bits { Scalar::U32 } else { Scalar::F32 };
-    let mut artifact = fragment("a resampling", code(gpu, || wgsl::resample(how, dimension), as_glsl), scalar);
+    let mut artifact =
+        fragment("a resampling", code(gpu, || wgsl::resample(how, dimension), as_glsl), scalar);
     let texture = Texture { dimension, class: TextureClass::Sampled(Scalar::F32) };
     artifact.bindings = bindings([
         ("job", Resource::Uniform { min_size: 32, layout: Layout::of_type::<[Vec4; 2]>()? }),
@@ -129,7 +156,10 @@ fn clamp_count(gpu: &Gpu) -> Result<Artifact, Error> {
     let words = Layout::of_type::<[UVec4; 2]>()?;
     artifact.bindings = bindings([
         ("job", Resource::Uniform { min_size: 32, layout: words.clone() }),
-        ("count", Resource::Storage { writable: false, min_size: 4, layout: Layout::of_type::<u32>()? }),
+        (
+            "count",
+            Resource::Storage { writable: false, min_size: 4, layout: Layout::of_type::<u32>()? },
+        ),
         ("arguments", Resource::Storage { writable: true, min_size: 32, layout: words }),
     ]);
     Ok(artifact)

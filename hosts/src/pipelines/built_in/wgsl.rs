@@ -65,7 +65,9 @@ pub fn resample(how: Resample, dimension: Dimension) -> String {
         Dimension::D2Array => ("", "textureLoad(source, at.xy, at.z, 0)"),
         Dimension::D3 => ("", "textureLoad(source, at, 0)"),
         Dimension::Cube => (DIRECTION, "textureSampleLevel(source, nearest, direction, 0)"),
-        Dimension::CubeArray => (DIRECTION, "textureSampleLevel(source, nearest, direction, at.z / 6, 0)"),
+        Dimension::CubeArray => {
+            (DIRECTION, "textureSampleLevel(source, nearest, direction, at.z / 6, 0)")
+        }
     };
     let (result, body) = match how {
         Resample::Shrink => ("vec4f", SHRINK),
