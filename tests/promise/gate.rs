@@ -1,13 +1,13 @@
 //! One gate, one answer.
 
 use crate::programs::{Batch, Mutation, batches};
-use crate::rig::{WGPU, valid_glsl, valid_wgsl};
+use typeshade::host::{Entry, Gpu, State, TextureFormat};
+use crate::rig::{on_gl, on_wgpu, valid_glsl, valid_wgsl};
 use crate::{Choices, check, choices};
 use pollster::block_on;
 use std::cell::Cell;
 use typeshade::Error;
 use typeshade::build::Builder;
-use typeshade::host::{GlDevice, Host, Options};
 use typeshade::import::Source;
 use typeshade::prelude::*;
 use typeshade::runner::Portable;
@@ -86,7 +86,7 @@ fn random_module(choices: &mut Choices) -> Module {
 }
 
 /// The codes that the four askers agree on.
-fn one_answer<B: Backend>(backend: &B, device: &impl Host, module: &Module) -> Vec<Code> {
+fn one_answer<B: Backend>(backend: &B, device: &Gpu, module: &Module) -> Vec<Code> {
     let codes = |result: Result<(), Error>| {
         result.err().map_or(Vec::new(), |error| error.codes().collect())
     };
@@ -102,21 +102,24 @@ fn one_answer<B: Backend>(backend: &B, device: &impl Host, module: &Module) -> V
     verdict
 }
 
+fn make_pipeline(gpu: &Gpu, module: &Module) {
+    let state = State::new(TextureFormat::Rgba8Unorm);
+    block_on(gpu.pipeline(Entry::new(module, "vs"), Entry::new(module, "fs"), &state)).unwrap();
+}
+
 #[test]
 fn emit_diagnose_host_features_and_verify_agree() {
-    let (gl, passed) = (GlDevice::open().unwrap(), [Cell::new(0), Cell::new(0)]);
+    let (gl, passed) = (on_gl(), [Cell::new(0), Cell::new(0)]);
     check(300, choices(16..20), |choices| {
         let module = random_module(&mut Choices::new(choices));
-        if one_answer(&Wgsl { naga: true, ..Wgsl::default() }, &*WGPU, &module).is_empty() {
+        if one_answer(&Wgsl { naga: true, ..Wgsl::default() }, &on_wgpu(), &module).is_empty() {
             valid_wgsl(&module);
-            typeshade::host::Checked::new(WGPU.clone(), "a program")
-                .make(|| WGPU.program(&module, "fs", Options::default()))
-                .unwrap();
+            make_pipeline(&on_wgpu(), &module);
             passed[0].update(|count| count + 1);
         }
         if one_answer(&GlslEs300 { native: true, ..GlslEs300::default() }, &gl, &module).is_empty()
         {
-            gl.program(&module, "fs", Options::default()).unwrap();
+            make_pipeline(&gl, &module);
             passed[1].update(|count| count + 1);
             // No browser here has both.
             if ![Capability::DualSourceBlending, Capability::ClipDistances]
@@ -156,7 +159,7 @@ fn a_portable_kernel_gives_the_same_on_every_route() {
 fn a_kernel_mutated_out_of_the_tier_is_sd0111_everywhere() {
     use Mutation::*;
     let (gl, mutations) = (
-        GlDevice::open().unwrap(),
+        on_gl(),
         [
             ReadsY,
             Scatters,
@@ -175,7 +178,7 @@ fn a_kernel_mutated_out_of_the_tier_is_sd0111_everywhere() {
         |((seed, programs), mutation)| {
             let module = Batch::new(seed, &programs[..1], mutation).module;
             let answers = [
-                one_answer(&Wgsl::default(), &*WGPU, &module),
+                one_answer(&Wgsl::default(), &on_wgpu(), &module),
                 one_answer(&GlslEs300::default(), &gl, &module),
             ];
             assert!(

@@ -3,7 +3,7 @@
 use crate::rig::{both_texts, kernel_in_browsers};
 use pollster::block_on;
 use random_rust::{GROUPS, Group};
-use typeshade::host::Inputs;
+use crate::rig::{Inputs};
 use typeshade::prelude::*;
 
 #[test]

@@ -7,7 +7,7 @@ use baked::shaders::{Last, scaled, texels};
 use baked::*;
 use pollster::block_on;
 use typeshade::bake::{Bakery, Options};
-use typeshade::host::{GlDevice, Host, Inputs, Request, boot};
+use typeshade::host::{CompareFunction, Entry, Request, State, boot};
 use typeshade::prelude::*;
 use typeshade::runner::{Max, Portable, Sum, reduction};
 use typeshade::{Baked, Error};
@@ -153,16 +153,15 @@ fn overrides_are_set_at_run_time_over_those_that_were_baked() {
 fn a_host_boots_for_verifies_and_chooses_baked_modules() {
     let gpu = block_on(boot(&Request::new().need("sum", &REDUCE).wish_for(&PBR))).unwrap();
     assert_eq!(gpu.choose([&REDUCE, &TERRAIN]).unwrap().index, 0);
-    let gl = GlDevice::open().unwrap();
+    let gl = on_gl();
     assert_eq!(gl.choose([&REDUCE, &TERRAIN]).unwrap().index, 1);
     let [baked, live] =
         [gl.verify(&REDUCE), gl.verify(&shaders::reduce::module().unwrap())].map(codes);
     assert_eq!(baked, live);
-    assert_eq!(
-        gl.program(&PBR, "depth_only", Default::default()).unwrap().reflection.entries.len(),
-        1
-    );
-    assert_eq!(codes(gl.program(&PBR, "none", Default::default())), [Code::BadEntry]);
+    let state = State::default().depth(Format::Depth16Unorm, CompareFunction::Less, true);
+    let depth_only = |name| block_on(gl.depth_pipeline(Entry::new(&PBR, name), &state));
+    depth_only("depth_only").unwrap();
+    assert_eq!(codes(depth_only("none")), [Code::BadEntry]);
 }
 
 #[test]

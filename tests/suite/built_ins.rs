@@ -2,7 +2,6 @@
 
 use crate::rig::*;
 use typeshade::build::Builder;
-use typeshade::host::Inputs;
 use typeshade::ir::*;
 use typeshade::prelude::{Capability, GlslEs300, Module};
 

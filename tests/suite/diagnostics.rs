@@ -190,7 +190,6 @@ fn a_module_needs_an_entry() {
 
 #[test]
 fn a_default_that_webgpu_refuses_is_no_value() {
-    use typeshade::host::Inputs;
     let defaults: [fn(Expr<u32>) -> Expr<u32>; 4] =
         [|n| 7 / (40 - n), |n| n >> n, |n| n << (n - 10), |n| n.clamp(n, 20)];
     for default in defaults {

@@ -3,7 +3,6 @@
 use crate::rig::*;
 use crate::shaders::{graph, markers, style_sheet};
 use typeshade::builder::*;
-use typeshade::host::{Draw, Inputs};
 use typeshade::prelude::*;
 use typeshade::reflect::Resource;
 

@@ -4,14 +4,13 @@ use crate::rig::*;
 use std::sync::atomic::{AtomicI32, AtomicU32};
 use typeshade::builder::*;
 use typeshade::data::{Storage, access, format};
-use typeshade::host::{Blend, Draw, Format, Inputs, Job, TextureData};
 use typeshade::prelude::*;
 
 /// Checks the WGSL, runs one workgroup of `cs` on wgpu, and returns the buffer `out`.
 fn dispatch<T: GpuType>(m: ModuleBuilder, inputs: Inputs) -> Vec<T> {
     let module = m.finish().unwrap();
     valid_wgsl(&module);
-    typeshade::decode_slice(&WGPU.dispatch(&module, "cs", UVec3::ONE, &inputs).unwrap()["out"])
+    typeshade::decode_slice(&on_wgpu().run_compute(&module, "cs", UVec3::ONE, &inputs).unwrap()["out"])
         .unwrap()
 }
 
@@ -25,9 +24,9 @@ fn check_halves(given: [f32; 2], expected: [f32; 2], f: impl FnOnce(Expr<HVec2>)
     let module = m.finish().unwrap();
     let inputs = Inputs::new().slice("out", &[given]);
     let bytes = typeshade::encode_slice(&[expected]).unwrap();
-    assert_eq!(WGPU.dispatch(&module, "cs", UVec3::ONE, &inputs).unwrap()["out"], bytes);
+    assert_eq!(on_wgpu().run_compute(&module, "cs", UVec3::ONE, &inputs).unwrap()["out"], bytes);
     assert_eq!(
-        dispatch_in_browsers(&module, &Job::dispatch(&module, "cs", &inputs).unwrap(), 1),
+        dispatch_in_browsers(&Job::new(&module, "cs", &inputs), 1),
         [("Firefox's WebGPU".into(), typeshade::decode_slice(&bytes).unwrap())]
     );
 }
@@ -139,8 +138,8 @@ fn atomics_barriers_and_workgroup_memory() {
 fn the_reduction_example_sums() {
     let inputs =
         Inputs::new().slice("values", &(1..=1000).collect::<Vec<u32>>()).value("total", &0_u32);
-    let found = WGPU
-        .dispatch(&crate::shaders::reduce::module().unwrap(), "sum", uvec3(16, 1, 1), &inputs)
+    let found = on_wgpu()
+        .run_compute(&crate::shaders::reduce::module().unwrap(), "sum", uvec3(16, 1, 1), &inputs)
         .unwrap();
     assert_eq!(found["total"], 500_500_u32.to_le_bytes());
 }
@@ -210,7 +209,7 @@ fn the_second_blend_source_scales_the_target() {
 fn the_primitive_index_counts_triangles() {
     let module = crate::capabilities::needing(Capability::PrimitiveIndex);
     assert_eq!(
-        pixels(&*WGPU, &module, Draw::new(UVec2::ONE, 9), &Inputs::new()),
+        pixels(&on_wgpu(), &module, Draw::new(UVec2::ONE, 9), &Inputs::new()),
         [Vec4::splat(2.0)]
     );
 }
@@ -231,7 +230,7 @@ fn multiview_draws_each_view_into_its_layer() {
     assert_eq!(module.reflect().views, Some(3));
     let draw = Draw { format: Format::R32Uint, ..Draw::new(UVec2::ONE, 3) };
     assert_eq!(
-        draw_on_webgl2(&module, &Job::draw(&module, "fs", &draw, &inputs).unwrap(), &draw),
+        draw_on_webgl2(&Job::new(&module, "fs", &inputs), &draw),
         [100, 111, 122]
     );
 }

@@ -3,14 +3,14 @@
 use crate::rig::*;
 use crate::shaders::{markers, reduce, terrain};
 use typeshade::builder::*;
-use typeshade::host::{Device, Draw, Format, GlDevice, Host, Inputs, TextureData, WgpuDevice};
+use typeshade::host::{WgpuDevice};
 use typeshade::prelude::*;
 
 #[track_caller]
 fn assert_refused<T>(
     code: Code,
     text: &str,
-    job: impl Fn(&dyn Device) -> Result<T, typeshade::Error>,
+    job: impl Fn(&Gpu) -> Result<T, typeshade::Error>,
 ) {
     for (driver, error) in natively(|device| job(device).err().expect("it is refused")) {
         assert!(
@@ -24,7 +24,7 @@ fn assert_refused<T>(
 fn inputs_must_fit_their_bindings() {
     let module = terrain::module().unwrap();
     let run = |inputs: Inputs| {
-        move |device: &dyn Device| {
+        move |device: &Gpu| {
             device.run_kernel(&terrain::module().unwrap(), "hillshade", 1, &inputs)
         }
     };
@@ -83,8 +83,7 @@ fn too_many_elements_name_the_limit() {
 #[test]
 fn a_missing_feature_is_named_before_anything_is_compiled() {
     let module = crate::capabilities::needing(Capability::Multiview);
-    let error = GlDevice::open()
-        .unwrap()
+    let error = on_gl()
         .draw(&module, "fs", &Draw::new(UVec2::ONE, 3), &Inputs::new())
         .unwrap_err();
     assert!(
@@ -105,7 +104,7 @@ fn a_shader_that_the_driver_refuses_never_gives_an_earlier_picture() {
         });
         m.finish().unwrap()
     };
-    let draw = |device: &dyn Device, text| {
+    let draw = |device: &Gpu, text| {
         device.draw(&build(text), "fs", &Draw::new(UVec2::ONE, 3), &Inputs::new())
     };
     for (driver, [before, broken, after]) in
@@ -122,7 +121,7 @@ fn a_shader_that_the_driver_refuses_never_gives_an_earlier_picture() {
 
 #[test]
 fn closing_a_wgpu_device_leaves_a_gl_device_working() {
-    let gl = GlDevice::open().unwrap();
+    let gl = on_gl();
     drop(WgpuDevice::open().unwrap());
     assert_eq!(
         gl.run_kernel(&kernel(kernel_builder(), |index| index), "kernel", 2, &Inputs::new()),

@@ -5,7 +5,6 @@ use crate::rig::*;
 use typeshade::build::Builder;
 use typeshade::builder::*;
 use typeshade::data::Matrix;
-use typeshade::host::Inputs;
 use typeshade::ir::{self, Extent, Id, Member, Scalar, Space, Type, Types, Words};
 use typeshade::prelude::*;
 use typeshade::reflect::{Layout, Resource};
@@ -236,7 +235,7 @@ fn a_written_buffer_holds_bools_as_words() {
     valid_wgsl(&module);
     let inputs = Inputs::new().slice("items", &[Mixed::read_words(&mut || 0); 2]);
     let items: Vec<Mixed> = typeshade::decode_slice(
-        &WGPU.dispatch(&module, "toggle", UVec3::ONE, &inputs).unwrap()["items"],
+        &on_wgpu().run_compute(&module, "toggle", UVec3::ONE, &inputs).unwrap()["items"],
     )
     .unwrap();
     assert_eq!(
@@ -321,11 +320,10 @@ fn random_types_read_back_everywhere() {
 
 #[test]
 fn random_types_with_halves_read_back_on_wgpu() {
-    use typeshade::host::Device;
     for seed in seeds(24) {
         let (module, inputs, words) =
             random_case(seed, &[Scalar::F16, Scalar::F16, Scalar::F32, Scalar::U32]);
-        let found = WGPU.run_kernel(&module, "kernel", words.len() as u32, &inputs);
+        let found = on_wgpu().run_kernel(&module, "kernel", words.len() as u32, &inputs);
         assert_eq!(found, Ok(words), "{}", module.wgsl().unwrap());
     }
 }

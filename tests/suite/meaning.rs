@@ -195,7 +195,6 @@ fn frexp_and_ldexp_are_exact() {
 /// WGSL lets a driver flush these to zero, so only our own GLSL is held to the exact result.
 #[test]
 fn frexp_and_ldexp_are_exact_for_subnormals_in_glsl() {
-    use typeshade::host::{Device, GlDevice, Inputs};
     let mut m = kernel_builder();
     let cases = m.storage::<[IVec2]>("cases", (0, 0));
     let module = kernel(m, |index| {
@@ -211,7 +210,7 @@ fn frexp_and_ldexp_are_exact_for_subnormals_in_glsl() {
         ivec2(bits(f32::MAX), -276),
         ivec2(bits(1.0), MIN),
     ];
-    let found = GlDevice::open().unwrap().run_kernel(
+    let found = on_gl().run_kernel(
         &module,
         "kernel",
         10,
@@ -533,7 +532,6 @@ fn matrices_multiply_in_every_shape() {
 
 #[test]
 fn a_raw_statement_has_a_spelling_for_each_target() {
-    use typeshade::host::Draw;
     let mut m = ModuleBuilder::new();
     full_screen(&mut m);
     m.fragment("fs", || {
@@ -555,7 +553,6 @@ fn a_raw_statement_has_a_spelling_for_each_target() {
 
 #[test]
 fn a_raw_statement_that_comes_last_gets_the_value_from_before_it() {
-    use typeshade::host::Draw;
     let mut m = ModuleBuilder::new();
     full_screen(&mut m);
     let cut = m.function("cut", ["x"], |x: Expr<f32>| {

@@ -5,7 +5,6 @@ use crate::shaders;
 use serde_json::{Value, json};
 use typeshade::builder::*;
 use typeshade::glsl::Precision;
-use typeshade::host::{Draw, Format, Inputs, Job};
 use typeshade::prelude::*;
 
 const WGSL: Wgsl = Wgsl { naga: false, minify: true };
@@ -116,7 +115,7 @@ fn raw_statements_and_neighbouring_signs_keep_their_meaning() {
     webgpu(&module, &WGSL.emit(&module).unwrap(), Value::Null);
     MINIFIES.set(true);
     assert_eq!(
-        draw_on_webgl2(&module, &Job::draw(&module, "fs", &draw, &inputs).unwrap(), &draw),
+        draw_on_webgl2(&Job::new(&module, "fs", &inputs), &draw),
         [130, 151]
     );
 }

@@ -2,7 +2,6 @@
 
 use crate::rig::*;
 use typeshade::builder::*;
-use typeshade::host::{Draw, Inputs};
 use typeshade::prelude::*;
 
 const AWKWARD: &[&str] = &[

@@ -4,7 +4,6 @@ use crate::rig::*;
 use std::sync::atomic::AtomicU32;
 use typeshade::build::Builder;
 use typeshade::builder::{builtin::global_invocation_id as gid, *};
-use typeshade::host::{Device, Draw, Format, Inputs, TextureData};
 use typeshade::ir::{Extent, Stage, Type};
 use typeshade::prelude::*;
 
@@ -214,7 +213,7 @@ fn a_module_holds_several_kernels_beside_a_draw() {
     assert_eq!(glsl.fragment, glsl.program("fs").unwrap().fragment);
     let inputs = Inputs::new().slice("floats", &[1.5_f32, 2.5]).slice("words", &[uvec2(0, 10); 3]);
     // One context runs each in turn, and the first again.
-    let run = |device: &dyn Device| {
+    let run = |device: &Gpu| {
         ["round", "add", "round"]
             .map(|entry| device.run_kernel(&module, entry, 2, &inputs).unwrap())
     };
@@ -257,7 +256,7 @@ fn the_lowering_names_no_target_so_it_runs_as_wgsl_too() {
         .texture("values", TextureData::from_buffer(&bytes, supplied.data_textures[0].channels, 2))
         .value("sizes", &3_u32)
         .value("dispatch", &uvec4(3, 2, 0, 0));
-    let target = WGPU.draw(
+    let target = on_wgpu().draw(
         &lowered,
         "kernel",
         &Draw { format: Format::R32Uint, ..Draw::new(uvec2(2, 2), 3) },
@@ -302,6 +301,6 @@ fn a_lowered_kernel_pairs_with_its_own_vertex_entry() {
     let (lowered, _) = kernel(m, |index| index + 1).lowered().unwrap();
     let draw = Draw { format: Format::R32Uint, ..Draw::new(uvec2(2, 1), 3) };
     let inputs = Inputs::new().value("dispatch", &uvec4(2, 2, 0, 0));
-    let target = WGPU.draw(&lowered, "kernel", &draw, &inputs).unwrap();
+    let target = on_wgpu().draw(&lowered, "kernel", &draw, &inputs).unwrap();
     assert_eq!(typeshade::decode_slice::<u32>(&target.levels[0]).unwrap(), [1, 2]);
 }

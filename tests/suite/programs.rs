@@ -4,7 +4,6 @@
 use crate::rig::*;
 use fastrand::Rng;
 use typeshade::builder::*;
-use typeshade::host::Inputs;
 use typeshade::ir::BinaryOp;
 
 const CELLS: usize = 4;

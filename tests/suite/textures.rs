@@ -3,7 +3,6 @@
 use crate::rig::*;
 use typeshade::builder::*;
 use typeshade::glsl::TextureSource;
-use typeshade::host::{Draw, Format, Inputs, TextureData};
 use typeshade::prelude::*;
 
 /// A texture whose texel at (x, y, z) of level `l` is `texel(x + 10 y + 40 z + 100 l)`.

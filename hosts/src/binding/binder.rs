@@ -9,7 +9,7 @@ use std::any::TypeId;
 use std::rc::Rc;
 use typeshade_artifact::Form as TextForm;
 use typeshade_core::data::GpuType;
-use typeshade_core::ir::{Access, Scalar, TextureClass, Type, Types};
+use typeshade_core::ir::{Access, Scalar, TextureClass, Type, Types, VertexLayout};
 use typeshade_core::reflect::{Layout, Resource, Shape};
 use typeshade_core::{Error, problem};
 use wgpu_types::TextureFormatFeatureFlags as Flags;
@@ -184,7 +184,7 @@ impl Place<'_> {
                 slot.has_changed = true;
                 Ok(())
             }
-            Role::Resource(Resource::Storage { writable: false, .. }, _) => {
+            Role::Resource(Resource::Storage { writable: false, .. }, _) | Role::Vertices(_) => {
                 let memory = Rc::new(Memory::with(
                     &self.gpu.queue,
                     &Upload::of_bytes(bytes),
@@ -225,21 +225,26 @@ impl Place<'_> {
             .element_type
             .as_ref()
             .is_some_and(|known| Rc::ptr_eq(known, &stored.element));
-        let Role::Vertices(input) = &self.slot().role else {
+        if !matches!(self.slot().role, Role::Vertices(_)) {
             if !is_known {
                 self.check_elements(stored)?;
             }
             return self.buffer_of_any_type(stored);
-        };
-        let per_instance = input.per_instance;
+        }
         if !is_known {
-            self.lay_vertices_out(&stored.element)?;
+            self.lay_vertices_out(stored.element.vertex.as_ref().map_err(Clone::clone)?)?;
+            self.parts().0.element_type = Some(stored.element.clone());
         }
         self.take_doubts(stored)?;
-        let count = if per_instance { &mut self.table.instances } else { &mut self.table.vertices };
-        *count = (stored.len as u64).min(*count);
-        let id = stored.memory.get(Form::Linear)?;
-        self.set(Bound::Buffer { id, size: stored.memory.size }, 0);
+        self.vertices(&stored.memory, stored.len as u64)
+    }
+
+    #[inline]
+    fn vertices(&mut self, memory: &Memory, count: u64) -> Result<(), Error> {
+        let per_instance = matches!(&self.slot().role, Role::Vertices(input) if input.per_instance);
+        let least = if per_instance { &mut self.table.instances } else { &mut self.table.vertices };
+        *least = count.min(*least);
+        self.set(Bound::Buffer { id: memory.get(Form::Linear)?, size: memory.size }, 0);
         Ok(())
     }
 
@@ -270,9 +275,8 @@ impl Place<'_> {
         Ok(())
     }
 
-    fn lay_vertices_out(&mut self, element: &Rc<ElementType>) -> Result<(), Error> {
+    fn lay_vertices_out(&mut self, layout: &VertexLayout) -> Result<(), Error> {
         let Role::Vertices(input) = &self.slot().role else { return Ok(()) };
-        let layout = element.vertex.as_ref().map_err(Clone::clone)?;
         let attributes = attributes(input, layout)?;
         self.gpu.record().require("maxVertexBufferArrayStride", layout.stride.into())?;
         let slot = self.port().slot as u32;
@@ -282,11 +286,11 @@ impl Place<'_> {
             buffer.attributes = attributes;
         }
         self.table.variant_has_changed = true;
-        self.parts().0.element_type = Some(element.clone());
+        self.parts().0.element_type = None;
         Ok(())
     }
 
-    /// A uniform or storage buffer, with no look at the type of its elements.
+    /// A buffer, with no look at the type of its elements.
     pub(crate) fn buffer_of_any_type(&mut self, stored: &Stored) -> Result<(), Error> {
         self.take_doubts(stored)?;
         self.memory(&stored.memory, stored.len as u64 * stored.element.stride as u64)?;
@@ -306,6 +310,11 @@ impl Place<'_> {
             }
             Role::Resource(Resource::Storage { layout, .. }, _) => {
                 (layout, memory.size.next_multiple_of(4))
+            }
+            Role::Vertices(input) => {
+                let layout = input.layout.clone();
+                self.lay_vertices_out(&layout)?;
+                return self.vertices(memory, bytes / u64::from(layout.stride));
             }
             _ => return Err(self.mismatch("a buffer")),
         };

@@ -65,6 +65,7 @@ impl Binder<'_> {
 /// Binds bytes, or a [`Buffer`] of any type, with no look at what the entry declares.
 ///
 /// It is for a buffer that has no Rust type, such as an imported struct that ends in an array.
+/// Vertices are laid out as [`Gpu::vertices`] would lay the parameter out.
 #[derive(Clone, Copy, Debug)]
 pub struct AsBytes<T>(pub T);
 

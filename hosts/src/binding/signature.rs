@@ -93,6 +93,7 @@ gives! {
     [] kind::AnySampler => Handle<Sampler>, Handle<ComparisonSampler>;
     [T] kind::Exactly<T> => Handle<T>;
     [T: ?Sized] kind::Bytes => Uniform<T>, Storage<T>, StorageMut<T>;
+    [T] kind::Bytes => Vertices<T>;
 }
 
 /// Names a type with its lifetimes left out, as the result of a function.

@@ -86,3 +86,32 @@ impl Judge {
         self.recent_ticks.len() < EVIDENCE || !is_coarse
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The tier and the last timestamp after five frames. No driver here has a bad clock, so this
+    /// plays one back.
+    fn after_five_frames(ticks: Option<[u64; 2]>) -> (Tier, Option<u128>) {
+        let mut judge = Judge::new(Tier::Timestamps);
+        let mut readings = Vec::new();
+        for number in 0..5 {
+            let labels = vec!["a".into(), "b".into()];
+            let frame = Frame { number, tier: judge.tier, start: Instant::now(), labels };
+            let done = |ticks: [u64; 2]| Laps::Done { ticks: ticks.into(), period: 2.0, seen: Instant::now() };
+            readings.extend(judge.readings(frame, ticks.map_or(Laps::Disjoint, done)));
+        }
+        assert!(readings.iter().all(|one| one.tier == Tier::WallClock || !one.duration.is_zero()));
+        let last = readings.last().filter(|last| last.tier == Tier::Timestamps);
+        (judge.tier, last.map(|last| last.duration.as_nanos()))
+    }
+
+    #[test]
+    fn a_bad_clock_drops_the_tier() {
+        assert_eq!(after_five_frames(Some([400_001, 70_000])), (Tier::Timestamps, Some(140_000)));
+        for bad in [Some([0, 0]), Some([32_768, 98_304]), None] {
+            assert_eq!(after_five_frames(bad), (Tier::WallClock, None));
+        }
+    }
+}

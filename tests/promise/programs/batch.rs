@@ -8,7 +8,7 @@ use super::values::{Generator, ranges, scalar_word, scalars};
 use crate::Choices;
 use crate::oracle::{Machine, Range};
 use typeshade::build::Builder;
-use typeshade::host::Inputs;
+use crate::rig::{Inputs};
 use typeshade::ir::{BinaryOp::*, *};
 use typeshade::prelude::{Code, Module, UVec2};
 

@@ -13,7 +13,6 @@ use crate::rig::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use std::cell::Cell;
-use typeshade::host::{Device, Draw, Format, GlDevice, Job};
 use typeshade::import::Source;
 use typeshade::prelude::*;
 
@@ -24,7 +23,7 @@ pub fn batches() -> impl Strategy<Value = (u64, Vec<batch::Seeds>)> {
 }
 
 thread_local! {
-    static GL: GlDevice = GlDevice::open().unwrap();
+    static GL: Gpu = on_gl();
 }
 
 /// Leaves the texts of a module that fails a test in a file. After shrinking, it is the least one.
@@ -45,12 +44,12 @@ fn runs(batch: &Batch, has_browser: bool) -> Runs {
     let (Batch { module, expected, .. }, inputs) = (batch, &batch.inputs());
     let (count, draw) =
         (expected.len() as u32, &Draw { format: Format::R32Uint, ..Draw::new(batch.size(), 3) });
-    let drawn = |device: &dyn Device| {
+    let drawn = |device: &Gpu| {
         typeshade::decode_slice(&device.draw(module, "fs", draw, inputs).unwrap().levels[0])
             .unwrap()
     };
     let mut runs = vec![
-        ("WGSL on wgpu".into(), WGPU.run_kernel(module, "kernel", count, inputs).unwrap()),
+        ("WGSL on wgpu".into(), on_wgpu().run_kernel(module, "kernel", count, inputs).unwrap()),
         (
             "the lowered kernel on GL".into(),
             GL.with(|gl| gl.run_kernel(module, "kernel", count, inputs)).unwrap(),
@@ -68,19 +67,19 @@ fn runs(batch: &Batch, has_browser: bool) -> Runs {
         .iter()
         .filter_map(|(name, bytes)| Some((&reflection.binding(name)?.emitted_name, bytes)));
     let padded = |bytes: &[u8]| [bytes, &[0; 16][..bytes.len().wrapping_neg() % 16]].concat();
-    let renamed = renamed.fold(typeshade::host::Inputs::new(), |inputs, (name, bytes)| {
+    let renamed = renamed.fold(crate::rig::Inputs::new(), |inputs, (name, bytes)| {
         inputs.bytes(name, padded(bytes))
     });
     runs.push((
         "our WGSL, imported, on wgpu".into(),
-        WGPU.run_kernel(&again, "kernel", count, &renamed).unwrap(),
+        on_wgpu().run_kernel(&again, "kernel", count, &renamed).unwrap(),
     ));
 
     if has_browser {
-        let job = Job::draw(module, "fs", draw, inputs).unwrap();
+        let job = Job::new(module, "fs", inputs);
         for (what, in_browsers) in [
             ("the kernel", kernel_in_browsers(module, "kernel", count, inputs)),
-            ("the plain draw", draw_in_browsers(module, &job, draw)),
+            ("the plain draw", draw_in_browsers(&job, draw)),
         ] {
             let named = |(driver, words)| (format!("{what} on {driver}"), words);
             runs.extend(in_browsers.into_iter().map(named));

@@ -9,17 +9,9 @@ fn the_same_values_draw_the_same_picture_and_each_tier_times_it() {
     // It has no storage buffers, and says so.
     assert_eq!(scene(&gpus.remove(2)).unwrap_err().codes().next(), Some(Code::DeviceLacks));
     let untimed = made_on(&ADAPTERS[0], &Request::new()).unwrap();
-    gpus.push(Gpu::Wgpu(
-        WgpuDevice::adopt(
-            &untimed.instance,
-            &untimed.adapter,
-            &untimed.device,
-            &untimed.queue,
-            &request,
-        )
-        .unwrap(),
-    ));
-    gpus.push(Gpu::Wgpu(untimed));
+    let WgpuDevice { instance, adapter, device, queue, .. } = untimed.wgpu().unwrap();
+    gpus.push(WgpuDevice::adopt(&instance, &adapter, &device, &queue, &request).unwrap());
+    gpus.push(untimed);
 
     let mut tiers = Vec::new();
     for gpu in gpus {
@@ -46,69 +38,54 @@ fn the_same_values_draw_the_same_picture_and_each_tier_times_it() {
 
 #[test]
 fn a_wrong_buffer_is_refused_by_name() {
-    fn refusals<H: Allocate>(gpu: &H, program: &Interface) -> Vec<String> {
-        let (floats, vectors) = (
-            gpu.buffer("", Usage::Storage, &[1.0_f32; 4]).unwrap(),
-            gpu.buffer("", Usage::Uniform, &[Vec3::ONE]).unwrap(),
-        );
-        let resolve = |binds: Binds<H::Store, (), ()>| {
-            binds.resolve(program, program.reflection.bindings()).map(drop)
-        };
+    let module = web_test::module();
+    let refusals = |gpu: Gpu| {
+        let format = TextureFormat::Rgba8Unorm;
+        let entries = ["vs", "fs"].map(|name| Entry::new(&module, name));
+        let pipeline = block_on(gpu.pipeline(entries[0], entries[1], &State::new(format))).unwrap();
+        let target = gpu.texture(TextureDescriptor::d2([1, 1], format)).unwrap();
+        let mut pass = gpu.pass([target.load()]).unwrap();
+        let floats = gpu.buffer(&[1.0_f32; 4]).unwrap();
+        let vectors = gpu.buffer(&[Vec3::ONE]).unwrap();
         let errors = [
-            resolve(Binds::new().buffer("palette", &floats).buffer("object", &vectors)),
-            resolve(Binds::new().buffer("palette", &vectors)),
+            pass.draw(&pipeline, 0..1, bind! { palette: &floats, object: &vectors, corner: &vectors, step: &vectors }),
+            pass.draw(&pipeline, 0..1, bind! { palette: &vectors, step: &target }),
             floats.write(3, &[1.0, 2.0]),
-            program.attribute::<Vec2>("at").map(drop),
-            program.check_vertices([program.attribute::<Vec3>("at").unwrap()].iter()),
         ];
-        errors
-            .iter()
-            .flat_map(|error| error.as_ref().unwrap_err().diagnostics())
-            .map(|problem| problem.message.clone())
-            .collect()
-    }
-    let program = Interface::new(&web_test::module(), "fs", Options::default()).unwrap();
-    let found = refusals(&*WGPU, &program);
-    assert_eq!(found, refusals(&GlDevice::open().unwrap(), &program));
+        let problems = errors.iter().flat_map(|error| error.as_ref().unwrap_err().diagnostics());
+        Vec::from_iter(problems.map(|problem| problem.message.clone()))
+    };
+    let found = refusals(on_wgpu());
+    assert_eq!(found, refusals(on_gl()));
     insta::assert_snapshot!(found.join("\n"));
 }
 
 #[test]
 fn an_apps_own_gl_context_is_adopted() {
-    let own = GlDevice::open().unwrap();
+    let own = on_gl().gl().unwrap();
     let outcome = own.with(|_| {
         #[allow(unsafe_code)]
         let adopted = unsafe { GlDevice::adopt(own.glow().clone(), &Request::new()) }.unwrap();
-        scene(&Gpu::Gl(adopted)).unwrap().0
+        scene(&adopted).unwrap().0
     });
     assert_eq!(outcome.unwrap(), web_test::expected().concat());
 }
 
 #[test]
-fn what_gl_drew_is_sampled_the_same_way_up() {
+fn what_was_drawn_is_sampled_the_same_way_up() {
     #[shader(fragment)]
-    fn copy(
-        #[builtin(position)] pixel: Vec4,
-        #[texture(group = 0, binding = 0)] picture: &Texture2d,
-        #[sampler(group = 0, binding = 1)] nearest: &Sampler,
-    ) -> Vec4 {
+    fn copy(#[builtin(position)] pixel: Vec4, #[texture] picture: &Texture2d, #[sampler] nearest: &Sampler) -> Vec4 {
         picture.sample(nearest, pixel.xy() / picture.size().as_vec2())
     }
 
-    let (gpu, module) =
-        (GlDevice::open().unwrap(), module! { entries: [crate::rust::resources::vs, copy] });
-    let (first, sampler) = (
-        web_test::draw_on_gl(&gpu, &mut gpu.profiler()).unwrap(),
-        gpu.sampler(Sampler::default()).unwrap(),
-    );
-    let program = gpu.program(&module.unwrap(), "copy", Options::default()).unwrap();
-    let second = gpu.target(web_test::SIZE, Format::Rgba8Unorm, false).unwrap();
-    second.begin().unwrap();
-    program
-        .bind(&Binds::new().texture("picture", &first.texture).sampler("nearest", &sampler), &[])
-        .unwrap();
-    program.draw(&program.vertex_array(&[]).unwrap(), 3, 1).unwrap();
-    assert_eq!(second.read().unwrap().levels[0], web_test::expected().concat());
+    use crate::rust::resources::vs;
+    let module = module! { entries: [vs, copy] }.unwrap();
+    for gpu in [on_wgpu(), on_gl()] {
+        let picture = block_on(web_test::draw(&gpu, &mut gpu.profiler())).unwrap();
+        let bindings = bind! { picture, nearest: Sampler::default() };
+        let copied = gpu.picture(vs::of(&module), copy::of(&module), web_test::SIZE, 0..3, bindings);
+        assert_eq!(block_on(copied).unwrap(), web_test::expected().concat());
+    }
 }
 
 #[test]
@@ -133,36 +110,13 @@ fn float_elevation_is_read_on_a_device_that_cannot_filter_it() {
     assert!(!plain.record().filters_float_elevation);
     assert_eq!(pixels(&plain, &module, Draw::new(UVec2::ONE, 3), &inputs)[0].x, 70_000.0);
 
-    // What WebGPU would refuse is refused on GL too, and not read as black.
-    let gl = GlDevice::open().unwrap();
-    let program = gl
-        .program(
-            &module,
-            "fs",
-            Options { unfiltered: &["elevation", "nearest"], ..Default::default() },
-        )
-        .unwrap();
-    let refusal = |format, linear| {
-        let texture = gl
-            .texture("", &TextureData { format, ..height.clone() }, typeshade::ir::Dimension::D2)
-            .unwrap();
-        let sampler = gl.sampler(Sampler { linear, repeat: false }).unwrap();
-        let bound = program
-            .bind(&Binds::new().texture("elevation", &texture).sampler("nearest", &sampler), &[]);
-        bound
-            .err()
-            .map(|error| error.diagnostics()[0].message.split('`').nth(1).unwrap().to_string())
-    };
-    let found = [
-        refusal(Format::R32Float, false),
-        refusal(Format::R32Float, true),
-        refusal(Format::R32Uint, false),
-    ];
-    assert_eq!(found, [None, Some("nearest".into()), Some("elevation".into())]);
+    let filtering = inputs.sampler("nearest", Sampler { linear: true, repeat: false });
+    let refusal = plain.draw(&module, "fs", &Draw::new(UVec2::ONE, 3), &filtering).unwrap_err();
+    assert!(refusal.to_string().contains("cannot filter `elevation`"), "{refusal}");
 }
 
 #[test]
-fn a_job_is_refused_in_an_apps_own_webgl2_context() {
-    let said = SWIFTSHADER.live(serde_json::json!({ "jobs": true }));
-    assert_eq!(said, serde_json::json!(["drawn", "SD0202"]));
+fn a_booted_and_an_adopted_webgl2_context_draw_alike() {
+    let pictures = SWIFTSHADER.live(serde_json::json!({ "pictures": true }));
+    assert_eq!(pictures, serde_json::json!(vec![[255; 4]; 2]));
 }

@@ -1,6 +1,8 @@
 //! Negotiation, the record and the routes.
 
 use super::*;
+use typeshade::Diagnostic;
+use typeshade::host::testing::Routes;
 
 #[test]
 fn every_wish_is_granted_or_refused_and_never_costs_the_device() {
@@ -26,13 +28,14 @@ fn every_wish_is_granted_or_refused_and_never_costs_the_device() {
             Vec::from_iter(record.clamped.keys()),
             ["maxTextureDimension2D", "minUniformBufferOffsetAlignment"]
         );
-        assert!(record.limit("maxVertexAttributes") >= 16, "a wish never lowers a limit");
+        assert!(record.limit("maxVertexAttributes").unwrap() >= 16, "a wish never lowers a limit");
+        assert!(record.limit("noSuchLimit").is_err());
         assert_eq!(record.filters_float_elevation, record.has("float32-filterable"));
         assert_eq!(
             record.tile_bytes_per_texel == 1,
             TileFormat::FEATURES.iter().any(|feature| record.has(feature))
         );
-        if let Gpu::Wgpu(WgpuDevice { adapter, device, .. }) = &gpu {
+        if let Some(WgpuDevice { adapter, device, .. }) = gpu.wgpu() {
             let offered =
                 |wish: &str| wish.parse().is_ok_and(|feature| adapter.features().contains(feature));
             assert!(FEATURES.iter().all(|wish| record.has(wish) || !offered(wish)), "{record}");
@@ -77,11 +80,11 @@ fn needs_raise_features_and_limits_by_themselves() {
     let module = module! { entries: [wide::<512>] }.unwrap();
     let gpu = block_on(WgpuDevice::boot(&Request::new().need("wide", &module))).unwrap();
     assert_eq!(
-        ["maxComputeWorkgroupSizeX", "maxBindGroups"].map(|name| gpu.record().limit(name)),
+        ["maxComputeWorkgroupSizeX", "maxBindGroups"].map(|name| gpu.record().limit(name).unwrap()),
         [512, 6]
     );
     let out = gpu
-        .dispatch(&module, "wide", UVec3::ONE, &Inputs::new().slice("out", &[0_u32, 2048]))
+        .run_compute(&module, "wide", UVec3::ONE, &Inputs::new().slice("out", &[0_u32, 2048]))
         .unwrap();
     assert_eq!(typeshade::decode_slice::<u32>(&out["out"]).unwrap()[0], 2048);
 }
@@ -121,7 +124,7 @@ fn a_need_that_no_adapter_has_is_one_error_that_names_it_all() {
 #[test]
 fn routes_fall_back_in_order_and_keep_their_reasons() {
     let gpu = block_on(boot(&Request::new().wish(["subgroups"]))).unwrap();
-    assert!(matches!(&gpu, Gpu::Wgpu(gpu) if gpu.record().refusals.is_empty()));
+    assert!(gpu.wgpu().is_some() && gpu.record().refusals.is_empty());
 
     let nothing = wgpu::Instance::new(wgpu::InstanceDescriptor {
         backends: wgpu::Backends::empty(),
@@ -144,18 +147,9 @@ fn routes_fall_back_in_order_and_keep_their_reasons() {
         ADAPTERS[0]
             .request_device(&descriptor)
             .await
-            .map_err(|error| WGPU.record().refusal("a device", error).into())
+            .map_err(|error| Diagnostic::new(Code::Driver, error.to_string()).into())
     }));
-    let next = block_on(GlDevice::try_routes(&request, &mut routes)).unwrap();
-    assert!(
-        refused.is_none()
-            && asked == 2
-            && next
-                .record()
-                .refusals
-                .iter()
-                .filter(|refusal| refusal.reason.contains("Limit"))
-                .count()
-                == 1
-    );
+    let refusals = block_on(routes.attempt("next", &request, async |refusals| Ok(refusals))).unwrap();
+    assert!(refused.is_none() && asked == 2);
+    assert!(matches!(&refusals[..], [only] if only.reason.contains("Limit")));
 }

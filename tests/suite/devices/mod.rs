@@ -7,7 +7,8 @@ mod recover;
 mod verify;
 
 use crate::capabilities::needing;
-use crate::rig::*;
+use crate::rig::{Blend, Draw, Format, Inputs, Jobs, TextureData, on_gl, on_wgpu, pixels};
+use crate::rig::{FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT};
 use pollster::block_on;
 use std::sync::{Arc, LazyLock, Mutex};
 use typeshade::host::glow::HasContext;
@@ -16,7 +17,7 @@ use typeshade::{Error, prelude::*};
 
 /// lavapipe, SwiftShader, and wgpu's OpenGL ES 3.0.
 static ADAPTERS: LazyLock<Vec<wgpu::Adapter>> = LazyLock::new(|| {
-    let all = block_on(WGPU.instance.enumerate_adapters(wgpu::Backends::all()));
+    let all = block_on(on_wgpu().wgpu().unwrap().instance.enumerate_adapters(wgpu::Backends::all()));
     let named = |name, backend| {
         let found = all.iter().find(|adapter| {
             adapter.get_info().name.contains(name) && adapter.get_info().backend == backend
@@ -33,15 +34,16 @@ static ADAPTERS: LazyLock<Vec<wgpu::Adapter>> = LazyLock::new(|| {
 });
 
 /// A device that the app makes itself.
-fn made_on(adapter: &wgpu::Adapter, request: &Request) -> Result<WgpuDevice, Error> {
-    let (device, queue) =
-        block_on(adapter.request_device(&negotiate(&WGPU.instance, adapter, request)?)).unwrap();
-    WgpuDevice::adopt(&WGPU.instance, adapter, &device, &queue, request)
+fn made_on(adapter: &wgpu::Adapter, request: &Request) -> Result<Gpu, Error> {
+    let instance = on_wgpu().wgpu().unwrap().instance;
+    let descriptor = negotiate(&instance, adapter, request)?;
+    let (device, queue) = block_on(adapter.request_device(&descriptor)).unwrap();
+    WgpuDevice::adopt(&instance, adapter, &device, &queue, request)
 }
 
 fn on_each(request: &Request) -> Vec<Gpu> {
-    let wgpu = ADAPTERS.iter().map(|adapter| Gpu::Wgpu(made_on(adapter, request).unwrap()));
-    wgpu.chain([Gpu::Gl(block_on(GlDevice::boot(request)).unwrap())]).collect()
+    let wgpu = ADAPTERS.iter().map(|adapter| made_on(adapter, request).unwrap());
+    wgpu.chain([block_on(GlDevice::boot(request)).unwrap()]).collect()
 }
 
 /// The request, with a handler that keeps what it is given.
@@ -81,24 +83,11 @@ const FEATURES: [&str; 23] = [
 
 /// Draws the scene, and waits for its pixels and its timings.
 fn scene(gpu: &Gpu) -> Result<(Vec<u8>, Vec<Reading>), Error> {
-    Ok(match gpu {
-        Gpu::Wgpu(gpu) => {
-            let mut profiler = gpu.profiler();
-            let buffer = web_test::draw_on_wgpu(gpu, &mut profiler)?;
-            buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
-            gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-            (buffer.get_mapped_range(..).unwrap().to_vec(), all_readings(&mut profiler))
-        }
-        Gpu::Gl(gpu) => {
-            let mut profiler = gpu.profiler();
-            (
-                web_test::draw_on_gl(gpu, &mut profiler)?.read()?.levels.concat(),
-                all_readings(&mut profiler),
-            )
-        }
-    })
+    let mut profiler = gpu.profiler();
+    let pixels = block_on(block_on(web_test::draw(gpu, &mut profiler))?.read())?;
+    Ok((pixels, all_readings(&mut profiler)))
 }
 
-fn all_readings(profiler: &mut Profiler<impl Timer>) -> Vec<Reading> {
+fn all_readings(profiler: &mut Profiler) -> Vec<Reading> {
     std::iter::from_fn(|| profiler.is_waiting().then(|| profiler.readings())).flatten().collect()
 }

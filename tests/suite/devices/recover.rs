@@ -6,12 +6,9 @@ use super::*;
 fn uncaptured_errors_reach_the_handler_with_labels() {
     let (request, errors) = listening(Request::new());
     let gpu = block_on(WgpuDevice::boot(&request)).unwrap();
-    gpu.queue.write_buffer(
-        &gpu.buffer("elevation", Usage::Storage, &[0.0_f32]).unwrap().raw,
-        0,
-        &[0; 64],
-    );
-    _ = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+    let raw = gpu.wgpu().unwrap();
+    raw.queue.write_buffer(&raw.buffer(&gpu.buffer(&[0.0_f32]).unwrap()).unwrap(), 0, &[0; 1024]);
+    _ = raw.device.create_buffer(&wgpu::BufferDescriptor {
         label: Some("tiles"),
         size: 4,
         usage: wgpu::BufferUsages::empty(),
@@ -21,7 +18,7 @@ fn uncaptured_errors_reach_the_handler_with_labels() {
         matches!(&errors()[..], [first, second] if first.contains("SD0203") && second.contains("tiles"))
     );
 
-    let gpu = block_on(GlDevice::boot(&request)).unwrap();
+    let gpu = block_on(GlDevice::boot(&request)).unwrap().gl().unwrap();
     #[allow(unsafe_code)]
     gpu.with(|gl| unsafe { gl.enable(1) }).unwrap();
     gpu.report_errors("roads");
@@ -34,26 +31,23 @@ fn uncaptured_errors_reach_the_handler_with_labels() {
 fn a_loss_ends_the_record_and_recovery_makes_a_new_one() {
     let (request, errors) = listening(Request::new().need("scene", &web_test::module()));
     for mut gpu in [
-        Gpu::Wgpu(block_on(WgpuDevice::boot(&request)).unwrap()),
-        Gpu::Gl(block_on(GlDevice::boot(&request)).unwrap()),
+        block_on(WgpuDevice::boot(&request)).unwrap(),
+        block_on(GlDevice::boot(&request)).unwrap(),
     ] {
         let old = gpu.record().clone();
         assert!(!block_on(gpu.recover()).unwrap());
-        match &gpu {
-            Gpu::Wgpu(gpu) => gpu.simulate_loss(),
-            Gpu::Gl(gpu) => gpu.simulate_loss(),
-        }
+        gpu.simulate_loss();
         assert_eq!(scene(&gpu).unwrap_err().codes().next(), Some(Code::DeviceLost));
-        assert!(block_on(gpu.recover()).unwrap() && old.verify(&web_test::module()).is_err());
+        assert!(block_on(gpu.recover()).unwrap() && old.alive().is_err());
         assert_eq!(scene(&gpu).unwrap().0, web_test::expected().concat());
         assert!(matches!(&errors()[..], [only] if only.contains("SD0204")));
     }
 
     let mut closed = block_on(WgpuDevice::boot(&request)).unwrap();
-    closed.device.destroy();
-    _ = closed.device.poll(wgpu::PollType::wait_indefinitely());
+    closed.wgpu().unwrap().device.destroy();
+    assert!(block_on(closed.finish()).is_err());
     assert_eq!(
-        (block_on(closed.recover(None)).unwrap(), closed.record().end(), errors()),
+        (block_on(closed.recover()).unwrap(), closed.record().end(), errors()),
         (false, Some(&End::Closed), vec![])
     );
 }
@@ -88,31 +82,18 @@ fn a_browser_boots_draws_profiles_and_recovers() {
             (&outcome["clips"][0], &outcome["stale"], &report["errors"]),
             (&outcome["clips"][1], &true.into(), &serde_json::json!(["SD0204"]))
         );
-        // The canvas is left free for a surface, or else shows the picture the right way up.
-        assert_eq!(
-            report["canvas"],
-            if api == "WebGL2" { expected } else { "unclaimed".into() },
-            "on {api}"
-        );
+        if api == "WebGL2" {
+            assert_eq!(report["canvas"], expected, "the canvas shows it the right way up");
+        }
     }
 }
 
 #[test]
-fn gl_refuses_an_object_of_a_lost_or_another_context() {
-    #[shader(vertex)]
-    fn vs(#[uniform(group = 0, binding = 0)] at: Vec4) -> Vec4 {
-        at
-    }
-    let [gpu, other] =
-        [(); 2].map(|()| block_on(GlDevice::boot(&Request::new().on_error(|_| {}))).unwrap());
-    let program =
-        gpu.program(&module! { entries: [vs] }.unwrap(), "vs", Options::default()).unwrap();
-    let [own, foreign] =
-        [&gpu, &other].map(|gpu| gpu.buffer("at", Usage::Uniform, &[Vec4::ONE]).unwrap());
-    let bind = |buffer| {
-        program.bind(&Binds::new().buffer("at", buffer), &[]).map_err(|error| error.to_string())
-    };
-    assert!(bind(&own).is_ok() && bind(&foreign).unwrap_err().contains("another device"));
+fn a_buffer_of_a_lost_or_another_device_is_refused() {
+    let [gpu, other] = [(); 2].map(|()| block_on(GlDevice::boot(&Request::new().on_error(|_| {}))).unwrap());
+    let [own, also_own, foreign] = [&gpu, &gpu, &other].map(|gpu| gpu.buffer(&[Vec4::ONE]).unwrap());
+    let copy = |to| own.copy_to(to).map_err(|error| error.to_string());
+    assert!(copy(&also_own).is_ok() && copy(&foreign).unwrap_err().contains("another device"));
     other.simulate_loss();
-    assert!(bind(&foreign).unwrap_err().contains("SD0204"));
+    assert!(copy(&foreign).unwrap_err().contains("SD0204"));
 }

@@ -5,10 +5,8 @@ use super::*;
 /// Whether the driver itself, with no check of ours, makes a pipeline that uses the capability.
 fn driver_takes(gpu: &Gpu, capability: Capability, module: &Module) -> bool {
     let is_float = matches!(capability, Capability::FloatRenderTarget | Capability::Float32Blend);
-    let gpu = match gpu {
-        Gpu::Wgpu(gpu) => gpu,
-        Gpu::Gl(gpu) => return gl_takes(gpu, capability, module),
-    };
+    let whole = gpu;
+    let Some(gpu) = gpu.wgpu() else { return gl_takes(whole, capability, module) };
     let Ok(text) = (Wgsl { naga: true, ..Wgsl::default() }).emit(module) else { return false };
     let scopes = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation]
         .map(|filter| gpu.device.push_error_scope(filter));
@@ -28,12 +26,9 @@ fn driver_takes(gpu: &Gpu, capability: Capability, module: &Module) -> bool {
         });
     }
     if capability == Capability::Float32Filterable {
-        let data =
-            TextureData { format: Format::R32Float, size: UVec3::ONE, levels: vec![vec![0; 4]] };
-        let (view, sample_type) = (
-            gpu.texture("", &data, typeshade::ir::Dimension::D2).unwrap(),
-            wgpu::TextureSampleType::Float { filterable: true },
-        );
+        let texture = whole.texture(TextureDescriptor::d2([1, 1], Format::R32Float)).unwrap();
+        let view = gpu.texture(&texture).unwrap().create_view(&Default::default());
+        let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let ty = wgpu::BindingType::Texture {
             sample_type,
             view_dimension: Default::default(),
@@ -94,12 +89,12 @@ fn driver_takes(gpu: &Gpu, capability: Capability, module: &Module) -> bool {
     scopes.into_iter().rev().filter_map(|scope| block_on(scope.pop())).count() == 0
 }
 
-fn gl_takes(gpu: &GlDevice, capability: Capability, module: &Module) -> bool {
+fn gl_takes(gpu: &Gpu, capability: Capability, module: &Module) -> bool {
     let Ok(glsl) = (GlslEs300 { native: true, ..Default::default() }).emit(module) else {
         return false;
     };
     #[allow(unsafe_code)]
-    let links = gpu.with(|gl| unsafe {
+    let links = gpu.gl().unwrap().with(|gl| unsafe {
         let program = gl.create_program().unwrap();
         for (stage, text) in
             [(glow::VERTEX_SHADER, &glsl.vertex), (glow::FRAGMENT_SHADER, &glsl.fragment)]

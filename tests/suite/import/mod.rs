@@ -6,7 +6,6 @@ mod refusals;
 
 use crate::rig::*;
 use typeshade::builder::*;
-use typeshade::host::{Draw, Inputs};
 use typeshade::import::Source;
 use typeshade::prelude::*;
 

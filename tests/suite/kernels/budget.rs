@@ -1,11 +1,13 @@
 //! A driver that ends loops early, as Mesa 22 does, gives an error and never a wrong result.
 
 use super::*;
-use crate::rig::WGPU;
+use crate::rig::{Gpu, Reflected, on_gl, on_wgpu};
 use baked::shaders::{sum_of_squares, summed};
 use baked::{SUM_OF_SQUARES, SUMMED};
-use typeshade::host::pass::{self, Form, Variant};
-use typeshade::host::{Allocate, Device, GlDevice, Inputs, Shader, Usage};
+use typeshade_artifact::needs::Language;
+use typeshade_artifact::pass::{Passes, Variant};
+use typeshade_artifact::Target;
+use crate::rig::{Inputs, Jobs};
 use typeshade::runner::{Portable, Sum, reduction};
 
 /// More passes than Mesa 22 allows.
@@ -117,18 +119,28 @@ fn the_error_goes_wherever_the_buffer_does() {
 }
 
 #[test]
-fn a_wrong_buffer_is_not_copied_for_a_draw() {
+fn a_wrong_buffer_is_neither_copied_nor_drawn() {
     let long = |runner: &Runner| spin::launch(runner, 1, 0, LONG as u32).unwrap();
-    for route in [Route::Compute, Route::Fragment] {
-        let runner = Runner::on_wgpu(WGPU.clone(), route).unwrap();
-        let vertices = WGPU.buffer("vertices", Usage::Vertex, &[0_u32]).unwrap();
+    for (gpu, route) in [(on_wgpu(), Route::Compute), (on_wgpu(), Route::Fragment), (on_gl(), Route::Gles)] {
+        let runner = Runner::on(&gpu, route).unwrap();
+        let vertices = gpu.buffer(&[0_u32]).unwrap();
         assert_cut_or(&runner, long(&runner).copy_to(&vertices), ());
         spin::launch(&runner, 1, 0, 1).unwrap().copy_to(&vertices).unwrap();
+
+        let module = module! { entries: [at_word, black] }.unwrap();
+        let drawn = gpu.picture(at_word::of(&module), black::of(&module), UVec2::ONE, 0..1, typeshade::host::bind! { word: long(&runner) });
+        assert_cut_or(&runner, block_on(drawn), vec![0; 4]);
     }
-    let gl = GlDevice::open().unwrap();
-    let vertices = gl.buffer("vertices", Usage::Vertex, &[0_u32]).unwrap();
-    let runner = Runner::on_gl(gl);
-    assert_cut_or(&runner, long(&runner).copy_to(&vertices), ());
+}
+
+#[shader(vertex)]
+fn at_word(word: u32) -> Vec4 {
+    Vec4::splat(word as f32)
+}
+
+#[shader(fragment)]
+fn black() -> Vec4 {
+    Vec4::ZERO
 }
 
 #[test]
@@ -159,8 +171,8 @@ fn entries_reductions_and_baked_kernels_are_checked() {
 #[test]
 fn a_job_is_checked() {
     let live = module! { entries: [summed] }.unwrap();
-    let check = |device: &dyn Device, like: &Runner| {
-        for module in [&live as &dyn Shader, &SUMMED] {
+    let check = |device: &Gpu, like: &Runner| {
+        for module in [&live as &dyn Reflected, &SUMMED] {
             let run = |values| {
                 device.run_kernel(module, "summed", 2, &Inputs::new().slice("values", values))
             };
@@ -170,8 +182,8 @@ fn a_job_is_checked() {
         }
     };
     RUNNERS.with(|[compute, _, gles, _]| {
-        check(&*WGPU, compute);
-        check(&GlDevice::open().unwrap(), gles);
+        check(&on_wgpu(), compute);
+        check(&on_gl(), gles);
     });
 }
 
@@ -188,7 +200,7 @@ fn a_job_may_give_the_word_that_marks_a_cut() {
     }
     let module = module! { entries: [last] }.unwrap();
     let inputs = Inputs::new().slice("values", &[0x7fd1_c3a5_u32]);
-    assert_eq!(WGPU.run_kernel(&module, "last", 1, &inputs).unwrap(), [0x7fd1_c3a5]);
+    assert_eq!(on_wgpu().run_kernel(&module, "last", 1, &inputs).unwrap(), [0x7fd1_c3a5]);
 }
 
 #[test]
@@ -216,9 +228,9 @@ fn the_best_route_cuts_no_loop() {
 #[test]
 fn short_loops_need_no_check() {
     let [fold, up, down] = reduction::<f32, Sum>();
-    for form in Form::ALL {
-        let loops_long =
-            |kernel| pass::of_kernel(&kernel, form, Variant::Plain).unwrap().loops_long;
+    for texel_row in [None, Some(4096)] {
+        let target = Target { language: Language::Wgsl, texel_row };
+        let loops_long = |kernel: typeshade::rust::Kernel| kernel.pass(target, Variant::Plain).unwrap().loops_long;
         assert_eq!([blur::definition(), fold, up, down].map(loops_long), [false; 4]);
         assert!(loops_long(spin::definition()));
     }

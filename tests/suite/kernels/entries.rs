@@ -3,7 +3,7 @@
 use super::*;
 use crate::rig::{kernel, kernel_builder};
 use typeshade::builder::{builtin, if_};
-use typeshade::host::{Device, Inputs};
+use crate::rig::{Inputs, Jobs};
 use typeshade::runner::Portable;
 
 #[derive(Clone, Copy, GpuType)]
@@ -67,7 +67,7 @@ fn counting() -> Module {
 fn a_builders_entry_runs_on_the_gpu_routes() {
     let (module, values) = (counting(), [uvec2(0, 100), uvec2(0, 200), uvec2(0, 300)]);
     let entry = Portable::new(&module, "kernel").unwrap();
-    let one_word = crate::rig::WGPU
+    let one_word = crate::rig::on_wgpu()
         .run_kernel(&module, "kernel", 4099, &Inputs::new().slice("values", &values))
         .unwrap();
     assert_eq!(one_word[..4], [107, 207, 309, 107]);

@@ -2,7 +2,6 @@
 
 use super::*;
 use std::array;
-use typeshade::host::pass::{self, Form, Variant};
 use typeshade::ir::{Kind, Space};
 use typeshade::runner::{Combine, reduction};
 use typeshade::rust::Kernel;
@@ -45,8 +44,8 @@ const GRID: [[u32; 20]; 3] = [scattered(4), scattered(5), scattered(6)];
 /// Checks that no value in a kernel's passes has more words than a matrix, and returns how many
 /// variables do in each form.
 fn long_variables(kernel: Kernel) -> [usize; 3] {
-    Form::ALL.map(|form| {
-        let module = pass::of_kernel(&kernel, form, Variant::Plain).unwrap().shader;
+    [None, Some(4096), Some(2048)].map(|texel_row| {
+        let module = typeshade_artifact::pass::module_of_kernel(&kernel, texel_row).unwrap();
         let program = module.program();
         let is_long = |ty| program.types.facts(ty).words > 16;
         for inst in program.functions.items().iter().flat_map(|function| function.body.items()) {
@@ -148,7 +147,7 @@ fn a_table_gives_the_crc_of_the_standards_example() {
 
 #[test]
 fn a_draw_on_naga_looks_up_one_copy_of_a_table() {
-    use typeshade::host::{Device, Draw, Format, Inputs};
+    use crate::rig::{Draw, Format, Inputs, Jobs};
 
     #[shader(vertex)]
     fn corner(#[builtin(vertex_index)] i: u32) -> Vec4 {
@@ -164,7 +163,7 @@ fn a_draw_on_naga_looks_up_one_copy_of_a_table() {
     assert!(text.matches("var<private>").count() == 2 && !text.contains("const "), "{text}");
 
     let draw = Draw { format: Format::R32Uint, ..Draw::new(uvec2(20, 1), 3) };
-    let drawn = crate::rig::WGPU.draw(&module, "look", &draw, &Inputs::new()).unwrap();
+    let drawn = crate::rig::on_wgpu().draw(&module, "look", &draw, &Inputs::new()).unwrap();
     let right = Vec::from_iter((0..20).map(|x| look(Vec4::splat(x as f32))));
     assert_eq!(typeshade::decode_slice::<u32>(&drawn.levels[0]).unwrap(), right);
 }
@@ -178,8 +177,8 @@ fn a_table_on_naga_may_decide_a_barrier() {
             if STEPS[group.x] == 1 { wait(); out[group.x] = 7; workgroupBarrier(); }
         }";
     let module = typeshade::import::Source::parse("steps.wgsl", text).unwrap().module().unwrap();
-    let inputs = typeshade::host::Inputs::new().slice("out", &[0_u32; 3]);
-    let out = crate::rig::WGPU.dispatch(&module, "main", uvec3(3, 1, 1), &inputs).unwrap();
+    let inputs = crate::rig::Inputs::new().slice("out", &[0_u32; 3]);
+    let out = crate::rig::on_wgpu().run_compute(&module, "main", uvec3(3, 1, 1), &inputs).unwrap();
     assert_eq!(typeshade::decode_slice::<u32>(&out["out"]).unwrap(), [7, 0, 7]);
 }
 

@@ -5,7 +5,7 @@
 mod galaxy;
 
 use super::*;
-use crate::rig::{FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT, WGPU};
+use crate::rig::{FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT, on_gl, on_wgpu};
 use typeshade::host::glow::{self, HasContext};
 use typeshade::host::*;
 
@@ -84,17 +84,19 @@ fn state(gpu: &GlDevice) -> Vec<[i32; 4]> {
 
 #[test]
 fn a_then_b_then_a_leaves_the_context_as_it_was() {
-    let gpu = GlDevice::open().unwrap();
-    let program = gpu.program(&galaxy::module().unwrap(), "fs", Options::default()).unwrap();
-    program.bind(&Binds::new(), &[]).unwrap();
-    let instances = gpu.buffer("instances", Usage::Vertex, &[0_u32; 5000]).unwrap();
-    gpu.with(|gl| unsafe { disturb(gl) }).unwrap();
-    let (before, runner) = (state(&gpu), Runner::on_gl(gpu.clone()));
+    let gpu = on_gl();
+    let raw = gpu.gl().unwrap();
+    let instances = gpu.buffer(&[0_u32; 5000]).unwrap();
+    raw.with(|gl| unsafe { disturb(gl) }).unwrap();
+    let before = state(&raw);
+    let runner = gpu.runner().unwrap();
 
     assert_eq!(block_on(web_test::a_b_a(&runner)).unwrap(), web_test::A_B_A);
     hash::launch(&runner, 5000, &[1; 5000]).unwrap().copy_to(&instances).unwrap();
-    assert_eq!(state(&gpu), before);
-    gpu.finish().unwrap();
+    let picture = block_on(web_test::draw(&gpu, &mut gpu.profiler())).unwrap();
+    assert_eq!(block_on(picture.read()).unwrap(), web_test::expected().concat());
+    assert_eq!(state(&raw), before);
+    raw.take_errors("the test").unwrap();
 }
 
 #[test]
@@ -127,9 +129,9 @@ fn a_kernel_that_the_driver_refuses_never_gives_an_earlier_ones_output() {
 
 #[test]
 fn the_galaxy_looks_the_same_on_every_route() {
-    let (wgpu, gl) = (Gpu::Wgpu(WGPU.clone()), Gpu::Gl(GlDevice::open().unwrap()));
+    let (wgpu, gl) = (on_wgpu(), on_gl());
     let (fragment, cpu) =
-        (Runner::on_wgpu(WGPU.clone(), Route::Fragment), block_on(Runner::open(Route::Cpu)));
+        (Runner::on(&wgpu, Route::Fragment), block_on(Runner::open(Route::Cpu)));
     let pictures = [(&wgpu, wgpu.runner()), (&wgpu, fragment), (&gl, gl.runner()), (&gl, cpu)].map(
         |(gpu, runner)| {
             let runner = runner.unwrap();
@@ -159,26 +161,18 @@ fn a_buffer_fills_the_storage_that_a_draw_reads() {
     ) -> u32 {
         words[words.len() - 1 - pixel.x as usize]
     }
-    let (gpu, count) = (GlDevice::open().unwrap(), 16_384 + 3);
-    let program =
-        gpu.program(&module! { entries: [vs, fs] }.unwrap(), "fs", Options::default()).unwrap();
-    let (words, target) = (
-        gpu.buffer("words", Usage::Storage, &vec![0_u32; count]).unwrap(),
-        gpu.target(uvec2(5, 1), Format::R32Uint, false).unwrap(),
-    );
-    let runner = Runner::on_gl(gpu.clone());
+    let gpu = on_gl();
+    let count = 16_384 + 3;
+    let module = module! { entries: [vs, fs] }.unwrap();
+    let format = TextureFormat::R32Uint;
+    let pipeline = block_on(gpu.pipeline(vs::of(&module), fs::of(&module), &State::new(format))).unwrap();
+    let words = gpu.buffer(&vec![0_u32; count]).unwrap();
+    let target = gpu.texture(TextureDescriptor::d2([5, 1], format)).unwrap();
     for first in [0, 70] {
         let values: Vec<u32> = (first..).take(count).collect();
-        reversed::launch(&runner, count, &values).unwrap().copy_to(&words).unwrap();
-        target
-            .bind()
-            .and_then(|()| program.bind(&Binds::new().buffer("words", &words), &[]))
-            .unwrap();
-        program.draw(&program.vertex_array(&[]).unwrap(), 3, 1).unwrap();
-        assert_eq!(
-            typeshade::decode_slice::<u32>(&target.read().unwrap().levels[0]).unwrap(),
-            values[..5]
-        );
+        reversed::launch(&gpu.runner().unwrap(), count, &values).unwrap().copy_to(&words).unwrap();
+        gpu.pass([target.load()]).unwrap().draw(&pipeline, 0..3, bind! { words: &words }).unwrap();
+        assert_eq!(block_on(target.read_as::<u32>()).unwrap(), values[..5]);
     }
 
     each_route(|other| {
@@ -189,7 +183,7 @@ fn a_buffer_fills_the_storage_that_a_draw_reads() {
                 .copy_to(&words)
                 .map_err(|error| error.to_string())
         };
-        assert!(copy(3).unwrap_err().contains("cannot be filled with 3"));
+        assert!(copy(3).unwrap_err().contains("is given 3"));
         assert_eq!(
             copy(count).is_err_and(|why| why.contains("of another device")),
             other.route() != Route::Cpu

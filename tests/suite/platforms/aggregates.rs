@@ -3,7 +3,6 @@
 use super::import;
 use crate::rig::*;
 use typeshade::builder::*;
-use typeshade::host::{Draw, Inputs};
 use typeshade::prelude::*;
 
 /// Checks `element` on every driver, as it is and minified.

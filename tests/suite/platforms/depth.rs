@@ -1,7 +1,6 @@
 //! Flat code that Mesa 22 would nest more than 80 deep, and then get wrong.
 
 use crate::rig::*;
-use typeshade::host::Inputs;
 
 fn answer(at: u32) -> u32 {
     at * at + 7

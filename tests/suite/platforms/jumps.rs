@@ -3,7 +3,6 @@
 
 use super::import;
 use crate::rig::*;
-use typeshade::host::{Draw, Format, Inputs, Job};
 use typeshade::prelude::*;
 
 /// Writes WGSL in which every branch follows from `n`, which is uniform, and each step changes `n`.
@@ -138,8 +137,8 @@ fn flags_do_what_the_jumps_did() {
                 let target = device.draw(&module, "fs", &draw, &inputs).unwrap();
                 typeshade::decode_slice::<u32>(&target.levels[0]).unwrap()
             });
-            let job = Job::draw(&module, "fs", &draw, &inputs).unwrap();
-            let found = [native, draw_on_webgl2(&module, &job, &draw)];
+            let job = Job::new(&module, "fs", &inputs);
+            let found = [native, draw_on_webgl2(&job, &draw)];
             assert_eq!(found, [expected.clone(), expected], "{}", both_texts(&module));
         }
     }

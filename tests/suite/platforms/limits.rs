@@ -3,8 +3,8 @@
 use super::import;
 use crate::rig::*;
 use pollster::block_on;
-use typeshade::host::pass::{self, Form, Variant};
-use typeshade::host::{Device, Draw, Format, GlDevice, Host, Inputs, TextureData};
+use typeshade_artifact::pass::{Passes, Variant};
+use typeshade_artifact::{self as artifact, needs::Language};
 use typeshade::prelude::*;
 
 fn fragment(declarations: &str, body: &str) -> Module {
@@ -76,15 +76,15 @@ fn sampling(samplers: u64) -> Module {
 
 #[test]
 fn texture_units_are_counted_as_gl_counts_them() {
-    let gl = GlDevice::open().unwrap();
-    let units = gl.record().limit("maxSampledTexturesPerShaderStage");
+    let gl = on_gl();
+    let units = gl.record().limit("maxSampledTexturesPerShaderStage").unwrap();
     let fits = sampling(units / 2 - 1);
     assert_eq!(u64::from(fits.reflect().entries[1].texture_units), units);
     assert_eq!(fits.glsl().unwrap().bindings.textures.len() as u64, units);
     assert_eq!(fits.reflect().required_limits.max_sampled_textures_per_shader_stage, 3);
-    gl.record().verify(&fits).unwrap();
+    gl.verify(&fits).unwrap();
 
-    let error = gl.record().verify(&sampling(units / 2)).unwrap_err();
+    let error = gl.verify(&sampling(units / 2)).unwrap_err();
     assert_eq!(error.codes().next(), Some(Code::DeviceLacks));
 }
 
@@ -108,8 +108,8 @@ fn native_gl_fetches_no_texel_outside_a_texture() {
         levels: vec![vec![255; 8]],
     };
     let inputs = Inputs::new().slice("items", &[1.0_f32]).texture("layers", white);
-    let gl = GlDevice::open().unwrap();
-    assert_eq!(pixels(&gl as &dyn Device, &module, Draw::new(UVec2::ONE, 3), &inputs), [Vec4::ONE]);
+    let gl = on_gl();
+    assert_eq!(pixels(&gl, &module, Draw::new(UVec2::ONE, 3), &inputs), [Vec4::ONE]);
 }
 
 /// As above. Every word here is a 7, and these lengths end at the end of a texel.
@@ -120,9 +120,9 @@ fn a_kernel_fetches_no_texel_outside_a_slice() {
         let at = i + far as usize;
         uvec3(words[at], triples[at][2], none[at].x)
     }
-    let pass = pass::of_kernel(&stray::definition(), Form::Fragment(4096), Variant::Plain).unwrap();
-    let native = GlslEs300 { native: true, ..GlslEs300::default() };
-    let text = native.emit(&pass.shader).unwrap().fragment;
+    let target = artifact::Target { language: Language::Glsl, texel_row: Some(4096) };
+    let code = stray::definition().pass(target, Variant::Plain).unwrap().artifact.code;
+    let artifact::Code::Glsl(artifact::Glsl { body: text, .. }) = code else { panic!("{code:?}") };
     assert!(!text.contains("textureSize"), "{text}");
 
     for route in [Route::Fragment, Route::Gles] {

@@ -1,10 +1,10 @@
 //! Real compilers, which alone can say that text is valid, and the browsers as more drivers.
 
+use super::{Draw, Inputs, Job, TextureData};
 use super::{Browser, FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT};
 use serde_json::{Value, json};
 use std::cell::Cell;
 use typeshade::glsl::{BlockSource, GlslProgram, TextureSource};
-use typeshade::host::{Draw, Inputs, Job, TextureData, sizes_block};
 use typeshade::ir::TextureClass;
 use typeshade::prelude::*;
 use typeshade::reflect::Resource;
@@ -134,25 +134,21 @@ thread_local! {
     pub static ONLY_CHROMIUM: Cell<bool> = const { Cell::new(false) };
 }
 
-fn part_of(module: &Module, job: &Job) -> Module {
-    module.select(&Vec::from_iter(job.reflection.entries.iter().map(|entry| &*entry.name))).unwrap()
-}
-
 fn words(bytes: &[u8]) -> Vec<u32> {
     typeshade::decode_slice(bytes).unwrap()
 }
 
 /// The words of [`draw_in_browsers`], which must be the same in all of them.
 #[track_caller]
-pub fn draw_on_webgl2(module: &Module, job: &Job, draw: &Draw) -> Vec<u32> {
-    let mut runs = draw_in_browsers(module, job, draw);
+pub fn draw_on_webgl2(job: &Job, draw: &Draw) -> Vec<u32> {
+    let mut runs = draw_in_browsers(job, draw);
     assert!(runs.iter().all(|run| run.1 == runs[0].1), "the browsers differ: {runs:?}");
     runs.remove(0).1
 }
 
 /// Draws a job that has only buffers on each WebGL2, into one `R32UI` layer for each view.
-pub fn draw_in_browsers(module: &Module, job: &Job, draw: &Draw) -> Runs {
-    let module = &part_of(module, job);
+pub fn draw_in_browsers(job: &Job, draw: &Draw) -> Runs {
+    let module = &job.module;
     let glsl = GlslEs300 {
         overrides: job.overrides.to_vec(),
         minify: MINIFIES.get(),
@@ -163,7 +159,12 @@ pub fn draw_in_browsers(module: &Module, job: &Job, draw: &Draw) -> Runs {
     let blocks = glsl.bindings.blocks.iter().map(|block| {
         let bytes = match &block.source {
             BlockSource::Uniform(slot) => job.buffer(*slot).to_vec(),
-            BlockSource::Sizes(slots) => sizes_block(block, slots, |slot| job.count(slot)),
+            BlockSource::Sizes(slots) => {
+                let lengths = slots.iter().map(|slot| slot.map_or(0, |slot| job.length(slot)));
+                let mut bytes = Vec::from_iter(lengths.flat_map(u32::to_le_bytes));
+                bytes.resize(block.size as usize, 0);
+                bytes
+            }
         };
         json!({ "name": block.name, "binding": block.binding, "words": words(&bytes) })
     });
@@ -186,7 +187,7 @@ pub fn draw_in_browsers(module: &Module, job: &Job, draw: &Draw) -> Runs {
 }
 
 /// Runs a job that has only buffers on each WebGPU, and returns the last buffer that it can write.
-pub fn dispatch_in_browsers(module: &Module, job: &Job, workgroups: u32) -> Runs {
+pub fn dispatch_in_browsers(job: &Job, workgroups: u32) -> Runs {
     let buffers = job.reflection.bindings().map(|binding| {
         let kind = match binding.resource {
             Resource::Uniform { .. } => "uniform",
@@ -202,17 +203,16 @@ pub fn dispatch_in_browsers(module: &Module, job: &Job, workgroups: u32) -> Runs
         "buffers": buffers.collect::<Value>(),
         "workgroups": workgroups,
     });
-    let part = part_of(module, job);
-    let source = Wgsl { minify: MINIFIES.get(), ..Wgsl::default() }.emit(&part).unwrap();
-    webgpu(&part, &source, run)
+    let source = Wgsl { minify: MINIFIES.get(), ..Wgsl::default() }.emit(&job.module).unwrap();
+    webgpu(&job.module, &source, run)
 }
 
 /// Runs a kernel that has only buffers on each browser's WebGPU and WebGL2.
 pub fn kernel_in_browsers(module: &Module, entry: &str, count: u32, inputs: &Inputs) -> Runs {
-    let (job, grid) = Job::kernel(module, entry, count, inputs).unwrap();
-    let workgroups = count.div_ceil(job.workgroup_width().unwrap());
-    let mut runs = dispatch_in_browsers(module, &job, workgroups);
-    runs.extend(draw_in_browsers(module, &job, &Draw::new(grid, 3)));
+    let (job, grid) = Job::kernel(module, entry, count, inputs);
+    let workgroups = count.div_ceil(job.workgroup_width());
+    let mut runs = dispatch_in_browsers(&job, workgroups);
+    runs.extend(draw_in_browsers(&job, &Draw::new(grid, 3)));
     runs.iter_mut().for_each(|(_, words)| words.truncate(count as usize));
     runs
 }

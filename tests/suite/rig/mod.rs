@@ -1,24 +1,28 @@
 //! Drivers and judges. One that is missing fails the test: nothing is skipped.
 
 mod browser;
+mod inputs;
+mod job;
 mod judges;
+mod native;
 
 pub use browser::{Browser, FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT};
+pub use inputs::*;
+pub use job::Job;
 pub use judges::*;
+pub use native::*;
 
-use std::{fmt::Debug, sync::LazyLock};
+use std::fmt::Debug;
 use typeshade::build::Builder;
 use typeshade::builder::*;
 use typeshade::data::Lanes;
-use typeshade::host::{Device, Draw, Format, GlDevice, Inputs, WgpuDevice};
+pub use typeshade::host::Gpu;
 use typeshade::ir::{self, Extent, Id, Kind, Scalar, Space, Stage, Type};
 use typeshade::prelude::*;
 
-pub static WGPU: LazyLock<WgpuDevice> = LazyLock::new(|| WgpuDevice::open().unwrap());
-
 /// Runs `job` on wgpu, then on OpenGL ES 3.0, and gives each result with the driver's name.
-pub fn natively<T>(job: impl Fn(&dyn Device) -> T) -> [(String, T); 2] {
-    [&*WGPU as &dyn Device, &GlDevice::open().unwrap()].map(|device| (device.name(), job(device)))
+pub fn natively<T>(job: impl Fn(&Gpu) -> T) -> [(String, T); 2] {
+    [on_wgpu(), on_gl()].map(|device| (device.name(), job(&device)))
 }
 
 /// Runs the module's first entry, a kernel, on wgpu, OpenGL ES, and in the browsers.
@@ -157,7 +161,7 @@ pub fn corner() -> Expr<Vec4> {
 }
 
 /// Draws the pipeline of `fs` on one driver, into a float target.
-pub fn pixels(device: &dyn Device, module: &Module, draw: Draw, inputs: &Inputs) -> Vec<Vec4> {
+pub fn pixels(device: &Gpu, module: &Module, draw: Draw, inputs: &Inputs) -> Vec<Vec4> {
     let target = device.draw(module, "fs", &Draw { format: Format::Rgba32Float, ..draw }, inputs);
     let target = target.unwrap_or_else(|error| panic!("{error}\n{}", both_texts(module)));
     typeshade::decode_slice(&target.levels[0]).unwrap()

@@ -4,7 +4,6 @@ use super::resources::vs as cover;
 use crate::rig::*;
 use std::sync::atomic::{AtomicU32, Ordering};
 use typeshade::builder::{Expr, call, var};
-use typeshade::host::{Draw, Inputs};
 use typeshade::prelude::*;
 
 fn bindings(module: &Module) -> Vec<String> {

@@ -3,7 +3,6 @@
 use crate::rig::*;
 use crate::shaders::{pbr, ray_march};
 use sdf::{Blend, Ground, Sphere};
-use typeshade::host::{Draw, Format, Inputs, TextureData};
 use typeshade::prelude::*;
 
 #[test]

@@ -1,7 +1,6 @@
 //! An entry reads the resource that it named, and pairs by its Rust types.
 
 use crate::rig::*;
-use typeshade::host::{Draw, Inputs};
 use typeshade::prelude::*;
 
 #[shader(vertex)]

@@ -2,7 +2,6 @@
 
 use crate::rig::*;
 use std::fmt::Debug;
-use typeshade::host::Inputs;
 use typeshade::prelude::*;
 
 /// How far a float may be off, as a part of itself or of 1: sixteen units in the last place.

@@ -3,7 +3,6 @@
 use crate::rig::*;
 use std::sync::atomic::{AtomicI32, AtomicU32, Ordering::Relaxed};
 use typeshade::data::{self, Contents, Multisampled, Shape, Storage, Texture, access, format};
-use typeshade::host::{Draw, Format, Inputs, TextureData};
 use typeshade::prelude::*;
 
 #[shader(vertex)]
@@ -96,7 +95,7 @@ fn assert_same_pixels(
     for (name, sampler) in [
         ("nearest", nearest.into()),
         ("smooth", smooth.into()),
-        ("less", typeshade::host::SamplerSettings::from(less)),
+        ("less", crate::rig::SamplerSettings::from(less)),
     ] {
         inputs = if is_bound(name) { inputs.sampler(name, sampler) } else { inputs };
     }
@@ -113,7 +112,7 @@ fn assert_same_pixels(
             )
                 .1
         }
-        false => vec![("wgpu".into(), pixels(&*WGPU, &module, draw, &inputs))],
+        false => vec![("wgpu".into(), pixels(&on_wgpu(), &module, draw, &inputs))],
     };
     for (driver, found) in results {
         for (at, (found, expected)) in found.iter().zip(&expected).enumerate() {
@@ -236,7 +235,7 @@ fn storage_and_multisampled_textures() {
 #[track_caller]
 fn dispatched(module: &Module, inputs: &Inputs) -> Vec<u32> {
     valid_wgsl(module);
-    typeshade::decode_slice(&WGPU.dispatch(module, "main", UVec3::ONE, inputs).unwrap()["out"])
+    typeshade::decode_slice(&on_wgpu().run_compute(module, "main", UVec3::ONE, inputs).unwrap()["out"])
         .unwrap()
 }
 

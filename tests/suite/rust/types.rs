@@ -233,7 +233,7 @@ fn halves() {
         (module! { targets: [Wgsl], entries: [main] }.unwrap(), [0.5, 3.0, -2.25]);
     assert!(module.required_features().contains(Capability::F16));
     valid_wgsl(&module);
-    let inputs = typeshade::host::Inputs::new().slice("values", &values);
-    let buffers = WGPU.dispatch(&module, "main", uvec3(3, 1, 1), &inputs).unwrap();
+    let inputs = crate::rig::Inputs::new().slice("values", &values);
+    let buffers = on_wgpu().run_compute(&module, "main", uvec3(3, 1, 1), &inputs).unwrap();
     assert_eq!(typeshade::decode_slice::<f32>(&buffers["values"]).unwrap(), values.map(subject));
 }

@@ -3,7 +3,7 @@ use crate::output::{Failure, Format, print, print_json, show};
 use std::fmt::Write;
 use typeshade::builder::ModuleBuilder;
 use typeshade::host::{
-    Abilities, Adapter, GlDevice, Host, Record, Request, WgpuDevice, negotiate, wgpu,
+    Abilities, Adapter, GlDevice, Gpu, Request, WgpuDevice, negotiate, wgpu,
 };
 use typeshade::import::Source;
 use typeshade::prelude::*;
@@ -68,10 +68,11 @@ fn needing(capability: Capability) -> Result<Module, Error> {
 }
 
 impl Report {
-    fn add(&mut self, target: &'static str, device: Result<impl Host, Error>) {
-        let found = |record: &Record| {
+    fn add(&mut self, target: &'static str, device: Result<Gpu, Error>) {
+        let found = |gpu: &Gpu| {
+            let record = gpu.record();
             let can_run = |&capability: &Capability| {
-                needing(capability).and_then(|module| record.verify(&module)).is_ok()
+                needing(capability).and_then(|module| gpu.verify(&module)).is_ok()
             };
             let (runs, lacks) = Capability::ALL.iter().copied().partition(can_run);
             Found {
@@ -83,7 +84,7 @@ impl Report {
             }
         };
         match device {
-            Ok(device) => self.adapters.push(found(device.record())),
+            Ok(device) => self.adapters.push(found(&device)),
             Err(error) => self.refusals.extend_from_slice(error.diagnostics()),
         }
     }

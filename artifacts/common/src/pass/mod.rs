@@ -151,6 +151,12 @@ impl Compiler {
     }
 }
 
+/// The module that a `#[kernel]`'s plain pass is compiled from, for tests to look into.
+#[doc(hidden)]
+pub fn module_of_kernel(kernel: &KernelFunction, texel_row: Option<u32>) -> Result<Module, Error> {
+    Ok(Draft::of_kernel(kernel, false).finish(texel_row)?.0)
+}
+
 fn draft<'a>(variant: Variant, own: impl FnOnce(bool) -> Draft<'a>) -> Draft<'a> {
     match variant {
         Variant::Plain => own(false),
