@@ -1,14 +1,15 @@
 //! Draws, launches and reduces from what `tests/baked/build.rs` baked, so no compiler is linked in.
 
 use baked::{GRAPH, SLOPE, TOTAL, TUNED, shaders::slope};
-use typeshade::host::{Draw, Inputs, Request, boot};
+use typeshade::host::{Entry, Request, bind, boot};
 use typeshade::runner::{Portable, Sum};
 use typeshade::{Error, prelude::*};
 
 async fn run() -> Result<(), Error> {
     let gpu = boot(&Request::new().need("graph", &GRAPH)).await?;
-    let picture = gpu.picture(&GRAPH, "fs", &Draw::new(uvec2(4, 4), 3), &Inputs::new()).await?;
-    println!("the first pixel is {:?}", &picture.levels[0][..4]);
+    let [vertex, fragment] = ["vs", "fs"].map(|name| Entry::new(&GRAPH, name));
+    let picture = gpu.picture(vertex, fragment, uvec2(4, 4), 0..3, bind! {}).await?;
+    println!("the first pixel is {:?}", &picture[..4]);
 
     let runner = gpu.runner()?;
     let slopes = slope::launch_from(&SLOPE, &runner, 3, &[1.0, 2.0, 6.0, 8.0])?;

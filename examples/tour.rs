@@ -8,7 +8,6 @@ mod reduce;
 mod terrain;
 
 use std::{error::Error, fs, path::Path};
-use typeshade::host::{Device, GlDevice, Inputs, WgpuDevice};
 use typeshade::prelude::*;
 
 const SIZE: UVec2 = uvec2(768, 432);
@@ -16,7 +15,8 @@ const SIZE: UVec2 = uvec2(768, 432);
 fn main() -> Result<(), Box<dyn Error>> {
     let out = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/tour");
     fs::create_dir_all(&out)?;
-    let (wgsl, glsl) = (Wgsl::default(), GlslEs300::default());
+    let wgsl = Wgsl::default();
+    let glsl = GlslEs300::default();
 
     println!("## What the hillshade kernel needs\n");
     let module = terrain::module()?;
@@ -45,23 +45,19 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     println!("\n## Running it on {} x {} cells\n", SIZE.x, SIZE.y);
     let scene = terrain::Scene { sun: vec3(-0.6, -0.5, 0.6).normalize(), cell: 30.0, size: SIZE };
-    let inputs = Inputs::new().value("scene", &scene).slice("heights", &elevation::elevation(SIZE));
+    let heights = elevation::elevation(SIZE);
     let mut pictures = Vec::new();
-    for (route, device) in [
-        (
-            "WGSL as a compute pass",
-            WgpuDevice::open().map(|device| Box::new(device) as Box<dyn Device>),
-        ),
-        ("GLSL as a fragment pass", GlDevice::open().map(|device| Box::new(device) as _)),
-    ] {
-        match device {
-            Ok(device) => {
-                let pixels =
-                    device.run_kernel(&module, "hillshade", SIZE.element_product(), &inputs)?;
-                pictures.push(pixels.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<u8>>());
-                println!("ran {route} on {}", device.name());
+    for (route, what) in
+        [(Route::Compute, "WGSL as a compute pass"), (Route::Gles, "GLSL as a fragment pass")]
+    {
+        match pollster::block_on(Runner::open(route)) {
+            Ok(runner) => {
+                let pixels = terrain::hillshade::launch(&runner, heights.len(), &scene, &heights)?;
+                pictures.push(typeshade::encode_slice(&pollster::block_on(pixels.read())?)?);
+                let adapter = &runner.record().expect("both routes have a device").adapter;
+                println!("ran {what} on {adapter}");
             }
-            Err(why) => println!("left out {route}, as there is no driver for it:\n{why}"),
+            Err(why) => println!("left out {what}, as there is no driver for it:\n{why}"),
         }
     }
 

@@ -5,7 +5,7 @@ mod galaxy;
 
 use galaxy::{Galaxy, SIZE};
 use std::{error::Error, fs::File};
-use typeshade::host::{Host, Request, boot};
+use typeshade::host::{Request, boot};
 
 const PICTURE: &str = "target/particles.png";
 
@@ -16,18 +16,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     let runner = gpu.runner()?;
     println!("stepping by {:?} on {}", runner.route(), gpu.record().adapter);
 
-    let mut galaxy = Galaxy::new(&gpu, &runner, 40_000)?;
+    let mut galaxy = pollster::block_on(Galaxy::new(&gpu, &runner, 40_000))?;
     for frame in 1..=90 {
         galaxy.frame()?;
+        gpu.submit()?;
         if frame % 30 == 0 {
-            println!("frame {frame}: the runner has made {} objects", runner.allocations());
+            println!("frame {frame}: the device has made {} objects", gpu.memory().allocations);
         }
     }
 
     std::fs::create_dir_all("target")?;
     let mut encoder = png::Encoder::new(File::create(PICTURE)?, SIZE.x, SIZE.y);
     encoder.set_color(png::ColorType::Rgba);
-    encoder.write_header()?.write_image_data(&pollster::block_on(galaxy.picture())?)?;
+    encoder.write_header()?.write_image_data(&pollster::block_on(galaxy.picture.read())?)?;
     println!("saved {PICTURE}");
     Ok(())
 }

@@ -48,14 +48,15 @@ struct Lighting<'a> {
     compare: &'a ComparisonSampler,
 }
 
+/// A corner of a mesh.
 #[derive(Clone, Copy, GpuType)]
-struct Vertex {
-    #[location(0)]
-    position: Vec3,
-    #[location(1)]
-    normal: Vec3,
-    #[location(2)]
-    uv: Vec2,
+pub struct Vertex {
+    /// Its place in the world.
+    pub position: Vec3,
+    /// The way that the surface faces.
+    pub normal: Vec3,
+    /// Its place in the albedo texture.
+    pub uv: Vec2,
 }
 
 #[derive(Clone, Copy, GpuType)]

@@ -12,13 +12,11 @@ mod scenes;
 mod shaders;
 
 mod exhibits;
-mod screen;
 
 use galaxy::Galaxy;
 use scenes::SIZE;
-use screen::Screen;
 use shaders::terrain;
-use typeshade::host::{Canvas, Gpu, Host, Request, TileFormat, boot};
+use typeshade::host::{Canvas, Gpu, Request, TileFormat, boot};
 use typeshade::{Error, prelude::*};
 use wasm_bindgen::prelude::*;
 
@@ -32,11 +30,9 @@ extern "C" {
 /// A device, and all that was made on it.
 #[wasm_bindgen]
 pub struct Gallery {
-    canvas: Canvas,
     gpu: Gpu,
     runner: Runner,
     galaxy: Galaxy,
-    screen: Screen,
 }
 
 #[wasm_bindgen]
@@ -49,18 +45,12 @@ impl Gallery {
             .fold(request, |request, scene| request.need(scene.name, &scene.module));
         let gpu =
             boot(&request.on_error(|problem| show_problem(&problem.to_string())), &canvas).await?;
-        Ok(Self::on(gpu, canvas)?)
+        Ok(Self::on(gpu).await?)
     }
 
-    fn on(gpu: Gpu, canvas: Canvas) -> Result<Self, Error> {
+    async fn on(gpu: Gpu) -> Result<Self, Error> {
         let runner = gpu.runner()?;
-        Ok(Self {
-            galaxy: Galaxy::new(&gpu, &runner, 20_000)?,
-            screen: Screen::new(&gpu, &canvas)?,
-            runner,
-            gpu,
-            canvas,
-        })
+        Ok(Self { galaxy: Galaxy::new(&gpu, &runner, 20_000).await?, runner, gpu })
     }
 
     /// What the device can do, and how kernels run on it.
@@ -71,12 +61,7 @@ impl Gallery {
     /// The RGBA bytes of an example's picture.
     pub async fn picture(&self, name: String) -> Result<Vec<u8>, JsError> {
         if let Some(scene) = scenes::drawn().into_iter().find(|scene| scene.name == name) {
-            return Ok(self
-                .gpu
-                .picture(&scene.module, "fs", &scene.draw, &scene.inputs)
-                .await?
-                .levels
-                .swap_remove(0));
+            return Ok(scene.picture(&self.gpu, &scene.module).await?);
         }
         let scene =
             terrain::Scene { sun: vec3(-0.6, -0.5, 0.6).normalize(), cell: 30.0, size: SIZE };
@@ -92,12 +77,12 @@ impl Gallery {
     /// Steps the particles, and shows them.
     pub fn frame(&mut self) -> Result<(), JsError> {
         self.galaxy.frame()?;
-        Ok(self.screen.show(&self.galaxy.view)?)
+        Ok(self.gpu.present(&self.galaxy.picture)?)
     }
 
     /// The RGBA bytes of the particles' last frame.
     pub async fn stars(&self) -> Result<Vec<u8>, JsError> {
-        Ok(self.galaxy.picture().await?)
+        Ok(self.galaxy.picture.read().await?)
     }
 
     /// Loses the device, as a driver's reset would.
@@ -109,7 +94,7 @@ impl Gallery {
     pub async fn recover(&mut self) -> Result<bool, JsError> {
         let was_lost = self.gpu.recover().await?;
         if was_lost {
-            *self = Self::on(self.gpu.clone(), self.canvas.clone())?;
+            *self = Self::on(self.gpu.clone()).await?;
         }
         Ok(was_lost)
     }
