@@ -199,18 +199,37 @@ pub trait OfParameter<At>: Sized {
     fn kind_in_a_shader(self) -> IsParameter<true> {
         IsParameter
     }
+
+    fn unless_parameter_in_a_shader(self) -> Concrete<By<(), Owned>> {
+        Concrete(PhantomData)
+    }
 }
 
 impl<S: Among<List, At>, List, At> OfParameter<At> for Subject<S, List> {}
 
 /// Applies to any method.
-pub trait OfAnyType {
+pub trait OfAnyType<S> {
     fn kind_in_a_shader(&self) -> IsParameter<false> {
         IsParameter
     }
+
+    fn unless_parameter_in_a_shader(&self) -> Concrete<S> {
+        Concrete(PhantomData)
+    }
 }
 
-impl<S, List> OfAnyType for Subject<S, List> {}
+impl<S, List> OfAnyType<S> for Subject<S, List> {}
+
+/// A [`By`] of a type that may have an inherent `into`, or of `()` in the place of a type parameter.
+pub struct Concrete<S>(PhantomData<S>);
+
+impl<T> Concrete<By<T, Owned>> {
+    pub fn source(&self) -> T {
+        any()
+    }
+
+    pub fn is_into(&self, _: OnlyIntoMakes<T>) {}
+}
 
 /// What `into` can give if it is `Into`'s method, and not an inherent one.
 pub struct OnlyIntoMakes<T>(T);

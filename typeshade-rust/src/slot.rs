@@ -8,7 +8,7 @@
 
 use crate::definition::Target;
 use crate::operators::{ConvertsInto, Operator, op};
-use crate::resolution::{IsParameter, OnlyIntoMakes, Receiver, Subject};
+use crate::resolution::{By, IsParameter, Owned, Receiver, Subject};
 use crate::shadowing::Parameters;
 use crate::{Callee, Equals, Hole, Orders, Returning};
 use std::any::type_name;
@@ -172,11 +172,10 @@ impl<L, R> Slot<Two<L, R>> {
         value
     }
 
-    pub fn source(self) -> L {
+    /// The type that is converted, beside the type parameters of the function that converts it.
+    pub fn source_among<List>(self) -> Subject<By<L, Owned>, List> {
         any()
     }
-
-    pub fn is_into(self, _: OnlyIntoMakes<L>) {}
 
     pub fn converter<F: FnOnce(L) -> R>(self, function: F) -> F {
         function

@@ -56,11 +56,22 @@ impl Recorder {
 
     /// `slot` has the types of a call of `into`. Only `Into`'s method can also yield an `Only`.
     pub(super) fn probe_into(&mut self, slot: &Ident, method: &Ident) {
-        if !self.untyped {
-            let probe = quote_spanned!(method.span()=> #slot.is_into(#slot.source().#method()));
-            let probe = self.among_items(probe);
-            self.probes.preparations.push(probe);
+        if self.untyped {
+            return;
         }
+        let list = self.type_param_list();
+        let probe = quote_spanned!(method.span()=> {
+            let __concrete = #slot.source_among::<#list>().unless_parameter_in_a_shader();
+            __concrete.is_into(__concrete.source().#method())
+        });
+        let probe = self.among_items(probe);
+        self.probes.preparations.push(probe);
+    }
+
+    /// The type parameters, as nested pairs.
+    fn type_param_list(&self) -> TokenStream {
+        let marker = quote!(::core::marker::PhantomData);
+        self.type_params.iter().fold(quote!(()), |rest, param| quote!((#marker<#param>, #rest)))
     }
 
     /// The hole of the call in `slot`. In a generic function, it tells if the method is a parameter's.
@@ -68,11 +79,7 @@ impl Recorder {
         if self.type_params.is_empty() {
             return self.hole(quote_spanned!(span=> #slot.method()));
         }
-        let marker = quote!(::core::marker::PhantomData);
-        let list = self
-            .type_params
-            .iter()
-            .fold(quote!(()), |rest, param| quote!((#marker<#param>, #rest)));
+        let list = self.type_param_list();
         let kind = self.slot(span);
         let classify = quote_spanned!(span=> #kind.is(#slot.among::<#list>().kind_in_a_shader()));
         self.probes.preparations.push(classify);
