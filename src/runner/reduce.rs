@@ -61,13 +61,13 @@ impl<T: Element> Reduce<T> for Buffer<T> {
     fn reduce_from<C: Combine<T>>(&self, steps: &[impl Passes; 3]) -> Result<Self, Error> {
         let [fold, ..] = steps;
         let runs = self.len().div_ceil(FOLDED);
-        let fewer = totals::launch_from::<T, C, FOLDED>(fold, &self.runner(), runs, self)?;
+        let fewer = totals::launch_from::<T, C, FOLDED>(fold, self.runner(), runs, self)?;
         if fewer.len() > 1 { fewer.reduce_from::<C>(steps) } else { Ok(fewer) }
     }
 
     fn scan_from<C: Combine<T>>(&self, steps: &[impl Passes; 3]) -> Result<Self, Error> {
         let [_, up, down] = steps;
-        let runner = &self.runner();
+        let runner = self.runner();
         let runs = self.len().div_ceil(SCANNED);
         let totals = || totals::launch_from::<T, C, SCANNED>(up, runner, runs, self);
         let before = (runs > 1).then(|| totals()?.scan_from::<C>(steps)).transpose()?;

@@ -45,9 +45,9 @@ fn baked_and_minified_modules_draw_the_same_bytes() {
     for scene in scenes::drawn() {
         let at = shaders::ALL.iter().position(|example| example.0 == scene.name).unwrap();
         natively(|device| {
-            let live = device.draw(&scene.module, "fs", &scene.draw, &scene.inputs).unwrap().levels;
+            let live = block_on(scene.picture(device, &scene.module)).unwrap();
             for baked in EXAMPLES[at] {
-                let found = device.draw(baked, "fs", &scene.draw, &scene.inputs).unwrap().levels;
+                let found = block_on(scene.picture(device, baked)).unwrap();
                 assert!(found == live, "`{}` differs on {}", scene.name, device.name());
             }
         });

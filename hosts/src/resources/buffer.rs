@@ -6,7 +6,8 @@ use super::indices::IndexList;
 use super::memory::{Form, Memory};
 use crate::gpu::Gpu;
 use crate::queue::Queue;
-use std::cell::RefCell;
+use std::any::Any;
+use std::cell::{OnceCell, RefCell};
 use std::ops::{Bound, Range, RangeBounds};
 use std::rc::Rc;
 use typeshade_core::Error;
@@ -19,6 +20,8 @@ use typeshade_core::data::GpuType;
 /// is dropped, its memory serves the next buffer of about that size.
 pub struct Buffer<T> {
     pub(crate) contents: Contents<T>,
+    /// Its `Runner`, once that was asked for. The type is erased, as a program need not have one.
+    pub(crate) runner: OnceCell<Box<dyn Any>>,
 }
 
 pub(crate) enum Contents<T> {
@@ -103,15 +106,19 @@ impl Gpu {
 }
 
 impl<T> Buffer<T> {
+    fn new(contents: Contents<T>) -> Self {
+        Self { contents, runner: OnceCell::new() }
+    }
+
     pub(crate) fn on(gpu: &Gpu, stored: Rc<Stored>) -> Self {
-        Self { contents: Contents::Device(gpu.clone(), stored) }
+        Self::new(Contents::Device(gpu.clone(), stored))
     }
 
     pub(crate) fn on_the_host(values: Vec<T>) -> Self
     where
         T: Clone,
     {
-        Self { contents: Contents::Host(Rc::new(RefCell::new(values)), <[T]>::to_vec) }
+        Self::new(Contents::Host(Rc::new(RefCell::new(values)), <[T]>::to_vec))
     }
 
     /// How many elements it has.
@@ -266,7 +273,7 @@ impl<T> Clone for Buffer<T> {
             Contents::Host(values, copy) => Contents::Host(values.clone(), *copy),
             Contents::Device(gpu, stored) => Contents::Device(gpu.clone(), stored.clone()),
         };
-        Self { contents }
+        Self::new(contents)
     }
 }
 

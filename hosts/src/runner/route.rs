@@ -83,13 +83,12 @@ impl Gpu {
 
 impl<T> Buffer<T> {
     /// A runner on the route that made it, or on the best route of its device.
-    pub fn runner(&self) -> Runner {
-        match &self.contents {
-            Contents::Host(..) => Runner::new(Route::Cpu, None),
-            Contents::Device(gpu, stored) => {
-                Runner::new(best_route(gpu, stored.memory.home), Some(gpu))
-            }
-        }
+    pub fn runner(&self) -> &Runner {
+        let runner = self.runner.get_or_init(|| match &self.contents {
+            Contents::Host(..) => Box::new(Runner::new(Route::Cpu, None)),
+            Contents::Device(gpu, stored) => Box::new(Runner::new(best_route(gpu, stored.memory.home), Some(gpu))),
+        });
+        runner.downcast_ref().expect("nothing else is put there")
     }
 }
 

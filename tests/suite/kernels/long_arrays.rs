@@ -177,6 +177,7 @@ fn a_table_on_naga_may_decide_a_barrier() {
             if STEPS[group.x] == 1 { wait(); out[group.x] = 7; workgroupBarrier(); }
         }";
     let module = typeshade::import::Source::parse("steps.wgsl", text).unwrap().module().unwrap();
+    use crate::rig::Jobs;
     let inputs = crate::rig::Inputs::new().slice("out", &[0_u32; 3]);
     let out = crate::rig::on_wgpu().run_compute(&module, "main", uvec3(3, 1, 1), &inputs).unwrap();
     assert_eq!(typeshade::decode_slice::<u32>(&out["out"]).unwrap(), [7, 0, 7]);

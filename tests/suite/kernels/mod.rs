@@ -267,7 +267,7 @@ fn sums_extremes_and_scans() {
 fn every_route_runs_in_a_browser() {
     use crate::rig::{FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT};
     let native_gl = crate::rig::on_gl();
-    let mesa_cuts_loops = native_gl.cuts_loops().unwrap();
+    let mesa_cuts_loops = block_on(native_gl.cuts_loops()).unwrap();
     // Each with whether it has WebGPU, and whether it runs on Mesa.
     for (browser, has_webgpu, is_on_mesa) in [
         (&SWIFTSHADER, true, false),

@@ -135,11 +135,11 @@ fn the_galaxy_looks_the_same_on_every_route() {
     let pictures = [(&wgpu, wgpu.runner()), (&wgpu, fragment), (&gl, gl.runner()), (&gl, cpu)].map(
         |(gpu, runner)| {
             let runner = runner.unwrap();
-            let mut galaxy = galaxy::Galaxy::new(gpu, &runner, 4099).unwrap();
+            let mut galaxy = block_on(galaxy::Galaxy::new(gpu, &runner, 4099)).unwrap();
             let made: Vec<_> =
                 (0..5).map(|_| galaxy.frame().map(|()| runner.allocations()).unwrap()).collect();
             assert_eq!(made[0], made[4]);
-            block_on(galaxy.picture()).unwrap()
+            block_on(galaxy.picture.read()).unwrap()
         },
     );
     assert!(pictures[0].chunks(4).filter(|pixel| pixel[2] > 20).count() > 10_000);
