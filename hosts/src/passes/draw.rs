@@ -202,10 +202,10 @@ impl Draw<'_> {
                     program.primitives,
                 );
             }
-            Some(Source::Buffer(Buffer { contents: Contents::Host(values, _) })) => {
+            Some(Source::Buffer(Buffer { contents: Contents::Host(values, _), .. })) => {
                 IndexList::new(&gpu.queue, &values.borrow())?
             }
-            Some(Source::Buffer(Buffer { contents: Contents::Device(_, stored) })) => {
+            Some(Source::Buffer(Buffer { contents: Contents::Device(_, stored), .. })) => {
                 read_by_the_draw(gpu, table, stored)?;
                 if !gpu.queue.quirks.lists_restart {
                     let buffer = stored.memory.get(Form::Linear)?;
