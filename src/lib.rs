@@ -112,6 +112,7 @@ mod manual {
         builder "../docs/builder.md"
         capabilities "../docs/capabilities.md"
         devices "../docs/devices.md"
+        drawing "../docs/drawing.md"
         kernels "../docs/kernels.md"
         language "../docs/language.md"
         reflection "../docs/reflection.md"
