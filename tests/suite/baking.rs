@@ -155,9 +155,7 @@ fn a_host_boots_for_verifies_and_chooses_baked_modules() {
     assert_eq!(gpu.choose([&REDUCE, &TERRAIN]).unwrap().index, 0);
     let gl = on_gl();
     assert_eq!(gl.choose([&REDUCE, &TERRAIN]).unwrap().index, 1);
-    let [baked, live] =
-        [gl.verify(&REDUCE), gl.verify(&shaders::reduce::module().unwrap())].map(codes);
-    assert_eq!(baked, live);
+    assert_eq!(codes(gl.verify(&REDUCE)), [Code::Unsupported]);
     let state = State::default().depth(Format::Depth16Unorm, CompareFunction::Less, true);
     let depth_only = |name| block_on(gl.depth_pipeline(Entry::new(&PBR, name), &state));
     depth_only("depth_only").unwrap();

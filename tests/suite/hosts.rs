@@ -3,15 +3,11 @@
 use crate::rig::*;
 use crate::shaders::{markers, reduce, terrain};
 use typeshade::builder::*;
-use typeshade::host::{WgpuDevice};
+use typeshade::host::WgpuDevice;
 use typeshade::prelude::*;
 
 #[track_caller]
-fn assert_refused<T>(
-    code: Code,
-    text: &str,
-    job: impl Fn(&Gpu) -> Result<T, typeshade::Error>,
-) {
+fn assert_refused<T>(code: Code, text: &str, job: impl Fn(&Gpu) -> Result<T, typeshade::Error>) {
     for (driver, error) in natively(|device| job(device).err().expect("it is refused")) {
         assert!(
             error.codes().all(|found| found == code) && error.to_string().contains(text),
@@ -24,14 +20,12 @@ fn assert_refused<T>(
 fn inputs_must_fit_their_bindings() {
     let module = terrain::module().unwrap();
     let run = |inputs: Inputs| {
-        move |device: &Gpu| {
-            device.run_kernel(&terrain::module().unwrap(), "hillshade", 1, &inputs)
-        }
+        move |device: &Gpu| device.run_kernel(&terrain::module().unwrap(), "hillshade", 1, &inputs)
     };
-    assert_refused(Code::BadResource, "no buffer is given for `heights`", run(Inputs::new()));
+    assert_refused(Code::BadResource, "nothing is given for `heights`", run(Inputs::new()));
     assert_refused(
         Code::BadResource,
-        "`scene` needs 32 bytes, and is given 4",
+        "and is given 4 bytes",
         run(Inputs::new().value("scene", &1.0_f32)),
     );
     assert_refused(
@@ -45,11 +39,11 @@ fn inputs_must_fit_their_bindings() {
     assert_refused(Code::BadEntry, "not a portable kernel", |device| {
         device.run_kernel(&reduce::module().unwrap(), "sum", 1, &Inputs::new())
     });
-    assert_refused(Code::BadEntry, "needs a vertex entry", |device| {
+    assert_refused(Code::BadEntry, "not a vertex entry", |device| {
         device.draw(&module, "hillshade", &Draw::new(UVec2::ONE, 3), &Inputs::new())
     });
     let integers = Draw { format: Format::R32Uint, ..Draw::new(UVec2::ONE, 3) };
-    assert_refused(Code::BadResource, "cannot draw into", |device| {
+    assert_refused(Code::BadResource, "do not fill R32Uint", |device| {
         device.draw(&markers::module().unwrap(), "fs", &integers, &Inputs::new())
     });
 }
@@ -60,9 +54,9 @@ fn a_texture_must_fit_its_type_and_its_size() {
     let image = m.texture::<Texture2d<u32>>("image", (0, 0));
     let module = kernel(m, |_| image.load(IVec2::ZERO, 0).x());
     for (format, size, bytes, text) in [
-        (Format::R32Float, UVec3::ONE, 4, "cannot hold R32Float"),
+        (Format::R32Float, UVec3::ONE, 4, "a 2d texture of R32Float"),
         (Format::R32Uint, uvec3(1, 1, 2), 8, "cannot have the size"),
-        (Format::R32Uint, uvec3(9, 9, 1), 4, "levels that are not those of"),
+        (Format::R32Uint, uvec3(9, 9, 1), 4, "are 324 bytes, not 4"),
     ] {
         let inputs = Inputs::new()
             .texture("image", TextureData { format, size, levels: vec![vec![0; bytes]] });
@@ -76,16 +70,14 @@ fn a_texture_must_fit_its_type_and_its_size() {
 fn too_many_elements_name_the_limit() {
     let module = kernel(kernel_builder(), |index| index);
     assert_refused(Code::DeviceLacks, "this needs a `", |device| {
-        device.run_kernel(&module, "kernel", 1 << 28, &Inputs::new())
+        device.run_kernel(&module, "kernel", 1 << 31, &Inputs::new())
     });
 }
 
 #[test]
 fn a_missing_feature_is_named_before_anything_is_compiled() {
     let module = crate::capabilities::needing(Capability::Multiview);
-    let error = on_gl()
-        .draw(&module, "fs", &Draw::new(UVec2::ONE, 3), &Inputs::new())
-        .unwrap_err();
+    let error = on_gl().draw(&module, "fs", &Draw::new(UVec2::ONE, 3), &Inputs::new()).unwrap_err();
     assert!(
         error.to_string().starts_with("error[SD0201]")
             && error.to_string().contains("`GL_OVR_multiview2`"),

@@ -102,15 +102,15 @@ impl Place<'_> {
     fn mismatch(&self, given: impl std::fmt::Display) -> Error {
         let Port { name, layout, .. } = self.port();
         let wanted = match (&self.slot().role, layout) {
-            (_, Some(layout)) => format!("a `{}`", layout.ty),
-            (Role::Resource(Resource::Texture { texture, .. }, _), _) => format!("a `{texture}`"),
+            (_, Some(layout)) => format!("`{}`", layout.ty),
+            (Role::Resource(Resource::Texture { texture, .. }, _), _) => format!("`{texture}`"),
             (&Role::Resource(Resource::Sampler { comparison, .. }, _), _) => {
-                format!("a `{}`", Types::default().name(Type::Sampler { comparison }))
+                format!("`{}`", Types::default().name(Type::Sampler { comparison }))
             }
             (Role::Vertices(_), _) => "a vertex buffer".into(),
             _ => format!("{} bytes", self.slot().bytes.len()),
         };
-        problem!(BadResource, "`{name}` is {wanted}, and is given {given}").into()
+        problem!(BadResource, "`{name}` takes {wanted}, and is given {given}").into()
     }
 
     /// Keeps something until the draw is recorded.
@@ -159,7 +159,7 @@ impl Place<'_> {
             None => matches!(self.slot().role, Role::Immediates) && size == self.slot().bytes.len(),
         };
         if !is_alike {
-            return Err(self.mismatch(format_args!("a `{}`", element.name)));
+            return Err(self.mismatch(format_args!("`{}`", element.name)));
         }
         self.bytes(&bytes[..size])?;
         let (port, slot) = self.parts();
@@ -416,7 +416,7 @@ impl Place<'_> {
         {
             let storage = if given.is_storage { " for storage" } else { "" };
             return Err(self.mismatch(format_args!(
-                "a {} texture of {:?}{storage}, with {levels} levels and {} samples",
+                "a {} texture of {:?}{storage} (levels: {levels}, samples: {})",
                 given.dimension, given.format, given.samples
             )));
         }

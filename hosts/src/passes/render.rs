@@ -234,6 +234,9 @@ impl RenderPass {
             recording.uses(buffer);
             recording.commands.push(Command::IndexBuffer(buffer, format));
         }
+        if let Command::DrawIndirect { arguments, .. } = command {
+            recording.uses(arguments);
+        }
         recording.commands.push(command);
         if table.writes() {
             recording.end_pass();

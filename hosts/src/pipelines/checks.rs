@@ -190,6 +190,8 @@ fn check_depth_stencil(gpu: &Gpu, fragment: Option<&Artifact>, state: &State) ->
         BadResource,
         "{format:?} has no stencil to test"
     );
+    let is_finite = tests.bias.slope_scale.is_finite() && tests.bias.clamp.is_finite();
+    ensure!(is_finite, BadResource, "a depth bias must be finite");
     let has_bias = tests.bias != DepthBiasState::default();
     ensure!(
         state.primitive.topology.is_triangles() || !has_bias,

@@ -213,7 +213,8 @@ impl Queue {
             self.device.create(new, Descriptor::Buffer(BufferKind::Data, capacity))?;
             self.values.set((new, capacity));
             self.doomed.borrow_mut().push(old);
-            self.pool.borrow_mut().usage.allocations += 1;
+            // The first is part of the device.
+            self.pool.borrow_mut().usage.allocations += u64::from(!old.is_null());
         }
         let (buffer, _) = self.values.get();
         if needed > 0 {
@@ -228,6 +229,11 @@ impl Queue {
         let spare = self.pool.borrow_mut().evict_all();
         self.destroy(&spare);
         outcome
+    }
+
+    /// How many objects it has made, apart from those in the device's own caches.
+    pub fn allocations(&self) -> u64 {
+        self.pool.borrow().usage.allocations
     }
 
     pub fn memory(&self) -> MemoryUse {

@@ -86,7 +86,9 @@ impl<T> Buffer<T> {
     pub fn runner(&self) -> &Runner {
         let runner = self.runner.get_or_init(|| match &self.contents {
             Contents::Host(..) => Box::new(Runner::new(Route::Cpu, None)),
-            Contents::Device(gpu, stored) => Box::new(Runner::new(best_route(gpu, stored.memory.home), Some(gpu))),
+            Contents::Device(gpu, stored) => {
+                Box::new(Runner::new(best_route(gpu, stored.memory.home), Some(gpu)))
+            }
         });
         runner.downcast_ref().expect("nothing else is put there")
     }
@@ -190,9 +192,9 @@ impl Runner {
         self.gpu().map(Gpu::record)
     }
 
-    /// How many objects were made on its device. In a steady loop this stays put.
+    /// How many buffers, textures, samplers and pipelines were made on its device. In a steady loop this stays put.
     pub fn allocations(&self) -> u64 {
-        self.gpu().map_or(0, |gpu| gpu.memory().allocations)
+        self.gpu().map_or(0, |gpu| gpu.queue.allocations())
     }
 
     fn form(&self) -> Form {

@@ -4,7 +4,7 @@ use super::connect::{Connection, connect};
 use super::objects::Objects;
 use super::offer::offer;
 use super::surface::Swapchain;
-use super::verdicts::{Scope, Verdicts, refusal};
+use super::verdicts::{Scope, Verdicts, caused};
 use crate::device::*;
 use crate::negotiation::{End, Refusal, Request, Routes};
 use crate::support::Eager;
@@ -115,7 +115,7 @@ impl Wgpu {
         let complaint = scope.end();
         let record = self.record.clone();
         let verdict = async move {
-            complaint.await.map_or(Ok(()), |cause| Err(refusal(&record, what, cause)))
+            complaint.await.map_or(Ok(()), |cause| Err(caused(record.refusal(what, &cause), cause)))
         };
         self.verdicts.add(None, Eager::new(verdict));
         self.verdicts.poll().map(|()| result)
@@ -130,17 +130,18 @@ impl Wgpu {
         let label = descriptor.label.clone();
         let verdict = async move {
             let Some(cause) = complaint.await else { return Ok(()) };
-            let mut reasons = Vec::new();
+            let mut problem = record.refusal(&label, &cause);
             for (module, stage) in modules.iter().zip(stages.iter()) {
-                let messages = module.get_compilation_info().await.messages.into_iter();
-                let errors = messages
-                    .filter(|message| message.message_type == wgpu::CompilationMessageType::Error);
-                let what = format!("the shader of `{}`", stage.artifact.entry);
-                reasons.extend(errors.map(|error| {
-                    record.refusal(&what, stage.artifact.names.restore(&error.message))
-                }));
+                for message in module.get_compilation_info().await.messages {
+                    let reason = stage.artifact.names.restore(&message.message);
+                    let is_error = message.message_type == wgpu::CompilationMessageType::Error;
+                    // Natively wgpu's own error has said it.
+                    if is_error && !problem.to_string().contains(reason.trim()) {
+                        problem = problem.note(reason);
+                    }
+                }
             }
-            Err(refusal(&record, &label, cause).and(reasons))
+            Err(caused(problem, cause))
         };
         self.verdicts.add(Some(id), Eager::new(verdict));
     }

@@ -94,6 +94,8 @@ impl Objects {
                 Command::BeginRenderPass(targets) => {
                     let mut pass = self.begin_render_pass(&mut encoder, targets);
                     self.draw(&mut pass, &mut slots, &mut commands, values);
+                    drop(pass);
+                    targets.colors.iter().for_each(|target| self.end_resolve(&mut encoder, target));
                 }
                 Command::BeginComputePass => {
                     self.compute(&mut encoder, &mut slots, &mut commands, values)
@@ -120,10 +122,11 @@ impl Objects {
         targets: &Targets,
     ) -> wgpu::RenderPass<'e> {
         let views = Vec::from_iter(targets.all().map(|target| {
-            (
-                self.attached_view(target.surface),
-                target.resolve.map(|resolve| self.attached_view(resolve).0),
-            )
+            let resolve = match self.resolve_stage(target) {
+                Some(stage) => Some(stage.create_view(&Default::default())),
+                None => target.resolve.map(|resolve| self.attached_view(resolve).0),
+            };
+            (self.attached_view(target.surface), resolve)
         }));
         let colors =
             targets.colors.iter().zip(&views).map(|(target, ((view, depth_slice), resolve))| {
@@ -164,6 +167,18 @@ impl Objects {
         // Natively wgpu has no default for it.
         pass.set_blend_constant(wgpu::Color::TRANSPARENT);
         pass
+    }
+
+    fn end_resolve(&mut self, encoder: &mut wgpu::CommandEncoder, target: &Target) {
+        let (Some(stage), Some(into)) = (self.resolve_stage(target), target.resolve) else {
+            return;
+        };
+        let to = wgpu::TexelCopyTextureInfo {
+            mip_level: into.level,
+            origin: wgpu::Origin3d { z: into.layer, ..wgpu::Origin3d::ZERO },
+            ..self.textures[into.texture].raw.as_image_copy()
+        };
+        encoder.copy_texture_to_texture(stage.as_image_copy(), to, stage.size());
     }
 
     fn draw(
@@ -299,8 +314,14 @@ impl Objects {
                 );
             }
             Transfer::Texture { from, to } => {
-                let (from, extent) = self.texels(from);
-                encoder.copy_texture_to_texture(from, self.texels(to).0, extent);
+                let (mut from, mut extent) = self.texels(from);
+                let (mut to, _) = self.texels(to);
+                // wgpu would put all the layers of an array in one slice of a 3D texture.
+                for _ in 0..std::mem::replace(&mut extent.depth_or_array_layers, 1) {
+                    encoder.copy_texture_to_texture(from, to, extent);
+                    from.origin.z += 1;
+                    to.origin.z += 1;
+                }
             }
             Transfer::TextureToBuffer { from, to } => {
                 let (from, extent) = self.texels(from);

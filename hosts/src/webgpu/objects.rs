@@ -2,7 +2,9 @@
 
 use super::layouts::view_dimension;
 use super::stopwatch::Stopwatch;
-use crate::device::{BufferKind, Id, SamplerDescriptor, Surface, Texels, TextureDescriptor};
+use crate::device::{
+    BufferKind, Id, SamplerDescriptor, Surface, Target, Texels, TextureDescriptor,
+};
 use crate::support::Lru;
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
@@ -33,6 +35,8 @@ pub(super) struct WgpuTexture {
     pub descriptor: TextureDescriptor,
     pub is_shared: bool,
     views: FxHashMap<View, wgpu::TextureView>,
+    /// Where its samples are resolved on their way to a part of another texture.
+    resolved: Option<wgpu::Texture>,
 }
 
 /// A bind group layout, with a number that no other has had.
@@ -168,8 +172,8 @@ impl Objects {
         descriptor: TextureDescriptor,
         is_shared: bool,
     ) {
-        self.textures
-            .insert(id, WgpuTexture { raw, descriptor, is_shared, views: FxHashMap::default() });
+        let views = FxHashMap::default();
+        self.textures.insert(id, WgpuTexture { raw, descriptor, is_shared, views, resolved: None });
     }
 
     pub fn create_sampler(&mut self, id: Id, descriptor: &SamplerDescriptor) {
@@ -246,6 +250,33 @@ impl Objects {
     ) -> (wgpu::TextureView, Option<u32>) {
         let slice = (self.textures[texture].descriptor.dimension == Dimension::D3).then_some(layer);
         (self.view(texture, View::Attached(level, if slice.is_some() { 0 } else { layer })), slice)
+    }
+
+    /// The texture that a target is resolved into first, if it cannot be resolved directly.
+    ///
+    /// WebGPU resolves into no slice of a 3D texture, and lavapipe 22 only into the first level and
+    /// the first layer, whatever the view says.
+    pub fn resolve_stage(&mut self, target: &Target) -> Option<wgpu::Texture> {
+        let Surface { texture, level, layer } = target.resolve?;
+        let is_volume = self.textures[texture].descriptor.dimension == Dimension::D3;
+        if level == 0 && layer == 0 && !is_volume {
+            return None;
+        }
+        let WgpuTexture { raw, resolved, .. } = &mut self.textures[target.surface.texture];
+        let create = || {
+            self.device.create_texture(&wgpu::TextureDescriptor {
+                label: None,
+                size: raw.size(),
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format: raw.format(),
+                usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
+                view_formats: &[],
+                texture_binding_view_dimension: None,
+            })
+        };
+        Some(resolved.get_or_insert_with(create).clone())
     }
 
     /// Where some texels start, and their extent in whole blocks.

@@ -1,9 +1,9 @@
 //! wgpu's errors as values. Natively each is known at once, and a browser tells of it later.
 
-use crate::device::{Id, Record};
+use crate::device::Id;
 use crate::support::Eager;
 use std::cell::RefCell;
-use typeshade_core::Error;
+use typeshade_core::{Diagnostic, Error};
 
 pub(super) type Verdict = Eager<Result<(), Error>>;
 
@@ -31,11 +31,12 @@ impl Scope {
 }
 
 /// A browser's error cannot cross threads, so there only its text is kept.
-pub(super) fn refusal(record: &Record, what: &str, cause: wgpu::Error) -> Error {
-    let error = Error::from(record.refusal(what, &cause));
+#[cfg_attr(target_arch = "wasm32", expect(unused_variables))]
+pub(super) fn caused(problem: Diagnostic, cause: wgpu::Error) -> Error {
     #[cfg(not(target_arch = "wasm32"))]
-    let error = error.caused_by(cause);
-    error
+    return Error::from(problem).caused_by(cause);
+    #[cfg(target_arch = "wasm32")]
+    problem.into()
 }
 
 impl Verdicts {

@@ -1,9 +1,9 @@
 //! `portable` entries through the runner.
 
 use super::*;
+use crate::rig::{Inputs, Jobs};
 use crate::rig::{kernel, kernel_builder};
 use typeshade::builder::{builtin, if_};
-use crate::rig::{Inputs, Jobs};
 use typeshade::runner::Portable;
 
 #[derive(Clone, Copy, GpuType)]
@@ -100,10 +100,10 @@ fn what_does_not_fit_an_entry_is_named() {
         (entry.on(&runner), "nothing is given for `values`"),
         (
             entry.on(&runner).slice("values", &[1.0_f32]),
-            "`values` is a `array<vec2<u32>>`, and is given [f32]",
+            "`values` takes `array<vec2<u32>>`, and is given 1 of `f32`",
         ),
         (entry.on(&runner).bytes("values", &[0; 4]), "and is given 4 bytes"),
-        (entry.on(&runner).sampler("values", &Sampler::default()), "and is given Sampler"),
+        (entry.on(&runner).sampler("values", &Sampler::default()), "and is given a sampler"),
         (
             entry.on(&runner).slice("values", &[UVec2::ONE]).override_("gain", 1),
             "no override `gain`",
