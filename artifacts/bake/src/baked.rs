@@ -133,8 +133,8 @@ fn values<'a>(
     declared: &'a [Override],
     given: &[(String, f64)],
 ) -> Result<impl Iterator<Item = (&'a Override, f64)> + use<'a>, Error> {
-    let (mut values, mut problems): (Vec<_>, _) =
-        (declared.iter().map(|item| item.value).collect(), Vec::new());
+    let mut values = Vec::from_iter(declared.iter().map(|item| item.value));
+    let mut problems = Vec::new();
     for (name, value) in given {
         let at = declared.iter().position(|item| item.name == *name);
         match override_value(name, at.map(|at| declared[at].scalar), *value) {

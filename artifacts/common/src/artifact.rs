@@ -36,6 +36,8 @@ pub struct Artifact {
     pub names: NameMap,
     /// What a device must have.
     pub needs: Needs,
+    /// Whether its blocks may nest deeper than llvmpipe and lavapipe get right.
+    pub is_too_deep: bool,
     /// What a host must bind.
     pub bindings: Vec<Binding>,
     /// Each texture with a sampler that reads it, as indices into the bindings.

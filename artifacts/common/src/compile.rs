@@ -81,10 +81,10 @@ impl Compiler {
         let mut constants = constants(&module, &reflection, overrides)?;
         let needs = self.needs(&module, target.language)?;
         let entry = &reflection.entries[0];
-        let (code, names) = match target.language {
+        let (code, names, is_too_deep) = match target.language {
             Language::Wgsl if cfg!(feature = "wgsl") => {
-                let (text, names) = self.wgsl().emit_with_names(&module)?;
-                (Code::Wgsl { text, entry_point: entry.emitted_name.clone() }, names)
+                let ((text, names), is_too_deep) = self.wgsl().emit_for_host(&module)?;
+                (Code::Wgsl { text, entry_point: entry.emitted_name.clone() }, names, is_too_deep)
             }
             Language::Glsl if cfg!(feature = "glsl") => {
                 self.write_glsl(&module, overrides, &mut bindings, &mut constants)?
@@ -97,6 +97,7 @@ impl Compiler {
             code,
             names,
             needs,
+            is_too_deep,
             samplings: samplings(module.program(), &bindings),
             bindings,
             constants,
@@ -111,7 +112,7 @@ impl Compiler {
         overrides: &Overrides,
         bindings: &mut Vec<Binding>,
         constants: &mut Vec<Constant>,
-    ) -> Result<(Code, NameMap), Error> {
+    ) -> Result<(Code, NameMap, bool), Error> {
         let stage = self.glsl(overrides).emit_stage(module)?;
         constants.retain_mut(|constant| {
             let used = stage.overrides.iter().find(|(name, _)| *name == constant.name);
@@ -151,7 +152,7 @@ impl Compiler {
             first: stage.host_names.first.to_string(),
             depth_from_zero: stage.host_names.depth_from_zero.to_string(),
         };
-        Ok((Code::Glsl(glsl), stage.names))
+        Ok((Code::Glsl(glsl), stage.names, stage.is_too_deep))
     }
 }
 

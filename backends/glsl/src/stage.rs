@@ -24,6 +24,8 @@ pub struct GlslStage {
     pub overrides: Vec<(String, String)>,
     /// For a vertex entry, what it reads of the host's.
     pub host_names: HostNames,
+    /// Whether it may nest too deeply for llvmpipe.
+    pub is_too_deep: bool,
 }
 
 /// What a vertex stage asks of the host, so that it can mean what WebGPU means.
@@ -62,6 +64,7 @@ impl GlslEs300 {
             names: program.names,
             overrides: program.overrides,
             host_names: host_names.unwrap_or_default(),
+            is_too_deep: typeshade_core::passes::jumps::nests_too_deeply(&source.raised.program),
         })
     }
 }

@@ -46,7 +46,20 @@ impl Wgsl {
         self.lower_and_write(module)
     }
 
+    /// As [`emit_with_names`](Self::emit_with_names), and whether the text may nest too deeply for llvmpipe.
+    #[doc(hidden)]
+    pub fn emit_for_host(&self, module: &Module) -> Result<((String, NameMap), bool), Error> {
+        module.diagnose(self).into_result()?;
+        let program = self.lower(module)?;
+        let is_too_deep = typeshade_core::passes::jumps::nests_too_deeply(&program);
+        Ok((items::write(module, &program, self), is_too_deep))
+    }
+
     fn lower_and_write(&self, module: &Module) -> Result<(String, NameMap), Error> {
+        Ok(items::write(module, &self.lower(module)?, self))
+    }
+
+    fn lower(&self, module: &Module) -> Result<Program, Error> {
         let mut b = Builder::from(module.program().clone());
         // Before the uniform layout, which takes a `bool` for the `u32` that it has become.
         bools::run(&mut b);
@@ -68,7 +81,7 @@ impl Wgsl {
         if !self.naga {
             typeshade_core::analysis::check_variable_bytes(b.program())?;
         }
-        Ok(items::write(module, &Program::try_from(b)?, self))
+        Program::try_from(b)
     }
 }
 

@@ -40,7 +40,8 @@ impl Texture {
         let bytes = self.read();
         async move {
             let bytes = bytes.await?;
-            let (count, name) = (bytes.len(), std::any::type_name::<P>());
+            let count = bytes.len();
+            let name = std::any::type_name::<P>();
             ensure!(
                 count.is_multiple_of(size_of::<P>()),
                 BadResource,

@@ -8,6 +8,21 @@ use typeshade_core::ir::Scalar;
 use typeshade_core::{Error, problem};
 use wgpu_types::*;
 
+/// Fails unless the device can run a stage.
+pub(super) fn check_stage(gpu: &Gpu, artifact: &Artifact) -> Result<(), Error> {
+    let entry = &artifact.entry;
+    gpu.activate(&format!("`{entry}`"), &artifact.needs)?;
+    let adapter = &gpu.record().adapter;
+    if artifact.is_too_deep && adapter.name.contains("llvmpipe") {
+        let problem =
+            problem!(DeviceLacks, "`{entry}` may nest its blocks too deeply for {adapter}");
+        let problem =
+            problem.note("that driver inlines every call, and gives wrong results past 78 levels");
+        return Err(problem.help("make fewer calls from inside branches and loops").into());
+    }
+    Ok(())
+}
+
 pub(super) fn check_compute(gpu: &Gpu, artifact: &Artifact) -> Result<(), Error> {
     let size = artifact.workgroup_size();
     ensure!(!size.contains(&0), BadOverride, "the workgroup of `{}` is empty", artifact.entry);

@@ -1,6 +1,6 @@
 //! A pipeline with its types erased: its stages, its slots, and its variants on the device.
 
-use super::checks::{check_compute, check_render};
+use super::checks::{check_compute, check_render, check_stage};
 use crate::binding::{Binder, Table};
 use crate::device::{Descriptor, Id, Pending, PipelineDescriptor, Stage, State, Variant};
 use crate::gpu::Gpu;
@@ -40,7 +40,7 @@ pub(crate) struct Program {
 
 impl Program {
     pub fn compute(gpu: &Gpu, artifact: Artifact) -> Result<Rc<Self>, Error> {
-        gpu.activate(&format!("`{}`", artifact.entry), &artifact.needs)?;
+        check_stage(gpu, &artifact)?;
         check_compute(gpu, &artifact)?;
         let primitives = Primitives { topology: PrimitiveTopology::PointList, is_rotated: false };
         Self::new(gpu, vec![artifact], None, primitives)
@@ -52,9 +52,7 @@ impl Program {
         mut artifacts: Vec<Artifact>,
         state: &State,
     ) -> Result<Rc<Self>, Error> {
-        for artifact in &artifacts {
-            gpu.activate(&format!("`{}`", artifact.entry), &artifact.needs)?;
-        }
+        artifacts.iter().try_for_each(|artifact| check_stage(gpu, artifact))?;
         check_render(gpu, &artifacts[0], artifacts.get(1), state)?;
         for input in &mut artifacts[0].interface.vertex_inputs {
             input.per_instance |= state.per_instance.contains(&input.name);

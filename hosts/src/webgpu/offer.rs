@@ -95,7 +95,8 @@ pub(super) fn offer(
     features: Features,
     limits: &Limits,
 ) -> Offer {
-    let (info, flags) = (adapter.get_info(), adapter.get_downlevel_capabilities().flags);
+    let info = adapter.get_info();
+    let flags = adapter.get_downlevel_capabilities().flags;
     let floats = adapter.get_texture_format_features(wgpu::TextureFormat::Rgba32Float);
     let language = |feature| instance.wgsl_language_features().contains(feature);
     let core = [

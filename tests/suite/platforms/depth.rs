@@ -170,3 +170,37 @@ fn a_shallow_module_keeps_its_switch_and_its_jumps() {
     let texts = both_texts(&wgsl_kernel(&code));
     assert!(texts.matches("switch").count() == 2 && !texts.contains("running"), "{texts}");
 }
+
+/// No pass can flatten these, since only the driver inlines them.
+#[test]
+fn calls_in_branches_give_the_right_result_or_an_error() {
+    for levels in [10, 20, 30, 45] {
+        let functions = (1..=levels).map(|at| {
+            format!(
+                "fn f{at}(n: u32) -> u32 {{
+                    var sum = n;
+                    if n != 1000 {{ if n != 1001 {{ sum = f{}(n + 1) * 3; }} }}
+                    return sum;
+                }}",
+                at - 1
+            )
+        });
+        let module = wgsl_kernel(&format!(
+            "fn f0(n: u32) -> u32 {{ return n; }} {} fn element(i: u32) -> u32 {{ return f{levels}(i + 960); }}",
+            String::from_iter(functions)
+        ));
+        let expected = Vec::from_iter((960..968).map(|start: u32| {
+            let calls = levels.min(1000 - start);
+            (start + calls).wrapping_mul(3_u32.wrapping_pow(calls))
+        }));
+        for (driver, found) in natively(|gpu| gpu.run_kernel(&module, "kernel", 8, &Inputs::new()))
+        {
+            match found {
+                Ok(found) => assert_eq!(found, expected, "on {driver}"),
+                Err(error) => {
+                    assert!(levels > 30 && error.codes().eq([Code::DeviceLacks]), "{error}")
+                }
+            }
+        }
+    }
+}

@@ -226,11 +226,13 @@ fn check_is_independent(program: &Program) -> Result<(), Error> {
 
 impl<'a> Draft<'a> {
     fn of_kernel(kernel: &'a KernelFunction, is_checked: bool) -> Self {
-        let (mut b, mut members) = (Builder::new(), Vec::new());
+        let mut b = Builder::new();
+        let mut members = Vec::new();
         b.allow_long_constants();
         b.at(kernel.place.0, kernel.place.1, kernel.place.2);
         let resources = (2..).zip(kernel.parameters).map(|(at, &(name, ty, _))| {
-            let (name, ty) = (binding(name), b.type_with(ty));
+            let name = binding(name);
+            let ty = b.type_with(ty);
             let space = match ty {
                 _ if ty.is_handle() => Space::Handle,
                 _ if b.program().types.facts(ty).runtime_sized => Space::Storage,
@@ -299,12 +301,14 @@ impl<'a> Draft<'a> {
     }
 
     fn compute(&mut self) {
-        let (b, role) = (&mut self.b, Some(BuiltIn::GlobalInvocationId.into()));
+        let b = &mut self.b;
+        let role = Some(BuiltIn::GlobalInvocationId.into());
         let elements = b.array(self.result, None);
         let output = b.add_resource(own(OUTPUT), elements, Space::StorageMut, slot(1));
         b.begin_function(ENTRY);
         let id = b.param("id", Type::Vector(Scalar::U32, 3), Kind::Value, role);
-        let (id, size) = (b.swizzle(id, &[0, 1]), loaded(b, self.uniform, own(SIZE)));
+        let id = b.swizzle(id, &[0, 1]);
+        let size = loaded(b, self.uniform, own(SIZE));
         let width = b.part(size, 0);
         let (cell, row) = if self.is_grid {
             let origin = loaded(b, self.uniform, own(ORIGIN));
@@ -336,7 +340,8 @@ impl<'a> Draft<'a> {
     fn fragment(&mut self, row: u32) {
         let b = &mut self.b;
         b.begin_function(ENTRY);
-        let (size, row) = (loaded(b, self.uniform, own(SIZE)), b.number(Type::U32, row));
+        let size = loaded(b, self.uniform, own(SIZE));
+        let row = b.number(Type::U32, row);
         let size = Some(if self.is_grid { size } else { b.part(size, 0) });
         let mut texel = pixels::gather(
             b,

@@ -62,7 +62,8 @@ fn no_device(why: impl std::fmt::Display) -> Error {
 fn displays(egl: &'static Egl) -> impl Iterator<Item = egl::Display> {
     type QueryDevices =
         unsafe extern "system" fn(i32, *mut egl::NativeDisplayType, *mut i32) -> u32;
-    let (mut devices, mut count) = ([egl::DEFAULT_DISPLAY; 16], 0);
+    let mut devices = [egl::DEFAULT_DISPLAY; 16];
+    let mut count = 0;
     if let Some(query) = egl.get_proc_address("eglQueryDevicesEXT") {
         unsafe {
             let query = std::mem::transmute::<extern "system" fn(), QueryDevices>(query);

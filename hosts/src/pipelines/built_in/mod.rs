@@ -97,6 +97,7 @@ fn artifact(name: &str, stage: Stage, code: Code) -> Artifact {
         code,
         names: NameMap::default(),
         needs: Needs::default(),
+        is_too_deep: false,
         bindings: Vec::new(),
         samplings: Vec::new(),
         constants: Vec::new(),

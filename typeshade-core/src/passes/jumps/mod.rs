@@ -17,6 +17,9 @@ use crate::ir::*;
 /// for the blocks that later passes add, and for those of loops that the driver unrolls.
 const DEEP: u32 = 48;
 
+/// The most levels that Mesa is sure to get right, with its own around an entry.
+const DEEPEST: u32 = 76;
+
 /// So many jumps of a function or a construct stay as they are.
 const FEW_JUMPS: u32 = 4;
 
@@ -30,6 +33,11 @@ fn is_jump(inst: &Inst) -> bool {
 /// `else`. They also inline every call, so the depth of the whole module decides.
 pub fn nests_deeply(program: &Program) -> bool {
     depth::in_a_driver(program) >= DEEP
+}
+
+/// Whether a module may still be too deep for those drivers, once every pass has run.
+pub fn nests_too_deeply(program: &Program) -> bool {
+    depth::in_a_driver(program) > DEEPEST
 }
 
 /// Turns each deep nest of `if`s into a run of them. This comes before the other two steps, and hides
