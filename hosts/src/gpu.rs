@@ -3,6 +3,7 @@
 use crate::device::Device;
 use crate::negotiation::{End, Record};
 use crate::queue::{MemoryUse, Queue};
+use crate::support::cold;
 use rustc_hash::FxHashMap;
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
@@ -138,11 +139,13 @@ impl Gpu {
     /// Fails unless something is of this device.
     #[inline]
     pub(crate) fn owns(queue: &Rc<Queue>, of: &Rc<Queue>) -> Result<(), Error> {
-        if !Rc::ptr_eq(queue, of) {
-            of.record.alive()?;
-            return Err(problem!(BadResource, "this is given a resource of another device").into());
+        if Rc::ptr_eq(queue, of) {
+            return Ok(());
         }
-        Ok(())
+        cold(|| {
+            of.record.alive()?;
+            Err(problem!(BadResource, "this is given a resource of another device").into())
+        })
     }
 }
 

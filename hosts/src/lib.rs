@@ -10,7 +10,7 @@ macro_rules! ensure {
     ($condition:expr, $($problem:tt)*) => {
         let holds: bool = $condition;
         if !holds {
-            return Err(typeshade_core::problem!($($problem)*).into());
+            return Err($crate::support::cold(|| typeshade_core::problem!($($problem)*).into()));
         }
     };
 }

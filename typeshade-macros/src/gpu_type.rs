@@ -207,6 +207,8 @@ fn describe(variants: &[(Option<&Ident>, &Fields)], types: &[&Type]) -> Result<T
 
 fn words(write: TokenStream, read: TokenStream) -> TokenStream {
     quote! {
+        // Only as one function does a value become a plain copy of its bytes.
+        #[inline(always)]
         fn write_words(&self, put: &mut impl FnMut(u32)) {
             #write
         }

@@ -107,6 +107,13 @@ pub struct Binding {
     pub form: Form,
 }
 
+impl Binding {
+    /// Whether it is a uniform buffer.
+    pub fn is_uniform(&self) -> bool {
+        matches!(self.resource, Resource::Uniform { .. })
+    }
+}
+
 /// How the text of an entry has a resource.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
@@ -185,6 +192,20 @@ impl Artifact {
             let set = self.constants.iter().find(|constant| Some(&constant.name) == name.as_ref());
             set.map_or(*default, |constant| constant.value as u32)
         })
+    }
+
+    /// Moves its uniforms from group 0 to group 1.
+    pub fn set_uniforms_apart(&mut self) {
+        let Code::Wgsl { text, .. } = &mut self.code else { return };
+        for binding in self.bindings.iter_mut().filter(|binding| binding.is_uniform()) {
+            binding.slot.group = 1;
+            // A minified text has no space there.
+            for space in [" ", ""] {
+                let at =
+                    |group| format!("@group({group}){space}@binding({})", binding.slot.binding);
+                *text = text.replace(&at(0), &at(1));
+            }
+        }
     }
 
     /// Adds `by` to the number of each binding, to make room for a stage from another module.

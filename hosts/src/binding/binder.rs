@@ -4,7 +4,10 @@ use super::table::{Port, Role, Slot, Table};
 use super::vertices::attributes;
 use crate::device::{Bound, Upload};
 use crate::gpu::Gpu;
-use crate::resources::{ElementType, Form, Memory, SamplerObject, Stored, Texture, channels};
+use crate::resources::{
+    ElementType, Form, Memory, SamplerObject, SamplerValue, Stored, Texture, channels,
+};
+use crate::support::cold;
 use std::any::TypeId;
 use std::rc::Rc;
 use typeshade_artifact::Form as TextForm;
@@ -38,7 +41,7 @@ impl Binder<'_> {
         table.given += usize::from(table.ports[port].given_in != table.draw);
         table.ports[port].given_in = table.draw;
         if let Err(error) = bind(&mut Place { gpu: self.gpu, table, port }) {
-            table.problems.extend_from_slice(error.diagnostics());
+            cold(move || table.problems.extend_from_slice(error.diagnostics()));
         }
     }
 
@@ -95,6 +98,7 @@ impl Place<'_> {
         slot.has_changed |= slot.bound != bound;
         slot.bound = bound;
         slot.size = size;
+        slot.sampler = None;
     }
 
     /// The error for something of the wrong type.
@@ -360,7 +364,7 @@ impl Place<'_> {
         self.check_texture(texture, levels)?;
         self.set(bound, levels);
         self.set_filters(texture.image.is_filterable());
-        self.table.textures_have_changed = true;
+        self.table.fits_pass = None;
         self.table.has_single_levels |= texture.level.is_some();
         Ok(())
     }
@@ -421,6 +425,18 @@ impl Place<'_> {
             )));
         }
         Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn sampler_value(&mut self, value: SamplerValue) -> Result<(), Error> {
+        if self.slot().sampler == Some(value) {
+            return Ok(());
+        }
+        cold(|| {
+            self.sampler(&self.gpu.sampler_of(value)?.0)?;
+            self.parts().1.sampler = Some(value);
+            Ok(())
+        })
     }
 
     #[inline]

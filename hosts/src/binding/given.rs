@@ -93,11 +93,9 @@ bindable! {
     };
     [] Texture: kind::AnyTexture => |texture, place| place.texture(texture);
     [] DeviceSampler: kind::AnySampler => |sampler, place| place.sampler(&sampler.0);
-    [] Sampler: kind::Exactly<Sampler> => |sampler, place| {
-        place.sampler(&place.gpu.sampler_of((*sampler, None))?.0)
-    };
+    [] Sampler: kind::Exactly<Sampler> => |sampler, place| place.sampler_value((*sampler, None));
     [] ComparisonSampler: kind::Exactly<ComparisonSampler> => |ComparisonSampler { sampler, compare }, place| {
-        place.sampler(&place.gpu.sampler_of((*sampler, Some(*compare)))?.0)
+        place.sampler_value((*sampler, Some(*compare)))
     };
     [D: data::Shape, C: data::Contents] data::Texture<D, C>: kind::Exactly<data::Texture<D, C>> => |texture, place| {
         place.texture(&place.gpu.copy_of(texture)?)

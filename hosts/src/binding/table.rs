@@ -4,7 +4,8 @@
 
 use crate::device::{Bound, Command, Id, Stage, Variant, VertexBuffer};
 use crate::queue::Recording;
-use crate::resources::{Doubts, ElementType, Image};
+use crate::resources::{Doubts, ElementType, Image, SamplerValue};
+use crate::support::cold;
 use std::any::{Any, TypeId};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -55,6 +56,8 @@ pub(super) struct Slot {
     pub size: u32,
     /// Whether its texture can be filtered, or its sampler does filter.
     pub filters: bool,
+    /// The shader's own sampler that it was given, if that is what it has.
+    pub sampler: Option<SamplerValue>,
 }
 
 /// A name that a draw must give. It fills a slot, or one member of a kernel's arguments.
@@ -89,8 +92,8 @@ pub(crate) struct Table {
     pub variant: Variant,
     pub variant_has_changed: bool,
     pub(super) filters_have_changed: bool,
-    /// Whether a texture was bound since they were last compared with a pass's attachments.
-    pub textures_have_changed: bool,
+    /// The pass that the pipeline was found to fit, with the textures that it has now.
+    pub fits_pass: Option<u64>,
 
     // These are of the draw that is being bound.
     pub(super) draw: u64,
@@ -125,14 +128,11 @@ impl Table {
             stages.push(Stage { artifact, slots });
         }
         for input in &stages[0].artifact.interface.vertex_inputs {
-            ensure!(
-                table.named(&input.name).is_none(),
-                BindingClash,
-                "`{}` names vertices and a resource",
-                input.name
-            );
-            let slot = table.add_slot(&input.name, Role::Vertices(input.clone()), 0);
-            table.add_port(&input.name, slot, 0, None);
+            // A parameter may have the name of a resource that another function uses.
+            let suffix = if table.named(&input.name).is_some() { "_vertices" } else { "" };
+            let name = [&input.name, suffix].concat();
+            let slot = table.add_slot(&name, Role::Vertices(input.clone()), 0);
+            table.add_port(&name, slot, 0, None);
             table.variant.vertex_buffers.push(VertexBuffer {
                 slot: slot as u32,
                 stride: input.layout.stride,
@@ -163,6 +163,7 @@ impl Table {
             placed_in: 0,
             size: 0,
             filters: true,
+            sampler: None,
         });
         self.slots.len() - 1
     }
@@ -257,9 +258,11 @@ impl Table {
     #[inline]
     pub fn release(&mut self) {
         if !(self.temporaries.is_empty() && self.cubes.is_empty() && self.doubts.is_empty()) {
-            self.temporaries.clear();
-            self.cubes.clear();
-            self.doubts = Doubts::default();
+            cold(|| {
+                self.temporaries.clear();
+                self.cubes.clear();
+                self.doubts = Doubts::default();
+            });
         }
     }
 

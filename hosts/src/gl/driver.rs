@@ -44,10 +44,11 @@ pub(super) struct Driver {
     pub pipelines: SecondaryMap<Id, Rc<GlPipeline>>,
     pub stopwatches: SecondaryMap<Id, GlStopwatch>,
 
-    pub programs: FxHashMap<[String; 2], Rc<GlProgram>>,
+    /// By their texts, and the bindings of their blocks.
+    pub programs: FxHashMap<([String; 2], Vec<u32>), Rc<GlProgram>>,
     /// By their attachments.
     pub framebuffers: Lru<Box<[Surface]>, Rc<GlFramebuffer>>,
-    /// By their pipeline, and then their buffers.
+    /// By their layout, and then their buffers.
     pub vertex_arrays: Lru<Box<[Id]>, Rc<GlVertexArray>>,
     pub cache_misses: u64,
 
@@ -172,10 +173,11 @@ impl Driver {
                 surfaces.iter().all(|surface| self.textures.contains_key(surface.texture));
             (!is_whole).then(|| unsafe { gl.delete_framebuffer(framebuffer.raw) }).is_none()
         });
+        let layouts = Vec::from_iter(self.pipelines.values().map(|pipeline| pipeline.layout));
         self.vertex_arrays.retain(|key, array| {
             let mut buffers = key[1..].iter().copied().chain(array.index_buffer.get());
-            let is_whole = self.pipelines.contains_key(key[0])
-                && buffers.all(|id| self.buffers.contains_key(id));
+            let is_whole =
+                layouts.contains(&key[0]) && buffers.all(|id| self.buffers.contains_key(id));
             (!is_whole).then(|| unsafe { gl.delete_vertex_array(array.raw) }).is_none()
         });
         for (_, program) in self.programs.extract_if(|_, program| Rc::strong_count(program) == 1) {

@@ -2,7 +2,6 @@
 
 use super::driver::Driver;
 use super::objects::{GlFramebuffer, GlPipeline, GlVertexArray, Storage, Use};
-use super::offer::IS_WEB;
 use super::state::Setting;
 use crate::device::{Bound, Command, Id, Rectangle, Targets};
 use glow::HasContext;
@@ -21,7 +20,7 @@ struct Pass {
     values: Option<glow::Buffer>,
     stencil_reference: u32,
     index_buffer: Option<(Id, IndexFormat)>,
-    /// The key of a vertex array: the pipeline, and then its vertex buffers.
+    /// The key of a vertex array: a layout, and then its vertex buffers.
     vertices: Vec<Id>,
 }
 
@@ -56,9 +55,6 @@ impl Driver {
         self.state.set(Setting::DepthRange([0.0, 1.0]));
         self.state.set(Setting::BlendColor([0.0; 4]));
         self.state.set(Setting::Switch(glow::SAMPLE_COVERAGE, false));
-        if !IS_WEB {
-            self.state.set(Setting::Switch(glow::PRIMITIVE_RESTART_FIXED_INDEX, true));
-        }
         if self.extras.clip_control {
             self.state.set(Setting::ClipControl([glow::LOWER_LEFT, glow::ZERO_TO_ONE]));
         }
@@ -101,13 +97,13 @@ impl Driver {
 
     fn set_stencil_function(&mut self, pipeline: &GlPipeline, reference: u32) {
         if let Some([front, back, mask]) = pipeline.stencil {
-            self.state.set(Setting::StencilFunction(glow::FRONT, [front, reference, mask]));
-            self.state.set(Setting::StencilFunction(glow::BACK, [back, reference, mask]));
+            self.state.set_inline(Setting::StencilFunction(glow::FRONT, [front, reference, mask]));
+            self.state.set_inline(Setting::StencilFunction(glow::BACK, [back, reference, mask]));
         }
     }
 
     fn use_pipeline(&mut self, pipeline: &GlPipeline, pass: &Pass) {
-        pipeline.settings.iter().for_each(|&setting| self.state.set(setting));
+        self.state.set_all(&pipeline.settings);
         self.set_stencil_function(pipeline, pass.stencil_reference);
         self.draw_to(pass.framebuffer.as_deref(), pipeline.drawn);
         if !pipeline.per_target.is_empty() {
@@ -130,7 +126,7 @@ impl Driver {
         let first_uniform = self.link(&pipeline.program)?;
         self.use_pipeline(pipeline, pass);
         pass.vertices.clear();
-        pass.vertices.resize(1 + pipeline.vertex_buffers.len(), id);
+        pass.vertices.resize(1 + pipeline.vertex_buffers.len(), pipeline.layout);
 
         let mut array: Option<Rc<GlVertexArray>> = None;
         for command in commands {

@@ -2,7 +2,7 @@
 
 use super::formats::GlFormat;
 use super::platform::ExtensionCall;
-use super::state::Setting;
+use super::state::Settings;
 use crate::device::{BufferKind, Id, TextureDescriptor, VertexBuffer};
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
@@ -46,8 +46,9 @@ pub(super) struct GlProgram {
     pub shaders: [glow::Shader; 2],
     pub label: String,
     pub names: [NameMap; 2],
-    /// The name of each uniform block and of each sampler uniform, by the number that it gets.
-    pub blocks: Vec<String>,
+    /// The name of each uniform block, with its binding.
+    pub blocks: Vec<(String, u32)>,
+    /// The name of each sampler uniform, by its unit.
     pub units: Vec<String>,
     /// The uniform for a draw's base vertex and first instance, and its value.
     pub first_name: String,
@@ -67,7 +68,7 @@ pub(super) enum Use {
 
 pub(super) struct GlPipeline {
     pub program: Rc<GlProgram>,
-    pub settings: Vec<Setting>,
+    pub settings: Settings,
     /// What then sets targets apart that differ in their blend or their mask.
     pub per_target: Vec<ExtensionCall>,
     /// The front's and the back's function, and the mask for both, if the stencil is tested.
@@ -78,6 +79,8 @@ pub(super) struct GlPipeline {
     /// By slot.
     pub uses: Vec<Vec<Use>>,
     pub vertex_buffers: Vec<VertexBuffer>,
+    /// It names the layout of those. Pipelines that have the same one share their vertex arrays.
+    pub layout: Id,
 }
 
 pub(super) struct GlFramebuffer {

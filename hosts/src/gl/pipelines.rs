@@ -3,8 +3,9 @@
 use super::driver::Driver;
 use super::formats::{self, texture_format};
 use super::objects::{GlPipeline, GlProgram, Use};
+use super::offer::IS_WEB;
 use super::platform::ExtensionCall;
-use super::state::Setting;
+use super::state::{Setting, Settings};
 use crate::device::{Id, PipelineDescriptor, SamplerDescriptor, State};
 use glow::HasContext;
 use std::cell::{Cell, OnceCell};
@@ -21,6 +22,22 @@ fn glsl(artifact: &Artifact) -> &Glsl {
         Code::Glsl(glsl) => glsl,
         Code::Wgsl { .. } => unreachable!("each artifact is compiled for the device's language"),
     }
+}
+
+/// Each uniform block: its name, its slot and its binding. Both stages read a slot from one binding,
+/// which a draw then sets once.
+fn blocks(descriptor: &PipelineDescriptor) -> Vec<(&String, u32, u32)> {
+    let mut blocks: Vec<(&String, u32, u32)> = Vec::new();
+    let mut unused = 0..;
+    for stage in descriptor.stages.iter() {
+        for (name, index) in &glsl(&stage.artifact).blocks {
+            let slot = stage.slots[*index as usize];
+            let shared = blocks.iter().find(|&&(_, other, _)| other == slot);
+            let binding = shared.map(|&(.., binding)| binding).or_else(|| unused.next());
+            blocks.extend(binding.map(|binding| (name, slot, binding)));
+        }
+    }
+    blocks
 }
 
 /// A float goes by its bits, since some compilers misread some decimals.
@@ -66,13 +83,14 @@ impl Driver {
         self.check(state)?;
         let mut pipeline = GlPipeline {
             program: self.program(descriptor)?,
-            settings: Vec::new(),
+            settings: Settings::default(),
             per_target: Vec::new(),
             stencil: None,
             drawn: 0,
             topology: formats::topology(state.primitive.topology),
             uses: vec![Vec::new(); descriptor.slots],
             vertex_buffers: descriptor.variant.vertex_buffers.clone(),
+            layout: self.known_layout(&descriptor.variant.vertex_buffers).unwrap_or(id),
         };
         pipeline.settings.push(Setting::Program(pipeline.program.raw));
         self.add_uses(&mut pipeline, descriptor)?;
@@ -133,14 +151,16 @@ impl Driver {
         let artifact = |at: usize| descriptor.stages.get(at).map(|stage| &stage.artifact);
         let texts = [0, 1]
             .map(|at| artifact(at).map_or_else(|| NO_FRAGMENT_STAGE.into(), |one| self.text(one)));
-        if let Some(known) = self.programs.get(&texts) {
+        let blocks = blocks(descriptor);
+        let key = (texts, blocks.iter().map(|&(.., binding)| binding).collect());
+        if let Some(known) = self.programs.get(&key) {
             return Ok(known.clone());
         }
         let raw = self.create(|gl| unsafe { gl.create_program() })?;
         let vertex = self.create(|gl| unsafe { gl.create_shader(glow::VERTEX_SHADER) })?;
         let fragment = self.create(|gl| unsafe { gl.create_shader(glow::FRAGMENT_SHADER) })?;
         unsafe {
-            for (shader, text) in [vertex, fragment].into_iter().zip(&texts) {
+            for (shader, text) in [vertex, fragment].into_iter().zip(&key.0) {
                 self.gl.shader_source(shader, text);
                 self.gl.compile_shader(shader);
                 self.gl.attach_shader(raw, shader);
@@ -153,16 +173,13 @@ impl Driver {
             shaders: [vertex, fragment],
             label: descriptor.label.clone(),
             names: [0, 1].map(|at| artifact(at).map(|one| one.names.clone()).unwrap_or_default()),
-            blocks: stages()
-                .flat_map(|stage| &stage.blocks)
-                .map(|(name, _)| name.clone())
-                .collect(),
+            blocks: blocks.into_iter().map(|(name, _, binding)| (name.clone(), binding)).collect(),
             units: stages().flat_map(|stage| &stage.units).map(|unit| unit.name.clone()).collect(),
             first_name: glsl(&descriptor.stages[0].artifact).first.clone(),
             first: Cell::new([0; 2]),
             linked: OnceCell::new(),
         });
-        self.programs.insert(texts, program.clone());
+        self.programs.insert(key, program.clone());
         Ok(program)
     }
 
@@ -204,7 +221,7 @@ impl Driver {
                 return Err(refusal.into());
             }
             self.state.set(Setting::Program(*raw));
-            for (binding, name) in (0..).zip(&program.blocks) {
+            for &(ref name, binding) in &program.blocks {
                 gl.get_uniform_block_index(*raw, name)
                     .inspect(|&index| gl.uniform_block_binding(*raw, index, binding));
             }
@@ -221,16 +238,15 @@ impl Driver {
         pipeline: &mut GlPipeline,
         descriptor: &PipelineDescriptor,
     ) -> Result<(), Error> {
-        let mut blocks = 0..;
+        for (_, slot, binding) in blocks(descriptor) {
+            pipeline.uses[slot as usize] = vec![Use::Block(binding)];
+        }
         let mut units = 0..;
         for stage in descriptor.stages.iter() {
             let mut add = |binding: u32, usage| {
                 pipeline.uses[stage.slots[binding as usize] as usize].push(usage)
             };
             let glsl = glsl(&stage.artifact);
-            for ((_, binding), block) in glsl.blocks.iter().zip(&mut blocks) {
-                add(*binding, Use::Block(block));
-            }
             for (pair, unit) in glsl.units.iter().zip(&mut units) {
                 add(pair.texture, Use::Texture(unit));
                 if let Some(sampler) = pair.sampler {
@@ -266,6 +282,11 @@ impl Driver {
             glow::SAMPLE_ALPHA_TO_COVERAGE,
             state.multisample.alpha_to_coverage_enabled,
         ));
+        // Looking for a restart costs some drivers a pass over the indices. WebGL2 always looks.
+        if !IS_WEB {
+            let is_strip = state.primitive.topology.is_strip();
+            settings.push(Setting::Switch(glow::PRIMITIVE_RESTART_FIXED_INDEX, is_strip));
+        }
         if self.record.has("depth-clip-control") {
             settings.push(Setting::Switch(glow::DEPTH_CLAMP, unclipped_depth));
         }

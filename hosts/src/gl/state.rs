@@ -366,6 +366,20 @@ fn filled<T: Copy + Default, const N: usize>(fill: impl FnOnce(&mut [T])) -> [T;
     lanes
 }
 
+/// Settings that are made together and often, each with its place in the cache.
+#[derive(Default)]
+pub(super) struct Settings(Vec<(usize, Setting)>);
+
+impl Settings {
+    pub fn push(&mut self, setting: Setting) {
+        self.0.push((setting.index(), setting));
+    }
+
+    pub fn extend(&mut self, settings: impl IntoIterator<Item = Setting>) {
+        settings.into_iter().for_each(|setting| self.push(setting));
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Entry {
     /// `None` where the value is not known.
@@ -403,6 +417,14 @@ impl StateCache {
     #[inline(never)]
     pub fn set(&mut self, setting: Setting) {
         self.set_inline(setting);
+    }
+
+    pub fn set_all(&mut self, settings: &Settings) {
+        for (at, setting) in &settings.0 {
+            if self.entries.get(*at).is_none_or(|entry| entry.value.as_ref() != Some(setting)) {
+                self.set(*setting);
+            }
+        }
     }
 
     #[cold]

@@ -4,7 +4,7 @@ use super::driver::Driver;
 use super::formats::component;
 use super::objects::{GlPipeline, GlVertexArray};
 use super::state::Setting;
-use crate::device::{Attribute, Id};
+use crate::device::{Attribute, Id, VertexBuffer};
 use glow::HasContext;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -12,7 +12,18 @@ use typeshade_core::Error;
 use typeshade_core::ir::Scalar;
 
 impl Driver {
-    /// Binds the array for a key: a pipeline, and then its vertex buffers.
+    /// The name that a pipeline has for the same layout of vertex buffers.
+    pub fn known_layout(&self, buffers: &[VertexBuffer]) -> Option<Id> {
+        fn layout(buffer: &VertexBuffer) -> (u32, bool, &[Attribute]) {
+            (buffer.stride, buffer.per_instance, &buffer.attributes)
+        }
+        let is_same =
+            |others: &[VertexBuffer]| others.iter().map(layout).eq(buffers.iter().map(layout));
+        let known = self.pipelines.values().find(|pipeline| is_same(&pipeline.vertex_buffers));
+        known.map(|pipeline| pipeline.layout)
+    }
+
+    /// Binds the array for a key: a layout, and then its vertex buffers.
     pub fn bind_vertex_array(&mut self, key: &[Id]) -> Result<Rc<GlVertexArray>, Error> {
         let array = match self.vertex_arrays.get(key) {
             Some(known) => known.clone(),

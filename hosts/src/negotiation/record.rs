@@ -189,6 +189,7 @@ impl Record {
     }
 
     /// How the device ended, if it has.
+    #[inline]
     pub fn end(&self) -> Option<&End> {
         self.shared.end.get()
     }
@@ -196,13 +197,17 @@ impl Record {
     /// Fails if the device has ended.
     #[inline]
     pub fn alive(&self) -> Result<(), Diagnostic> {
+        self.end().map_or(Ok(()), |end| Err(self.problem_of(end)))
+    }
+
+    #[cold]
+    fn problem_of(&self, end: &End) -> Diagnostic {
         let problem =
             |what| Diagnostic::new(Code::DeviceLost, format!("{} was {what}", self.adapter));
-        match self.end() {
-            None => Ok(()),
-            Some(End::Closed) => Err(problem("closed")),
-            Some(End::Lost(why)) => {
-                Err(problem("lost").note(why).help("call `recover`, and make every resource again"))
+        match end {
+            End::Closed => problem("closed"),
+            End::Lost(why) => {
+                problem("lost").note(why).help("call `recover`, and make every resource again")
             }
         }
     }

@@ -137,7 +137,7 @@ struct Sequence(RefCell<Option<Rc<IndexList>>>);
 
 impl Draw<'_> {
     /// Checks it against the buffers that are bound. `None` if it draws nothing.
-    #[inline]
+    #[inline(always)]
     pub(super) fn call(
         &self,
         gpu: &Gpu,
@@ -223,6 +223,7 @@ impl Draw<'_> {
         list.draw(range, base_vertex, table.vertices, program.primitives)
     }
 
+    #[inline(never)]
     fn counted(
         &self,
         gpu: &Gpu,

@@ -157,8 +157,12 @@ impl RenderPass {
     }
 
     /// Sets what the stencil is compared with and replaced by. It starts as 0.
+    #[inline]
     pub fn stencil_reference(&mut self, reference: u8) {
-        self.set(2, Command::StencilReference(reference.into()));
+        let reference = reference.into();
+        if !matches!(self.settings[2], Some(Command::StencilReference(now)) if now == reference) {
+            self.set(2, Command::StencilReference(reference));
+        }
     }
 
     /// Sets the colour of `BlendFactor::Constant`, clamped to 0 to 1. It starts as zeros.
@@ -199,7 +203,7 @@ impl RenderPass {
         self.record(program, table, Some(Call { index_buffer: None, command }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(
         &self,
         program: &Program,
@@ -218,12 +222,11 @@ impl RenderPass {
         if table.writes() {
             recording.end_pass();
         }
-        let is_open = recording.is_in_pass(self.number);
-        if !is_open || recording.pipeline != pipeline || table.textures_have_changed {
+        if table.fits_pass != Some(self.number) {
             self.check(program, table)?;
-            table.textures_have_changed = false;
+            table.fits_pass = Some(self.number);
         }
-        if !is_open {
+        if !recording.is_in_pass(self.number) {
             self.resume(&mut recording);
         }
         table.record(&mut recording, pipeline);

@@ -7,7 +7,7 @@ use crate::device::State;
 use crate::gpu::Gpu;
 use std::marker::PhantomData;
 use std::rc::Rc;
-use typeshade_artifact::Overrides;
+use typeshade_artifact::{Artifact, Overrides};
 use typeshade_core::Error;
 use typeshade_core::glam::UVec3;
 use typeshade_core::ir::Stage;
@@ -36,6 +36,14 @@ fn when_compiled<P>(
         let (compiled, program) = started?;
         compiled.await.map(|()| wrap(program))
     }
+}
+
+/// Whether there is one group, with uniforms and other resources. Most draws change only a uniform,
+/// and wgpu then goes through all that its group has.
+fn mixes_uniforms(stages: &[Artifact]) -> bool {
+    let bindings = || stages.iter().flat_map(|stage| &stage.bindings);
+    bindings().all(|binding| binding.slot.group == 0)
+        && bindings().any(|binding| !binding.is_uniform())
 }
 
 impl Gpu {
@@ -71,7 +79,11 @@ impl Gpu {
         stages: &[(Entry, Stage)],
         state: &State,
     ) -> Result<Rc<Program>, Error> {
-        Program::render(self, Entry::compile(self, stages, &state.overrides)?, state)
+        let mut artifacts = Entry::compile(self, stages, &state.overrides)?;
+        if mixes_uniforms(&artifacts) {
+            artifacts.iter_mut().for_each(Artifact::set_uniforms_apart);
+        }
+        Program::render(self, artifacts, state)
     }
 
     /// Makes a compute pipeline, with the values of some overrides. WebGL2 has none.

@@ -20,6 +20,8 @@ use typeshade_core::Error;
 /// A recording is submitted once it has this many bytes of uniforms.
 const MOST_VALUES: usize = 16 << 20;
 const LEAST_VALUES: u64 = 16 << 10;
+/// So many bytes of uniforms are compared with the last, since a write costs more than a small launch.
+const FEW_VALUES: usize = 4 << 10;
 
 pub(crate) struct Queue {
     pub device: Rc<dyn Device>,
@@ -30,6 +32,8 @@ pub(crate) struct Queue {
     pool: RefCell<Pool>,
     /// The buffer for a submission's uniforms, and its size.
     values: Cell<(Id, u64)>,
+    /// The bytes that it has, if they are few.
+    few_values: RefCell<Vec<u8>>,
     /// What was dropped, and is destroyed once no command waits to use it.
     doomed: RefCell<Vec<Id>>,
     doomed_bytes: Cell<u64>,
@@ -70,6 +74,7 @@ impl Queue {
             recording: RefCell::new(Recording::new(alignment.max(16).next_power_of_two() as usize)),
             pool: RefCell::new(Pool::new()),
             values: Cell::new((Id::null(), 0)),
+            few_values: RefCell::default(),
             doomed: RefCell::default(),
             doomed_bytes: Cell::new(0),
             failure: RefCell::default(),
@@ -217,8 +222,14 @@ impl Queue {
             self.pool.borrow_mut().usage.allocations += u64::from(!old.is_null());
         }
         let (buffer, _) = self.values.get();
-        if needed > 0 {
-            self.device.write_buffer(buffer, 0, &Upload::of_bytes(recording.values()))?;
+        let values = recording.values();
+        let mut last = self.few_values.borrow_mut();
+        if !last.starts_with(values) {
+            last.clear();
+            self.device.write_buffer(buffer, 0, &Upload::of_bytes(values))?;
+            if values.len() <= FEW_VALUES {
+                last.extend(values);
+            }
         }
         Ok(buffer)
     }

@@ -21,6 +21,6 @@ pub use indices::{IndexType, Indices};
 pub(crate) use memory::{Form, Memory};
 pub(crate) use readback::Readback;
 pub use sampler::DeviceSampler;
-pub(crate) use sampler::SamplerObject;
+pub(crate) use sampler::{SamplerObject, SamplerValue};
 pub(crate) use texture::Image;
 pub use texture::Texture;

@@ -48,7 +48,7 @@ impl Default for Samplers {
 #[derive(Default)]
 pub(crate) struct SamplerValues(RefCell<Vec<(SamplerValue, DeviceSampler)>>);
 
-type SamplerValue = (Sampler, Option<Compare>);
+pub(crate) type SamplerValue = (Sampler, Option<Compare>);
 
 impl Gpu {
     /// A sampler. Those with equal settings are one object.

@@ -3,6 +3,7 @@
 use crate::device::{Descriptor, Rectangle, Region, Texels, TextureDescriptor, Transfer};
 use crate::gpu::Gpu;
 use crate::queue::Object;
+use crate::support::cold;
 use std::cell::Cell;
 use std::rc::Rc;
 use typeshade_core::glam::{UVec2, UVec3, Vec3Swizzles};
@@ -54,11 +55,13 @@ impl Image {
 
     #[inline]
     pub fn check_is_whole(&self) -> Result<(), Error> {
-        if self.is_discarded.get() {
-            let problem = problem!(BadResource, "a pass has discarded what this texture held");
-            return Err(problem.help("clear it in a pass first, or do not `discard` it").into());
+        if !self.is_discarded.get() {
+            return Ok(());
         }
-        Ok(())
+        cold(|| {
+            let problem = problem!(BadResource, "a pass has discarded what this texture held");
+            Err(problem.help("clear it in a pass first, or do not `discard` it").into())
+        })
     }
 }
 

@@ -188,6 +188,8 @@ impl Objects {
         commands: &mut Commands,
         values: Values,
     ) {
+        // A pass keeps these from one pipeline to the next.
+        let mut vertex_buffers = Vec::new();
         for command in commands {
             if let Command::Draw { .. }
             | Command::DrawIndexed { .. }
@@ -207,7 +209,10 @@ impl Objects {
                 Command::Bind { slot, bound } => {
                     let usage = slots.bind(slot, bound);
                     if let (Some(at), Bound::Buffer { id, .. }) = (usage.vertex_buffer, bound) {
-                        pass.set_vertex_buffer(at, self.buffers[id].raw.slice(..));
+                        vertex_buffers.resize(vertex_buffers.len().max(at as usize + 1), None);
+                        if vertex_buffers[at as usize].replace(id) != Some(id) {
+                            pass.set_vertex_buffer(at, self.buffers[id].raw.slice(..));
+                        }
                     } else if usage.is_immediates {
                         pass.set_immediates(0, bytes_of(bound, values));
                     }

@@ -82,7 +82,8 @@ fn a_browser_boots_draws_profiles_and_recovers() {
             (&outcome["clips"][1], &true.into(), &serde_json::json!(["SD0204"]))
         );
         if api == "WebGL2" {
-            assert_eq!(report["canvas"], expected, "the canvas shows it the right way up");
+            let opaque = web_test::expected().into_iter().flat_map(|[r, g, b, _]| [r, g, b, 255]);
+            assert_eq!(report["canvas"], serde_json::json!(Vec::from_iter(opaque)));
         }
     }
 }

@@ -278,7 +278,8 @@ fn interleaved(
                 vertex[field.offset as usize..][..size].copy_from_slice(&value[..size]);
             }
         }
-        parameters.push((input.name, vertices));
+        let suffix = if reflection.binding(&input.name).is_some() { "_vertices" } else { "" };
+        parameters.push((input.name + suffix, vertices));
     }
     Ok(parameters)
 }

@@ -63,17 +63,25 @@ impl Codec {
     /// If the bytes are too few.
     #[inline]
     pub fn replace<T: GpuType>(&self, value: &T, bytes: &mut [u8]) -> bool {
+        if !self.is_dense {
+            return self.replace_scalars(value, bytes);
+        }
+        let mut places = bytes[..size_of::<T>()].as_chunks_mut().0.iter_mut();
+        let mut changed_bits = 0;
+        value.write_words(&mut |word| {
+            if let Some(to) = places.next() {
+                changed_bits |=
+                    word ^ u32::from_le_bytes(std::mem::replace(to, word.to_le_bytes()));
+            }
+        });
+        changed_bits != 0
+    }
+
+    fn replace_scalars<T: GpuType>(&self, value: &T, bytes: &mut [u8]) -> bool {
         fn put<const N: usize>(to: &mut [u8; N], new: [u8; N]) -> bool {
             std::mem::replace(to, new) != new
         }
         let mut has_changed = false;
-        if self.is_dense {
-            let mut places = bytes[..size_of::<T>()].as_chunks_mut().0.iter_mut();
-            value.write_words(&mut |word| {
-                has_changed |= places.next().is_some_and(|to| put(to, word.to_le_bytes()));
-            });
-            return has_changed;
-        }
         let mut places = self.scalars.iter();
         value.write_words(&mut |word| {
             has_changed |= match places.next() {

@@ -75,6 +75,7 @@ impl<T: Describe, const N: usize> Describe for [T; N] {
 }
 
 impl<T: GpuType, const N: usize> GpuType for [T; N] {
+    #[inline(always)]
     fn write_words(&self, put: &mut impl FnMut(u32)) {
         self.iter().for_each(|element| element.write_words(put));
     }

@@ -62,6 +62,7 @@ macro_rules! by_parts {
         }
 
         impl GpuType for $type {
+            #[inline(always)]
             fn write_words(&self, put: &mut impl FnMut(u32)) {
                 <$parts>::write_words(&$into(*self), put);
             }
