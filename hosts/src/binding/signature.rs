@@ -46,7 +46,7 @@ pub trait Accepts<B> {}
 
 #[diagnostic::on_unimplemented(
     message = "SD0202: nothing is given for `{Name}`",
-    label = "these bindings lack it",
+    label = "this pipeline takes it",
     note = "add it to the `bind!`. To bind by names that rustc cannot see, make the entries `untyped()`"
 )]
 pub trait Has<const HASH: u64, Name> {

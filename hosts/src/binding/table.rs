@@ -299,7 +299,7 @@ impl Table {
             if self.slots[sampler].filters {
                 let [texture, sampler] = [texture, sampler].map(|at| &self.slots[at].name);
                 let problem = problem!(
-                    BadResource,
+                    DeviceLacks,
                     "`{sampler}` filters, and this device cannot filter `{texture}`"
                 );
                 return Err(problem

@@ -108,9 +108,10 @@ impl GlDevice {
     ) -> Result<Buffer<T>, Error> {
         self.gpu.adopt_buffer(len, u64::MAX, |id| {
             self.gl.with_driver(|driver| {
-                Ok(_ = driver
-                    .buffers
-                    .insert(id, GlBuffer { raw, kind: BufferKind::Data, is_adopted: true }))
+                Ok(_ = driver.buffers.insert(
+                    id,
+                    GlBuffer { raw, kind: BufferKind::Data, size: 0, is_adopted: true },
+                ))
             })
         })
     }

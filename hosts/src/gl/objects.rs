@@ -11,6 +11,8 @@ use typeshade_core::{Error, NameMap};
 pub(super) struct GlBuffer {
     pub raw: glow::Buffer,
     pub kind: BufferKind,
+    /// Its bytes, or 0 if it is adopted.
+    pub size: u64,
     /// Whether the app made it, and deletes it.
     pub is_adopted: bool,
 }

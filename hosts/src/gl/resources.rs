@@ -16,7 +16,7 @@ use wgpu_types::{FilterMode, MipmapFilterMode};
 impl Driver {
     pub fn create_buffer(&mut self, id: Id, kind: BufferKind, size: u64) -> Result<(), Error> {
         let raw = self.create(|gl| unsafe { gl.create_buffer() })?;
-        self.buffers.insert(id, GlBuffer { raw, kind, is_adopted: false });
+        self.buffers.insert(id, GlBuffer { raw, kind, size, is_adopted: false });
         let target = self.bind_to_write(id)?;
         let usage =
             if kind == BufferKind::Readback { glow::STREAM_READ } else { glow::DYNAMIC_DRAW };

@@ -207,9 +207,20 @@ impl Driver {
         })?)
     }
 
+    /// Chromium warns each time a buffer that was read is filled again, unless it has a new store.
+    fn renew_readback(&mut self, id: Id, offset: u64) -> Result<(), Error> {
+        let GlBuffer { kind, size, .. } = self.buffers[id];
+        if IS_WEB && kind == BufferKind::Readback && offset == 0 {
+            let target = self.bind_to_write(id)?;
+            unsafe { self.gl.buffer_data_size(target, size as i32, glow::STREAM_READ) };
+        }
+        Ok(())
+    }
+
     pub fn transfer(&mut self, transfer: &Transfer) -> Result<(), Error> {
         match *transfer {
             Transfer::Buffer { from, from_offset, to, to_offset, size } => {
+                self.renew_readback(to, to_offset)?;
                 self.state
                     .set(Setting::Buffer(glow::COPY_READ_BUFFER, Some(self.buffers[from].raw)));
                 let target = self.bind_to_write(to)?;
@@ -227,7 +238,10 @@ impl Driver {
                     )?;
                 }
             }
-            Transfer::TextureToBuffer { from, to } => self.read_pixels(from, to)?,
+            Transfer::TextureToBuffer { from, to } => {
+                self.renew_readback(to.buffer, to.offset)?;
+                self.read_pixels(from, to)?;
+            }
             Transfer::BufferToTexture { from, to } => {
                 let GlTexture { target, format, descriptor, .. } = self.textures[to.texture];
                 let [x, y, _] = to.region.origin.as_ivec3().to_array();
