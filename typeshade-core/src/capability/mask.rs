@@ -3,7 +3,7 @@
 use super::{Capability, Feature};
 use crate::ir::{Dimension, Io, Scalar, StorageFormat, Texture, TextureClass, Type};
 
-/// A set of [`Capability`]s, and a mark for types that hold atomics.
+/// A set of [`Capability`]s, and marks for atomics and for storage that is only read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mask(u32);
 
@@ -12,6 +12,9 @@ impl Mask {
     pub const NONE: Self = Self(0);
     /// No capability: it marks a type whose buffer is written even through `&`.
     pub const ATOMIC: Self = Self(1 << 31);
+
+    /// No capability where a lowering takes it away: it marks the use of a read-only storage buffer.
+    pub const READS_STORAGE: Self = Self(1 << 30);
 
     /// The set with `capability` too, if `condition` holds.
     pub const fn with(self, capability: Capability, condition: bool) -> Self {
@@ -33,7 +36,7 @@ impl Mask {
         self.0 >> capability as u32 & 1 == 1
     }
 
-    /// Whether it has no capability.
+    /// Whether it has no capability, and reads no storage.
     pub const fn is_empty(self) -> bool {
         self.0 & !Self::ATOMIC.0 == 0
     }
@@ -41,6 +44,11 @@ impl Mask {
     /// Whether it has the mark of [`ATOMIC`](Self::ATOMIC).
     pub const fn is_atomic(self) -> bool {
         self.0 & Self::ATOMIC.0 != 0
+    }
+
+    /// Whether it has the mark of [`READS_STORAGE`](Self::READS_STORAGE).
+    pub const fn reads_storage(self) -> bool {
+        self.0 & Self::READS_STORAGE.0 != 0
     }
 
     /// Its capabilities, in the table's order.

@@ -76,6 +76,17 @@ named! {
 }
 
 impl Lowering {
+    /// Whether it is among some, in `const` code.
+    pub const fn is_among(self, mut lowerings: &[Self]) -> bool {
+        while let [first, rest @ ..] = lowerings {
+            if *first as u8 == self as u8 {
+                return true;
+            }
+            lowerings = rest;
+        }
+        false
+    }
+
     /// The capability that it is noted under in the matrix.
     pub fn capability(self) -> Capability {
         match self {

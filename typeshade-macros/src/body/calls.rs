@@ -29,45 +29,47 @@ impl Recorder {
             return refuse(path, "recursion", "write it as a loop");
         }
         if is_glam_function(&text) && !is_associated(path) {
-            return Ok(node("glam", span)
+            return Ok(node(NodeKind::Glam, span)
                 .text(text)
                 .leaf(quote_spanned!(span=> __same(#path, ::typeshade::glam::#name))));
         }
         if self.untyped {
-            return Ok(node("library", span).text(format_args!("{owner}.{text}")).leaf(quote!()));
+            return Ok(node(NodeKind::Library, span)
+                .text(format_args!("{owner}.{text}"))
+                .leaf(quote!()));
         }
         let is_own_type = |ty: &Ident| ty == &owner || owner == "Self" || owner == "FloatExt";
         if let Some(hole) = self.inherent(name, is_own_type) {
-            return Ok(node("item", span).number(hole).leaf(path));
+            return Ok(node(NodeKind::Item, span).number(hole).leaf(path));
         }
         let slot = self.slot(span);
         let (kind, hole, twin) = match (&*owner, &*text) {
             ("mem", "swap" | "replace") => {
-                let kind = if text == "swap" { "swap" } else { "replace" };
+                let kind = if text == "swap" { NodeKind::Swap } else { NodeKind::Replace };
                 let twin = quote_spanned!(span=> #slot.writer(__same(#path, ::core::mem::#name)));
                 (kind, self.hole(quote!(#slot.type_name())), twin)
             }
             ("cmp", "min" | "max") => {
                 let twin = quote_spanned!(span=> #slot.chooser(__same(#path, ::core::cmp::#name)));
-                ("cmp", self.hole(quote_spanned!(span=> #slot.order())), twin)
+                (NodeKind::Cmp, self.hole(quote_spanned!(span=> #slot.order())), twin)
             }
             ("array", "from_fn") => {
                 let twin =
                     quote_spanned!(span=> #slot.maker(__same(#path, ::core::array::from_fn)));
-                ("from_fn", self.hole(quote_spanned!(span=> #slot.length())), twin)
+                (NodeKind::FromFn, self.hole(quote_spanned!(span=> #slot.length())), twin)
             }
             (_, "from") if is_associated(path) => (
-                "item",
+                NodeKind::Item,
                 self.hole(quote_spanned!(span=> #slot.converted_from())),
                 quote_spanned!(span=> #slot.converter(__same(#path, ::core::convert::From::from))),
             ),
             (_, "into") if is_associated(path) => (
-                "item",
+                NodeKind::Item,
                 self.hole(quote_spanned!(span=> #slot.converted_into())),
                 quote_spanned!(span=> #slot.converter(__same(#path, ::core::convert::Into::into))),
             ),
             _ => (
-                "item",
+                NodeKind::Item,
                 self.hole(quote_spanned!(span=> #slot.function())),
                 with_companion(path, &slot.to_token_stream()),
             ),
@@ -96,7 +98,7 @@ impl Recorder {
                     && constructor.starts_with('v')
                     && int.suffix().is_empty() =>
             {
-                Ok(node("int", int.span()).text(int.base10_digits()).leaf(int))
+                Ok(node(NodeKind::Int, int.span()).text(int.base10_digits()).leaf(int))
             }
             _ => self.argument(arg),
         });
@@ -124,11 +126,11 @@ impl Recorder {
         };
         // A closure learns its parameters' types from a function that a call gives, but not a block.
         let span = callee.ends().0;
-        let twin = match args.iter().any(|arg| arg.node.referent == "closure") {
+        let twin = match args.iter().any(|arg| arg.node.referent == NodeKind::Closure) {
             true => quote_spanned!(span=> __itself(#callee) #arguments),
             false => quote!(#callee #arguments),
         };
-        Ok(node("call", span).of([&callee].into_iter().chain(&args), twin))
+        Ok(node(NodeKind::Call, span).of([&callee].into_iter().chain(&args), twin))
     }
 
     fn constructor(&mut self, path: &ExprPath, args: &[Out], arguments: TokenStream) -> Out {
@@ -138,11 +140,11 @@ impl Recorder {
             self.prove_option(&path.path);
             let (first, last) = bare.ends();
             let checked = delimited(Delimiter::Parenthesis, last, bare.twin);
-            return node("some", span).of(args, quote_spanned!(first=> __option #checked));
+            return node(NodeKind::Some, span).of(args, quote_spanned!(first=> __option #checked));
         }
         if self.untyped && name != "Self" {
             self.holes.push(quote!(Hole::intrinsic(Intrinsic::#name)));
-            return node("intrinsic", span).number(self.holes.len() - 1).of(args, quote!());
+            return node(NodeKind::Intrinsic, span).number(self.holes.len() - 1).of(args, quote!());
         }
         let slot = self.slot(span);
         let hole = self.declaration(&slot, &path.path);
@@ -153,7 +155,7 @@ impl Recorder {
             last,
             quote!(match #made { __made @ #path(..) => __made, _ => loop {} }),
         );
-        node(if self.untyped { "self" } else { "construct" }, span)
+        node(if self.untyped { NodeKind::SelfValue } else { NodeKind::Construct }, span)
             .text(name)
             .number(hole)
             .of(args, twin)
@@ -190,7 +192,7 @@ impl Recorder {
             let source = tie(&slot, "left", &receiver);
             let none = with_arguments(quote!());
             let whole = Out::bare(quote!(#source #dot #method #none));
-            return Ok(node("method", span)
+            return Ok(node(NodeKind::Method, span)
                 .number(hole)
                 .of([&receiver], tie(&slot, "right", &whole)));
         }
@@ -199,13 +201,13 @@ impl Recorder {
         if let Some(hole) = self.inherent(method, |_| is_self) {
             let arguments = with_arguments(quote!(#(#args),*));
             let twin = quote!(#receiver #dot #method #turbofish #arguments);
-            return Ok(node("method", span)
+            return Ok(node(NodeKind::Method, span)
                 .number(hole)
                 .of([&receiver].into_iter().chain(&args), twin));
         }
 
         // What is named again for the companion must be a variable, or else come out of a slot.
-        let is_variable = |out: &Out| out.node.kind() == "local";
+        let is_variable = |out: &Out| out.node.kind() == NodeKind::Local;
         let (mut first, mut again) = (Vec::new(), Vec::new());
         for arg in &args {
             let slot = (!is_variable(arg)).then(|| self.slot(span));
@@ -229,7 +231,7 @@ impl Recorder {
             twin = quote!(match &#receiver { __receiver => #twin });
         }
         self.probe_method(&slot, &receiver, written);
-        let head = node("method", span).text(written).number(self.method_hole(&slot, span));
+        let head = node(NodeKind::Method, span).text(written).number(self.method_hole(&slot, span));
         Ok(head.of([&receiver].into_iter().chain(&args), spanning(start, parentheses, twin)))
     }
 }
@@ -237,7 +239,7 @@ impl Recorder {
 /// Ties an argument to a slot. A closure learns its parameters' types from the method that takes it,
 /// through a block but not through another call.
 fn tie_argument(slot: &Ident, argument: &Out) -> TokenStream {
-    match argument.node.referent == "closure" {
+    match argument.node.referent == NodeKind::Closure {
         true => quote!('tied: { if false { break 'tied #slot.get(); } #argument }),
         false => tie(slot, "is", argument),
     }

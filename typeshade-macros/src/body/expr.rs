@@ -31,19 +31,19 @@ impl Recorder {
             Expr::Tuple(tuple) => {
                 let (parts, span) =
                     (self.each(&tuple.elems, Self::argument)?, tuple.paren_token.span.join());
-                node("tuple", span).of(&parts, parentheses(span, quote!(#(#parts,)*)))
+                node(NodeKind::Tuple, span).of(&parts, parentheses(span, quote!(#(#parts,)*)))
             }
             Expr::Array(array) => {
                 let (parts, span) =
                     (self.each(&array.elems, Self::expr)?, &array.bracket_token.span);
-                node("array", span.join()).of(&parts, brackets(span, quote!(#(#parts),*)))
+                node(NodeKind::Array, span.join()).of(&parts, brackets(span, quote!(#(#parts),*)))
             }
             Expr::Repeat(repeat) => {
                 let (element, length, span) =
                     (self.expr(&repeat.expr)?, &repeat.len, &repeat.bracket_token.span);
                 let (slot, whole) =
                     (self.slot(span.join()), Out::bare(brackets(span, quote!(#element; #length))));
-                node("repeat", span.join())
+                node(NodeKind::Repeat, span.join())
                     .number(self.hole(quote!(#slot.length())))
                     .of([&element], tie(&slot, "is", &whole))
             }
@@ -57,13 +57,16 @@ impl Recorder {
                 };
                 let span = if let Member::Named(name) = member { name.span() } else { dot.span };
                 let (twin, hole) = self.typed(&base);
-                node("field", span).text(name).number(hole).of([&base], quote!(#twin #dot #member))
+                node(NodeKind::Field, span)
+                    .text(name)
+                    .number(hole)
+                    .of([&base], quote!(#twin #dot #member))
             }
             Expr::Index(index) => self.index(index)?,
             Expr::Reference(reference) => {
                 let (and, mutability) = (reference.and_token, reference.mutability);
                 let place = self.argument(&reference.expr)?;
-                node(if mutability.is_some() { "ref_mut" } else { "ref" }, and.span)
+                node(if mutability.is_some() { NodeKind::RefMut } else { NodeKind::Ref }, and.span)
                     .of([&place], quote!(#and #mutability #place))
             }
             Expr::Unary(unary) => self.unary(unary)?,
@@ -71,16 +74,17 @@ impl Recorder {
             Expr::Assign(assign) => {
                 let (place, value, equals) =
                     (self.expr(&assign.left)?, self.expr(&assign.right)?, assign.eq_token);
-                node("assign", equals.span).of([&place, &value], quote!(#place #equals #value))
+                node(NodeKind::Assign, equals.span)
+                    .of([&place, &value], quote!(#place #equals #value))
             }
-            Expr::Infer(wild) => node("wild", wild.span()).leaf(wild),
+            Expr::Infer(wild) => node(NodeKind::Wild, wild.span()).leaf(wild),
             Expr::Cast(cast) => self.cast(cast)?,
             Expr::Range(range) => {
                 let limits = range.limits;
                 let (start, end) =
                     (self.optional(range.start.as_deref())?, self.optional(range.end.as_deref())?);
                 let text = if matches!(limits, RangeLimits::Closed(_)) { "closed" } else { "" };
-                node("range", limits.span())
+                node(NodeKind::Range, limits.span())
                     .text(text)
                     .of([&start, &end], quote!(#start #limits #end))
             }
@@ -101,7 +105,7 @@ impl Recorder {
     /// An expression, or a node that says that there is none.
     pub(super) fn optional(&mut self, expr: Option<&Expr>) -> Result<Out> {
         expr.map_or_else(
-            || Ok(node("absent", Span::call_site()).leaf(quote!())),
+            || Ok(node(NodeKind::Absent, Span::call_site()).leaf(quote!())),
             |expr| self.expr(expr),
         )
     }
@@ -116,21 +120,23 @@ impl Recorder {
         let twin = quote!(#minus #literal);
         Ok(match literal {
             _ if literal.suffix() == "f64" => return refuse(literal, NO_DOUBLES.0, NO_DOUBLES.1),
-            Lit::Bool(value) => node("bool", span).text(value.value).leaf(twin),
-            Lit::Float(float) => number("float", float.base10_digits()).leaf(twin),
+            Lit::Bool(value) => node(NodeKind::Bool, span).text(value.value).leaf(twin),
+            Lit::Float(float) => number(NodeKind::Float, float.base10_digits()).leaf(twin),
             Lit::Int(int) if int.suffix() == "f32" => {
-                number("float", int.base10_digits()).leaf(twin)
+                number(NodeKind::Float, int.base10_digits()).leaf(twin)
             }
             Lit::Int(int) if self.untyped && int.suffix() == "u32" => {
-                number("u32", int.base10_digits()).leaf(twin)
+                number(NodeKind::U32, int.base10_digits()).leaf(twin)
             }
             Lit::Int(int) if self.untyped && int.suffix() == "usize" => {
-                number("usize", int.base10_digits()).leaf(twin)
+                number(NodeKind::Usize, int.base10_digits()).leaf(twin)
             }
             Lit::Int(int) => {
                 let (slot, bare) = (self.slot(span), Out::bare(twin));
                 let hole = self.hole(quote_spanned!(span=> #slot.ty()));
-                number("int", int.base10_digits()).number(hole).leaf(tie(&slot, "is", &bare))
+                number(NodeKind::Int, int.base10_digits())
+                    .number(hole)
+                    .leaf(tie(&slot, "is", &bare))
             }
             _ => return refuse(literal, "text", "use a number, or an enum"),
         })
@@ -143,18 +149,18 @@ impl Recorder {
         if let Some(local) = path.path.get_ident().and_then(|name| self.local(name)) {
             self.prove_local(name, local)?;
             self.mention(local, field);
-            return Ok(node("local", span).number(local).leaf(twin_name(name)));
+            return Ok(node(NodeKind::Local, span).number(local).leaf(twin_name(name)));
         }
         if name == "None" && parent(&path.path).is_none_or(|parent| parent == "Option") {
             self.prove_option(&path.path);
             let (slot, bare) = (self.slot(span), Out::bare(quote!(#path)));
-            return Ok(node("zero", span)
+            return Ok(node(NodeKind::Zero, span)
                 .number(self.hole(quote_spanned!(span=> #slot.none())))
                 .leaf(tie(&slot, "is", &bare)));
         }
         // On a 32-bit host too, it goes with the shader's `leading_zeros`.
         if name == "BITS" && parent(&path.path).is_some_and(|parent| parent == "usize") {
-            return Ok(node("usize_bits", span).leaf(path));
+            return Ok(node(NodeKind::UsizeBits, span).leaf(path));
         }
         if is_capitalized(name) {
             let text = if self.const_params.contains(name) {
@@ -167,7 +173,7 @@ impl Recorder {
         match is_associated(path) || parent(&path.path).is_some() {
             true => self.function_item(path),
             // Most likely a misspelt variable, which rustc then reports once.
-            false => Ok(node("unknown", span).text(name).leaf(path)),
+            false => Ok(node(NodeKind::Unknown, span).text(name).leaf(path)),
         }
     }
 
@@ -176,7 +182,7 @@ impl Recorder {
         let (slot, bare) = (self.slot(span), Out::bare(quote!(#value)));
         let number = self.computed(|types| quote_spanned!(span=> #slot.read(&#value, #types)));
         let hole = self.hole(quote_spanned!(span=> #slot.constant(#number)));
-        node("constant", span).text(name).number(hole).leaf(tie(&slot, "is", &bare))
+        node(NodeKind::Constant, span).text(name).number(hole).leaf(tie(&slot, "is", &bare))
     }
 
     fn structure(&mut self, literal: &ExprStruct) -> Result<Out> {
@@ -185,14 +191,14 @@ impl Recorder {
         for field in &literal.fields {
             let (member, value) = (&field.member, self.argument(&field.expr)?);
             parts.push(
-                node("named", span)
+                node(NodeKind::Named, span)
                     .text(member_name(member))
                     .of([&value], quote!(#member: #value,)),
             );
         }
         if let Some(rest) = &literal.rest {
             let rest = self.expr(rest)?;
-            parts.push(node("rest", span).of([&rest], quote!(..#rest)));
+            parts.push(node(NodeKind::Rest, span).of([&rest], quote!(..#rest)));
         }
         let (slot, fields) = (
             self.slot(span),
@@ -200,7 +206,7 @@ impl Recorder {
         );
         let hole = self.declaration(&slot, path);
         let bare = Out::bare(quote!(#path #fields));
-        Ok(node("construct", span)
+        Ok(node(NodeKind::Construct, span)
             .text(last(path))
             .number(hole)
             .of(&parts, tie(&slot, "is", &bare)))

@@ -10,7 +10,7 @@ fn label_text(label: Option<&syn::Lifetime>) -> String {
     label.map(|label| format!("{}{}", label.ident, hygiene(&label.ident))).unwrap_or_default()
 }
 
-fn labelled(kind: &'static str, span: Span, label: Option<&Label>) -> Node {
+fn labelled(kind: NodeKind, span: Span, label: Option<&Label>) -> Node {
     node(kind, span).text(label_text(label.map(|label| &label.name)))
 }
 
@@ -24,12 +24,12 @@ impl Recorder {
                 let (value, pattern) = (self.expr(&test.expr)?, self.pattern(&test.pat)?);
                 let (keyword, subject, pattern) =
                     (test.let_token, pattern.subject(&value, &[]), pattern.out);
-                node("test", keyword.span)
+                node(NodeKind::Test, keyword.span)
                     .of([&pattern, &value], quote!(#keyword #pattern = #subject))
             }
             Expr::Loop(syn::ExprLoop { label, loop_token, body, .. }) => {
                 let body = self.block(body, None)?;
-                labelled("loop", loop_token.span, label.as_ref())
+                labelled(NodeKind::Loop, loop_token.span, label.as_ref())
                     .of([&body], quote!(#label #loop_token #body))
             }
             Expr::While(syn::ExprWhile { label, while_token, cond, body, .. }) => {
@@ -37,7 +37,7 @@ impl Recorder {
                     let condition = this.expr(cond)?;
                     this.assume(cond, true);
                     let body = this.block(body, None)?;
-                    Ok(labelled("while", while_token.span, label.as_ref())
+                    Ok(labelled(NodeKind::While, while_token.span, label.as_ref())
                         .of([&condition, &body], quote!(#label #while_token #condition #body)))
                 })?
             }
@@ -49,21 +49,21 @@ impl Recorder {
                     let element = pattern.subject(&element, &[]);
                     let twin =
                         quote!(#label #for_token __item in #items { let #out = #element; #body });
-                    Ok(labelled("for", for_token.span, label.as_ref())
+                    Ok(labelled(NodeKind::For, for_token.span, label.as_ref())
                         .of([out, &items, &body], twin))
                 })?,
             Expr::Break(syn::ExprBreak { break_token, label, expr, .. }) => {
                 let value = self.optional(expr.as_deref())?;
-                node("break", break_token.span)
+                node(NodeKind::Break, break_token.span)
                     .text(label_text(label.as_ref()))
                     .of([&value], quote!(#break_token #label #value))
             }
-            Expr::Continue(next) => node("continue", next.continue_token.span)
+            Expr::Continue(next) => node(NodeKind::Continue, next.continue_token.span)
                 .text(label_text(next.label.as_ref()))
                 .leaf(next),
             Expr::Return(syn::ExprReturn { return_token, expr, .. }) => {
                 let value = self.optional(expr.as_deref())?;
-                node("return", return_token.span).of([&value], quote!(#return_token #value))
+                node(NodeKind::Return, return_token.span).of([&value], quote!(#return_token #value))
             }
             Expr::Try(syn::ExprTry { expr, question_token: mark, .. }) => {
                 let (value, slot) = (self.expr(expr)?, self.slot(mark.span));
@@ -74,7 +74,7 @@ impl Recorder {
                     mark.span,
                     quote!(if false { return #slot.right(__any()) } else { #tried #mark }),
                 );
-                node("try", mark.span)
+                node(NodeKind::Try, mark.span)
                     .number(self.hole(quote_spanned!(mark.span=> #slot.failure())))
                     .of([&value], twin)
             }
@@ -95,7 +95,7 @@ impl Recorder {
         let statements = self.scoped(|this| this.each(&block.stmts, Self::statement))?;
         let staying = self.blocks.pop().map(|block| block.staying);
         let twin = delimited(Delimiter::Brace, span, quote!(#staying #(#statements)*));
-        Ok(labelled("block", span, label).of(&statements, quote!(#label #twin)))
+        Ok(labelled(NodeKind::Block, span, label).of(&statements, quote!(#label #twin)))
     }
 
     fn statement(&mut self, statement: &Stmt) -> Result<Out> {
@@ -110,7 +110,9 @@ impl Recorder {
             }
         };
         Ok(match semicolon {
-            Some(semicolon) => node("semi", semicolon.span).of([&value], quote!(#value #semicolon)),
+            Some(semicolon) => {
+                node(NodeKind::Semi, semicolon.span).of([&value], quote!(#value #semicolon))
+            }
             None => value,
         })
     }
@@ -118,7 +120,7 @@ impl Recorder {
     fn let_(&mut self, Local { let_token, pat, init, semi_token, .. }: &Local) -> Result<Out> {
         let Some(init) = init else {
             let pattern = self.irrefutable(pat)?.out;
-            return Ok(node("declare", let_token.span)
+            return Ok(node(NodeKind::Declare, let_token.span)
                 .of([&pattern], quote!(#let_token #pattern #semi_token)));
         };
         let value = self.argument(&init.expr)?;
@@ -132,7 +134,8 @@ impl Recorder {
             }
             None => quote!(#let_token #pattern #equals #subject #semi_token),
         };
-        Ok(node("let", let_token.span).of([&pattern, &value].into_iter().chain(&otherwise), twin))
+        Ok(node(NodeKind::Let, let_token.span)
+            .of([&pattern, &value].into_iter().chain(&otherwise), twin))
     }
 
     fn branch(
@@ -149,7 +152,7 @@ impl Recorder {
             this.assume(cond, false);
             this.optional(else_branch.as_ref().map(|(_, otherwise)| &**otherwise))
         })?;
-        Ok(node("if", if_token.span).of(
+        Ok(node(NodeKind::If, if_token.span).of(
             [&condition, &then, &otherwise],
             quote!(#if_token #condition #then #keyword #otherwise),
         ))
@@ -166,7 +169,7 @@ impl Recorder {
                 let guard = this.optional(arm.guard.as_ref().map(|(_, guard)| &**guard))?;
                 arm.guard.iter().for_each(|(_, guard)| this.assume(guard, true));
                 let (body, out, arrow) = (this.expr(&arm.body)?, &pattern.out, arm.fat_arrow_token);
-                let arm = node("arm", arrow.span())
+                let arm = node(NodeKind::Arm, arrow.span())
                     .of([out, &guard, &body], quote!(#out #keyword #guard #arrow #body,));
                 patterns.push(pattern);
                 Ok(arm)
@@ -179,7 +182,7 @@ impl Recorder {
             whole.match_token,
             delimited(Delimiter::Brace, whole.brace_token.span.join(), quote!(#(#arms)*)),
         );
-        Ok(node("match", keyword.span)
+        Ok(node(NodeKind::Match, keyword.span)
             .of([&value].into_iter().chain(&arms), quote!(#keyword #subject #body)))
     }
 
@@ -201,7 +204,7 @@ impl Recorder {
                     );
                 }
                 params.push(
-                    node("param", open.span)
+                    node(NodeKind::Param, open.span)
                         .text("value")
                         .of([&pattern.out], pattern.out.twin.clone()),
                 );
@@ -209,14 +212,14 @@ impl Recorder {
             let body = this.expr(&closure.body)?;
             // A closure is borrow-checked by itself, so it needs a `loop {}` of its own.
             let (first, last) = body.ends();
-            let value = if body.node.kind() == "block" {
+            let value = if body.node.kind() == NodeKind::Block {
                 body.twin.clone()
             } else {
                 delimited(Delimiter::Parenthesis, first, body.twin.clone())
             };
             let unchecked = delimited(Delimiter::Brace, last, quote!(loop {} #value));
             let twin = quote!(#capture #open #(#params),* #close #output #unchecked);
-            let head = node("closure", open.span)
+            let head = node(NodeKind::Closure, open.span)
                 .text(if capture.is_some() { "move" } else { "" })
                 .number(first_own);
             Ok(head.of(params.iter().chain([&body]), twin))

@@ -30,13 +30,13 @@ impl Recorder {
         match name.to_string().as_str() {
             "matches" => {
                 let mut whole = self.arms(&matches_as_match(call)?)?;
-                whole.node.head.kind = "matches";
+                whole.node.head.kind = NodeKind::Matches;
                 Ok(Out { twin: delimited(Delimiter::Parenthesis, span, whole.twin), ..whole })
             }
             "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => {
-                Ok(node("tuple", span).leaf(quote!({})))
+                Ok(node(NodeKind::Tuple, span).leaf(quote!({})))
             }
-            "unreachable" => Ok(node("unreachable", span).leaf(quote!(loop {}))),
+            "unreachable" => Ok(node(NodeKind::Unreachable, span).leaf(quote!(loop {}))),
             "cfg" => Ok(self.constant(call, span, String::new())),
             "raw" => self.raw(call, span),
             "assert" | "assert_eq" | "assert_ne" => refuse(
@@ -87,6 +87,8 @@ impl Recorder {
         })?;
         let operands = self.each(&operands, Self::expr)?;
         let hole = self.hole(quote!(::typeshade::rust::Hole::raw(&[#(#spellings),*])));
-        Ok(node("raw", span).number(hole).of(&operands, quote!({ let _ = (#(#operands,)*); })))
+        Ok(node(NodeKind::Raw, span)
+            .number(hole)
+            .of(&operands, quote!({ let _ = (#(#operands,)*); })))
     }
 }

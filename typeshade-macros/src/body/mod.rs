@@ -27,6 +27,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::collections::{HashMap, HashSet};
 use syn::punctuated::Punctuated;
 use syn::{Block, Error, FnArg, Ident, Receiver, Result, Signature, Token, Type};
+use typeshade_syntax::{NodeKind, without_places};
 
 /// A piece of the body: its twin, and its syntax.
 pub struct Out {
@@ -37,57 +38,40 @@ pub struct Out {
 struct Syntax {
     head: Node,
     /// The kind of what it borrows, however often, or else its own.
-    referent: &'static str,
+    referent: NodeKind,
     children: String,
 }
 
 impl Syntax {
-    fn kind(&self) -> &'static str {
+    fn kind(&self) -> NodeKind {
         self.head.kind
     }
 
-    /// In the form that typeshade-rust's `syntax` describes.
     fn write(&self) -> String {
-        let (Node { kind, text, number, span }, children) = (&self.head, &self.children);
-        if kind.is_empty() {
-            return String::new();
+        let Node { kind, text, number, span } = &self.head;
+        let span = span.unwrap();
+        match kind {
+            NodeKind::Unwritten => String::new(),
+            _ => typeshade_syntax::write(
+                *kind,
+                text,
+                *number,
+                [span.line(), span.column()],
+                &self.children,
+            ),
         }
-        let (number, span) = (number.map_or(0, |number| number + 1), span.unwrap());
-        let header = [
-            (kind.len(), 1),
-            (text.len(), 3),
-            (number, 3),
-            (span.line(), 4),
-            (span.column(), 3),
-            (children.len(), 5),
-        ];
-        let digits = |(value, count): (usize, usize)| {
-            (0..count).map(move |at| char::from(b'0' + (value >> (6 * at)) as u8 % 64))
-        };
-        header.into_iter().flat_map(digits).collect::<String>() + kind + " " + text + children
     }
-}
-
-/// Zeroes each node's line and column, which the library has no use for. A program then compresses better.
-fn without_places(mut syntax: String) -> String {
-    let mut at = 0;
-    while let Some(&[kind, a, b, c]) = syntax.as_bytes()[at..].first_chunk() {
-        syntax.replace_range(at + 7..at + 14, "0000000");
-        let text = [c, b, a].iter().fold(0, |value, digit| value << 6 | usize::from(digit - b'0'));
-        at += 19 + usize::from(kind - b'0') + 1 + text;
-    }
-    syntax
 }
 
 /// The head of a syntax node, which `typeshade-rust` reads back.
 struct Node {
-    kind: &'static str,
+    kind: NodeKind,
     text: String,
     number: Option<usize>,
     span: Span,
 }
 
-fn node(kind: &'static str, span: Span) -> Node {
+fn node(kind: NodeKind, span: Span) -> Node {
     Node { kind, text: String::new(), number: None, span }
 }
 
@@ -105,7 +89,7 @@ impl Node {
         let children: Vec<_> = children.into_iter().map(|child| &child.node).collect();
         let referent = children
             .first()
-            .filter(|_| self.kind.starts_with("ref"))
+            .filter(|_| matches!(self.kind, NodeKind::Ref | NodeKind::RefMut))
             .map_or(self.kind, |child| child.referent);
         let node = Syntax {
             head: self,
@@ -123,7 +107,7 @@ impl Node {
 impl Out {
     /// Part of a twin that has no syntax of its own.
     fn bare(twin: TokenStream) -> Self {
-        node("", Span::call_site()).of([], twin)
+        node(NodeKind::Unwritten, Span::call_site()).of([], twin)
     }
 
     /// The spans of its first and last tokens.
@@ -227,9 +211,7 @@ impl Recorder {
                 (pattern.subject(&Out::bare(quote!(__any::<#ty>())), &[]), pattern.out);
             let mention = mentions.next().flatten().or_else(|| Mention::of_type(ty));
             this.mentions.resize_with(this.locals.len(), || None);
-            if let Some(last) =
-                this.mentions.last_mut().filter(|_| pattern.node.kind().starts_with("bind"))
-            {
+            if let Some(last) = this.mentions.last_mut().filter(|_| pattern.node.kind().binds()) {
                 *last = mention;
             }
             // An argument may get there through `DerefMut`.
@@ -238,7 +220,7 @@ impl Recorder {
                 _ => None,
             };
             params.push(
-                node("param", pattern.ends().0)
+                node(NodeKind::Param, pattern.ends().0)
                     .text(passing(ty))
                     .number(target)
                     .of([&pattern], quote!(let #pattern = #value;)),
@@ -249,8 +231,9 @@ impl Recorder {
         let result = &signature.output;
         let is_inline = matches!(result, syn::ReturnType::Type(_, ty) if is_no_value(ty));
         let is_generic = generics.type_params().next().is_some();
-        let root = node(if is_inline { "inline" } else { "fn" }, signature.ident.span())
-            .text(if is_generic { "generic" } else { "" });
+        let root =
+            node(if is_inline { NodeKind::Inline } else { NodeKind::Fn }, signature.ident.span())
+                .text(if is_generic { "generic" } else { "" });
         let syntax =
             root.number(this.locals.len()).of(params.iter().chain([&body]), quote!()).node.write();
 
@@ -283,14 +266,16 @@ impl Recorder {
         let mut this = Self { untyped: true, ..Self::default() };
         let receiver = receiver.map(|receiver| (this.receiver(receiver), passing(&receiver.ty)));
         let others: Vec<_> =
-            names.iter().map(|name| (this.bind(name, "bind", quote!()), "value")).collect();
+            names.iter().map(|name| (this.bind(name, NodeKind::Bind, quote!()), "value")).collect();
         let params: Vec<_> = (receiver.into_iter().chain(others))
             .map(|(pattern, passing)| {
-                node("param", Span::call_site()).text(passing).of([&pattern], quote!())
+                node(NodeKind::Param, Span::call_site()).text(passing).of([&pattern], quote!())
             })
             .collect();
-        let (kind, body) =
-            (if block.stmts.len() > 1 { "fn" } else { "inline" }, this.block(block, None)?);
+        let (kind, body) = (
+            if block.stmts.len() > 1 { NodeKind::Fn } else { NodeKind::Inline },
+            this.block(block, None)?,
+        );
         let root = node(kind, Span::call_site())
             .number(this.locals.len())
             .of(params.iter().chain([&body]), quote!());
@@ -302,13 +287,13 @@ impl Recorder {
         let name = Ident::from(receiver.self_token);
         self.bind(
             &name,
-            if is_mut { "bind_mut" } else { "bind" },
+            if is_mut { NodeKind::BindMut } else { NodeKind::Bind },
             twin_name(&name).into_token_stream(),
         )
     }
 
     /// Brings a new local into scope.
-    fn bind(&mut self, name: &Ident, kind: &'static str, twin: TokenStream) -> Out {
+    fn bind(&mut self, name: &Ident, kind: NodeKind, twin: TokenStream) -> Out {
         self.scope.push(self.locals.len());
         self.locals.push(Local { name: name.to_string(), hygiene: hygiene(name) });
         binding(name, kind, self.locals.len() - 1).leaf(twin)
@@ -353,7 +338,7 @@ impl Recorder {
     /// The twin of a place, and a hole that names its type. A reference may have been coerced on its
     /// way here, which only that type shows.
     fn typed(&mut self, place: &Out) -> (TokenStream, Option<usize>) {
-        let local = place.node.head.number.filter(|_| place.node.kind() == "local");
+        let local = place.node.head.number.filter(|_| place.node.kind() == NodeKind::Local);
         let known = local.and_then(|local| self.typed_locals.get(&local).copied());
         if known.is_some() || self.untyped {
             return (place.twin.clone(), known);
@@ -384,7 +369,7 @@ impl Recorder {
     }
 }
 
-fn binding(name: &Ident, kind: &'static str, local: usize) -> Node {
+fn binding(name: &Ident, kind: NodeKind, local: usize) -> Node {
     node(kind, name.span()).text(syn::ext::IdentExt::unraw(name)).number(local)
 }
 

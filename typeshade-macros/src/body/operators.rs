@@ -17,7 +17,7 @@ impl Recorder {
         let place = tie_place(&slot, "base", false, &base);
         let place = delimited(Delimiter::Parenthesis, first.located_at(last), place);
         let at = delimited(Delimiter::Bracket, span, tie(&slot, "right", &position));
-        Ok(node("index", span).number(hole).of([&base, &position], quote!(#place #at)))
+        Ok(node(NodeKind::Index, span).number(hole).of([&base, &position], quote!(#place #at)))
     }
 
     pub(super) fn unary(&mut self, ExprUnary { op, expr, .. }: &ExprUnary) -> Result<Out> {
@@ -30,7 +30,9 @@ impl Recorder {
             UnOp::Not(_) => "Not",
             _ => {
                 let (twin, hole) = self.typed(&operand);
-                return Ok(node("deref", span).number(hole).of([&operand], quote!(#op #twin)));
+                return Ok(node(NodeKind::Deref, span)
+                    .number(hole)
+                    .of([&operand], quote!(#op #twin)));
             }
         };
         let (slot, operator) = (self.slot(span), Ident::new(name, span));
@@ -38,7 +40,7 @@ impl Recorder {
             self.hole(quote_spanned!(span=> #slot.unary::<__op::#operator>())),
             tie(&slot, "is", &operand),
         );
-        Ok(node("unary", span).text(name).number(hole).of([&operand], quote!(#op #tied)))
+        Ok(node(NodeKind::Unary, span).text(name).number(hole).of([&operand], quote!(#op #tied)))
     }
 
     pub(super) fn binary(&mut self, binary: &ExprBinary) -> Result<Out> {
@@ -49,7 +51,7 @@ impl Recorder {
             self.assume(&binary.left, is_and);
             let right = self.expr(&binary.right)?;
             self.live.truncate(outside);
-            return Ok(node(if is_and { "and" } else { "or" }, span)
+            return Ok(node(if is_and { NodeKind::And } else { NodeKind::Or }, span)
                 .of([&left, &right], quote!(#left #op #right)));
         }
         let symbol = op.to_token_stream().to_string();
@@ -77,7 +79,8 @@ impl Recorder {
         };
         // A comparison borrows. Moving a variable would make a closure around it `FnOnce`.
         let operand = |side: &Out, [by_value, by_reference]: [&str; 2]| {
-            let is_place = side.node.kind() == "local" || side.node.kind() == "field";
+            let is_place =
+                side.node.kind() == NodeKind::Local || side.node.kind() == NodeKind::Field;
             match is_comparison && is_place {
                 true => tie_place(&slot, by_reference, false, side),
                 false => tie(&slot, by_value, side),
@@ -88,7 +91,7 @@ impl Recorder {
             None => operand(&left, ["left", "base"]),
         };
         let tied_right = operand(&right, ["right", "other"]);
-        let kind = if updated.is_some() { "update" } else { "binary" };
+        let kind = if updated.is_some() { NodeKind::Update } else { NodeKind::Binary };
         let head = node(kind, span).text(updated.unwrap_or(&symbol)).number(self.hole(hole));
         Ok(head.of([&left, &right], quote!(#tied_left #op #tied_right)))
     }
@@ -107,7 +110,7 @@ impl Recorder {
         let (hole, source) =
             (self.hole(quote_spanned!(ty.span()=> #slot.cast())), tie(&slot, "left", &value));
         let whole = Out::bare(quote!(#source #keyword #ty));
-        Ok(node("cast", span)
+        Ok(node(NodeKind::Cast, span)
             .text(if self.untyped { &target } else { "" })
             .number(hole)
             .of([&value], tie(&slot, "right", &whole)))

@@ -32,8 +32,9 @@ impl Pattern {
     /// A pattern of `parts`. `around` puts the patterns of its parts into its own brackets.
     fn of(head: Node, parts: Vec<Self>, around: impl Fn(&[TokenStream]) -> TokenStream) -> Self {
         let twins: Vec<_> = parts.iter().map(|part| part.out.twin.clone()).collect();
-        let blank =
-            |part: &Self| if part.out.node.kind() == "rest" { quote!(..) } else { quote!(_) };
+        let blank = |part: &Self| {
+            if part.out.node.kind() == NodeKind::Rest { quote!(..) } else { quote!(_) }
+        };
         let mut ties = Vec::new();
         for (at, part) in parts.iter().enumerate() {
             for (only, tie) in &part.ties {
@@ -71,8 +72,8 @@ impl Recorder {
             parts.map(|part| self.subpattern(part, first)).collect::<Result<Vec<_>>>()
         };
         Ok(match pattern {
-            Pat::Wild(wild) => Pattern::leaf(node("wild", wild.span()).leaf(wild)),
-            Pat::Rest(rest) => Pattern::leaf(node("rest", rest.span()).leaf(rest)),
+            Pat::Wild(wild) => Pattern::leaf(node(NodeKind::Wild, wild.span()).leaf(wild)),
+            Pat::Rest(rest) => Pattern::leaf(node(NodeKind::Rest, rest.span()).leaf(rest)),
             Pat::Paren(syn::PatParen { pat, .. }) | Pat::Type(syn::PatType { pat, .. }) => {
                 let inner = self.subpattern(pat, first)?;
                 let out = &inner.out;
@@ -103,7 +104,7 @@ impl Recorder {
                 let text =
                     if matches!(range.limits, RangeLimits::Closed(_)) { "closed" } else { "" };
                 Pattern::leaf(
-                    node("range", range.limits.span())
+                    node(NodeKind::Range, range.limits.span())
                         .text(text)
                         .of([&start, &end], quote!(#range)),
                 )
@@ -111,7 +112,7 @@ impl Recorder {
             Pat::Reference(syn::PatReference { and_token, mutability, pat, .. }) => {
                 let inner = each(&mut [&**pat].into_iter())?;
                 Pattern::of(
-                    node("deref", and_token.span),
+                    node(NodeKind::Deref, and_token.span),
                     inner,
                     |parts| quote!(#and_token #mutability #(#parts)*),
                 )
@@ -127,20 +128,20 @@ impl Recorder {
                 );
                 let twins = outs.clone();
                 Pattern {
-                    out: node("or", Span::call_site()).of(outs, quote!(#(#twins)|*)),
+                    out: node(NodeKind::Or, Span::call_site()).of(outs, quote!(#(#twins)|*)),
                     ties: ties.collect(),
                 }
             }
             Pat::Tuple(tuple) => {
                 let (parts, span) = (each(&mut tuple.elems.iter())?, tuple.paren_token.span.join());
-                Pattern::of(node("tuple", span), parts, |parts| {
+                Pattern::of(node(NodeKind::Tuple, span), parts, |parts| {
                     delimited(Delimiter::Parenthesis, span, quote!(#(#parts,)*))
                 })
             }
             Pat::Slice(slice) => {
                 let (parts, span) =
                     (each(&mut slice.elems.iter())?, slice.bracket_token.span.join());
-                Pattern::of(node("tuple", span), parts, |parts| {
+                Pattern::of(node(NodeKind::Tuple, span), parts, |parts| {
                     delimited(Delimiter::Bracket, span, quote!(#(#parts),*))
                 })
             }
@@ -151,7 +152,7 @@ impl Recorder {
                     let span = last(path).span();
                     let some = quote_spanned!(span=> ::core::option::Option::Some);
                     let around = |parts: &[TokenStream]| quote!(#some(#(#parts),*));
-                    return Ok(Pattern::of(node("some", span), parts, around));
+                    return Ok(Pattern::of(node(NodeKind::Some, span), parts, around));
                 }
                 self.variant_pattern(path, "", parts, |parts| quote!(#path(#(#parts),*)))
             }
@@ -189,7 +190,7 @@ impl Recorder {
             (_, Some(Expr::Path(path))) => {
                 let number = self.computed(|types| quote!(__read(&#path, #types)));
                 let hole = self.hole(quote!(::typeshade::rust::Hole::constant(#number)));
-                Ok(node("constant", path.span())
+                Ok(node(NodeKind::Constant, path.span())
                     .text(constant_name(&path.path))
                     .number(hole)
                     .leaf(quote!()))
@@ -204,7 +205,7 @@ impl Recorder {
         if is_option(path, "None") {
             self.prove_option(path);
             let twin = quote_spanned!(span=> ::core::option::Option::None);
-            return Pattern::leaf(node("none", span).leaf(twin));
+            return Pattern::leaf(node(NodeKind::None, span).leaf(twin));
         }
         let constant = self.constant(pattern, span, constant_name(path));
         let slot = &self.slots[self.slots.len() - 1];
@@ -223,7 +224,7 @@ impl Recorder {
         let span = last(path).span();
         let slot = self.slot(span);
         let mut pattern = Pattern::of(
-            node("variant", span)
+            node(NodeKind::Variant, span)
                 .text(format_args!("{}{fields}", last(path)))
                 .number(self.declaration(&slot, path)),
             parts,
@@ -241,10 +242,10 @@ impl Recorder {
         first: usize,
     ) -> Result<Pattern> {
         let kind = match (by_ref, mutability) {
-            (None, None) => "bind",
-            (None, Some(_)) => "bind_mut",
-            (Some(_), None) => "bind_ref",
-            (Some(_), Some(_)) => "bind_ref_mut",
+            (None, None) => NodeKind::Bind,
+            (None, Some(_)) => NodeKind::BindMut,
+            (Some(_), None) => NodeKind::BindRef,
+            (Some(_), Some(_)) => NodeKind::BindRefMut,
         };
         if matches!(subpat, Some((_, inner)) if matches!(**inner, Pat::Rest(_))) {
             return refuse(ident, "a name for the rest of an array", "index the array instead");

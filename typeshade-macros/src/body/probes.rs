@@ -32,7 +32,7 @@ impl Recorder {
     /// `slot` has the types of a call of `method` on `receiver`.
     pub(super) fn probe_method(&mut self, slot: &Ident, receiver: &Out, method: &Ident) {
         let name = method.to_string();
-        let local = receiver.node.head.number.filter(|_| receiver.node.kind() == "local");
+        let local = receiver.node.head.number.filter(|_| receiver.node.kind() == NodeKind::Local);
         let has_own_items = self.blocks.iter().any(|block| !block.staying.is_empty());
         let is_repeat = |local| !has_own_items && !self.probes.tried.insert((local, name.clone()));
         if self.untyped || local.is_some_and(is_repeat) {

@@ -1,0 +1,259 @@
+//! Runs a function or a closure: inline, or as the IR function for the shape of its arguments.
+
+use super::flow::Dest;
+use super::*;
+use crate::library;
+
+/// The most scalars that a shared reference into a buffer is copied for.
+const COPIED_WORDS: u32 = 32;
+
+/// What tells one IR function from another: the code, its `Self`, and its arguments but for their
+/// run-time values.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Instance(*const Def, usize, Type, Vec<Shape>);
+
+#[derive(PartialEq, Eq, Hash)]
+enum Shape {
+    Leaf(Type, Kind, bool),
+    /// A form, by its variant and what identifies its contents, and how many parts follow.
+    Parts(std::mem::Discriminant<Form>, [usize; 2], usize),
+}
+
+/// A function or a closure.
+#[derive(Clone, Copy)]
+pub(super) struct Code {
+    pub def: &'static Def,
+    /// Its parameters, then its body.
+    pub node: Node,
+    pub self_type: Type,
+    pub is_inline: bool,
+}
+
+impl Code {
+    /// That of a function, unless it is one of the library's with no body.
+    pub fn of(def: &'static Def, self_type: Type) -> Option<Self> {
+        let (node, _) = Node::first(def.syntax)?;
+        Some(Self { def, node, self_type, is_inline: node.kind == NodeKind::Inline })
+    }
+}
+
+/// A value for a local that a closure captures, with that local's number and name.
+pub(super) type Capture = (usize, &'static str, Val);
+
+impl Lowerer<'_> {
+    pub(super) fn invoke(
+        &mut self,
+        code: Code,
+        args: Vec<Val>,
+        mut captures: Vec<Capture>,
+    ) -> Flow {
+        let args = code.node.children().zip(args).map(|(param, mut arg)| {
+            if let Some(name) = param.number.and_then(|hole| code.def.holes[hole].operand) {
+                arg = self.auto_deref(arg, name(), Access::Write)?;
+            }
+            self.pass(arg, param.text, code.is_inline)
+        });
+        let mut args = args.collect::<Flow<Vec<_>>>()?;
+        if code.is_inline {
+            return self.run(code, args, captures, Dest::Value("chosen"));
+        }
+        let (mut shapes, mut leaves) = (Vec::new(), Vec::new());
+        args.iter()
+            .chain(captures.iter().map(|capture| &capture.2))
+            .for_each(|val| self.flatten(val, &mut shapes, &mut leaves));
+        let instance = Instance(code.def, code.node.identity(), code.self_type, shapes);
+
+        let (function, span) = (self.instances.get(&instance).copied(), self.b.span());
+        let function = function.unwrap_or_else(|| {
+            let name = self.name_of(code, args.first());
+            let kinds: Vec<_> = leaves.iter().map(|&(id, kind)| (self.b.ty(id), kind)).collect();
+            let mut kinds = kinds.into_iter();
+            if !code.def.file.is_empty() {
+                self.b.at(code.def.file, code.node.line, code.node.column);
+            }
+            self.b.begin_function(&name);
+            let names = code
+                .node
+                .children()
+                .filter_map(|param| param.children().next().map(|pattern| pattern.text));
+            let named = names
+                .zip(&mut args)
+                .chain(captures.iter_mut().map(|capture| (capture.1, &mut capture.2)));
+            named.for_each(|(name, val)| {
+                self.declare(if name.is_empty() { "argument" } else { name }, val, &mut kinds)
+            });
+            let _ = self.run(code, args, captures, Dest::Return);
+            self.b.return_zero();
+            let function = self.b.end_function();
+            self.instances.insert(instance, function);
+            function
+        });
+        let result = self
+            .b
+            .at_span(span)
+            .call(function, &leaves.iter().map(|leaf| leaf.0).collect::<Vec<_>>());
+        match self.b.ty(result) {
+            Type::Invalid => Err(Stop),
+            Type::Void => Ok(Val::UNIT),
+            _ => Ok(Val::Data(result)),
+        }
+    }
+
+    /// Runs a body in a frame of its own.
+    pub(super) fn run(
+        &mut self,
+        code: Code,
+        args: Vec<Val>,
+        captures: Vec<Capture>,
+        dest: Dest,
+    ) -> Flow {
+        let outer = std::mem::replace(
+            &mut self.frame,
+            Frame::new(code.def, code.self_type, code.is_inline),
+        );
+        for (number, name, val) in captures {
+            let val = if let Val::Parts(Form::Captured | Form::State, mut inner) = val {
+                inner.remove(0)
+            } else {
+                val
+            };
+            self.frame.locals[number] = (name, val);
+        }
+        let is_library = code.def.file.is_empty();
+        let mut params =
+            code.node.children().zip(args).map(|(param, arg)| (param.parts::<1>()[0], arg));
+        let bound = params.try_for_each(|(pattern, arg)| {
+            match is_library || (code.is_inline && pattern.kind == NodeKind::Bind) {
+                true => self.test(pattern, arg).map(drop),
+                false => self.bind(pattern, arg),
+            }
+        });
+        let result = bound.and_then(|()| self.flow(code.node.children().last().ok_or(Stop)?, dest));
+        self.frame = outer;
+        result
+    }
+
+    /// An argument as a callee gets it, for a parameter that is taken by "value", "ref" or "mut".
+    pub(super) fn pass(&mut self, arg: Val, mode: &str, is_inline: bool) -> Flow {
+        let arg =
+            if mode == "value" { self.settled(arg) } else { self.borrow(arg, mode == "mut")? };
+        Ok(match arg {
+            // A copy reads better than a pointer, and nothing can write the original meanwhile.
+            Val::Ref(place, false) if !is_inline && self.is_worth_copying(place) => {
+                Val::Data(self.b.load(place))
+            }
+            Val::Parts(Form::Captured | Form::State | Form::Borrowed, _) => arg,
+            Val::Parts(..) if is_inline || arg.is_empty() => arg,
+            Val::Parts(..) if self.is_data(&arg) => Val::Data(self.stored(arg)?),
+            Val::Parts(form, parts) => Val::Parts(
+                form,
+                parts
+                    .into_iter()
+                    .map(|part| self.pass(part, "value", false))
+                    .collect::<Flow<_>>()?,
+            ),
+            other => other,
+        })
+    }
+
+    fn is_worth_copying(&self, place: Id) -> bool {
+        let (body, facts) = (self.b.body(), self.b.program().types.facts(self.b.ty(place)));
+        facts.constructible()
+            && (body.global(place).is_none()
+                || (body.root(place) != place && facts.words <= COPIED_WORDS))
+    }
+
+    fn flatten(&self, val: &Val, shapes: &mut Vec<Shape>, leaves: &mut Vec<(Id, Kind)>) {
+        let (id, kind) = match *val {
+            Val::Data(id) => (id, Kind::Value),
+            Val::Place(id) => (id, Kind::Mut),
+            // An atomic is written through `&`.
+            Val::Ref(id, mutable)
+                if mutable || self.b.program().types.facts(self.b.ty(id)).has_atomic =>
+            {
+                (id, Kind::Mut)
+            }
+            Val::Ref(id, _) => (id, Kind::Ref),
+            Val::Parts(ref form, ref parts) => {
+                let identity = match *form {
+                    Form::Struct(declaration) => [declaration as *const _ as usize, 0],
+                    Form::Code(ref code) => [code.def as *const _ as usize, code.node.identity()],
+                    Form::Range(closed) => [closed.into(), 0],
+                    Form::Iterator(name) => [name.as_ptr() as usize, name.len()],
+                    _ => [0; 2],
+                };
+                shapes.push(Shape::Parts(std::mem::discriminant(form), identity, parts.len()));
+                return parts.iter().for_each(|part| self.flatten(part, shapes, leaves));
+            }
+        };
+        shapes.push(Shape::Leaf(self.b.ty(id), kind, matches!(val, Val::Ref(_, true))));
+        leaves.push((id, kind));
+    }
+
+    /// Puts a parameter of the function in progress in place of each run-time value.
+    fn declare(
+        &mut self,
+        name: &str,
+        val: &mut Val,
+        kinds: &mut impl Iterator<Item = (Type, Kind)>,
+    ) {
+        match val {
+            Val::Data(id) | Val::Place(id) | Val::Ref(id, _) => {
+                let (ty, kind) = kinds.next().unwrap_or((Type::Invalid, Kind::Value));
+                *id = self.b.param(if name == "self" { "it" } else { name }, ty, kind, None);
+            }
+            Val::Parts(form, parts) => {
+                let names = part_names(form, name, parts.len());
+                names.iter().zip(parts).for_each(|(name, part)| self.declare(name, part, kinds));
+            }
+        }
+    }
+
+    /// A function's name. One that serves many types starts with the type that it serves here.
+    fn name_of(&self, code: Code, first: Option<&Val>) -> String {
+        let (name, types) = (code.def.name, &self.b.program().types);
+        let is_default_method = !name.contains(char::is_uppercase)
+            && code.node.children().flat_map(Node::children).take(1).any(|p| p.text == "self");
+        let owner = match (first, first.map(|first| self.ty(first))) {
+            _ if code.node.kind == NodeKind::Closure => return format!("{name}_closure"),
+            _ if code.def.file.is_empty() => Some(code.self_type)
+                .filter(|&ty| (ty.scalar().is_some() || ty == Type::U64) && is_owned(name))
+                .map(|ty| {
+                    if library::quaternion(name)
+                        .is_some_and(|def| std::ptr::eq(def.syntax, code.def.syntax))
+                    {
+                        "quat".into()
+                    } else {
+                        types.name(ty).replace("<f32>", "")
+                    }
+                }),
+            (Some(Val::Parts(Form::Struct(declaration), _)), _) if is_default_method => {
+                Some(declaration.name.into())
+            }
+            (_, Some(ty @ Type::Struct(_))) if is_default_method => Some(types.name(ty)),
+            _ => None,
+        };
+        owner.map_or(name.into(), |owner| format!("{owner}_{name}"))
+    }
+}
+
+/// Whether a function of the library is a method, rather than one of its helpers.
+fn is_owned(name: &str) -> bool {
+    library::method(Type::Void, name).is_none()
+}
+
+/// The names of the parameters that the parts of an argument become.
+pub(super) fn part_names(form: &Form, whole: &str, count: usize) -> Vec<String> {
+    match form {
+        Form::Struct(declaration) => declaration.variants[0]
+            .fields
+            .iter()
+            .map(|field| format!("{whole}_{}", field.name.trim_start_matches('_')))
+            .collect(),
+        Form::Code(code) => closures::captures(code.def, code.node)
+            .into_iter()
+            .map(|(_, name)| name.into())
+            .collect(),
+        _ => vec![whole.into(); count],
+    }
+}

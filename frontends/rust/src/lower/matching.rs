@@ -1,0 +1,171 @@
+//! `match`: a `switch` where it can be, and otherwise a chain of `if`s.
+
+use super::flow::Dest;
+use super::jumps::Construct;
+use super::*;
+
+impl Lowerer<'_> {
+    /// The value that a `match` tests. It is read once, unless an arm refers into it.
+    fn subject(&mut self, node: Node) -> Flow {
+        let patterns = node.children().skip(1).map(|arm| arm.parts::<1>()[0]);
+        let subject = self.place(node.parts::<1>()[0], Access::of_patterns(patterns))?;
+        self.at(node);
+        let borrows = node
+            .children()
+            .skip(1)
+            .any(|arm| arm.parts::<1>()[0].any(&mut |part| part.kind.binds_by_reference()));
+        let whole = node
+            .children()
+            .skip(1)
+            .map(|arm| arm.parts::<1>()[0])
+            .find(|pattern| pattern.kind == NodeKind::Bind);
+        match subject {
+            Val::Data(value) if self.known(value).is_none() && whole.is_some() => {
+                Ok(Val::Data(self.b.let_(whole.map_or("", |whole| whole.text), value)))
+            }
+            Val::Place(_) if !borrows => Ok(self.settled(subject)),
+            Val::Ref(_, false) => self.pass(subject, "ref", false),
+            other => Ok(other),
+        }
+    }
+
+    /// Whether an arm's pattern fits and its guard holds.
+    fn arm_applies(&mut self, arm: Node, subject: &Val) -> Flow<Id> {
+        let [pattern, guard] = arm.parts();
+        if guard.present().is_some() && pattern.any(&mut |part| is_tried_twice(part, guard)) {
+            return self.refuse(
+                "try a guard again for another alternative of `|`",
+                "write an arm for each alternative",
+            );
+        }
+        let fits = self.test(pattern, subject.clone())?;
+        guard.present().map_or(Ok(fits), |guard| self.short_circuit(true, fits, guard))
+    }
+
+    fn arm_body(&mut self, arm: Node, dest: Dest) -> Flow {
+        let [pattern, guard, body] = arm.parts();
+        self.name_bindings(pattern)?;
+        self.name_tested(guard)?;
+        self.flow(body, dest)
+    }
+
+    pub(super) fn matches(&mut self, node: Node) -> Flow<Id> {
+        let subject = self.subject(node)?;
+        self.arm_applies(node.parts::<2>()[1], &subject)
+    }
+
+    pub(super) fn arms(&mut self, node: Node, dest: Dest) -> Flow {
+        let (subject, arms) = (self.subject(node)?, node.children().skip(1).collect::<Vec<_>>());
+        match self.as_switch(&arms, &subject)? {
+            Some((selector, labels)) => self.merge(dest, |this, dest| {
+                let construct = this.enter(Construct::Switch, "", dest);
+                this.b.begin_switch(selector);
+                let mut comes_out = false;
+                for (&arm, labels) in arms
+                    .iter()
+                    .zip(labels)
+                    .filter(|(_, labels)| labels.default || !labels.values.is_empty())
+                {
+                    this.b.begin_case(labels);
+                    comes_out |= this
+                        .arm_applies(arm, &subject)
+                        .and_then(|_| this.arm_body(arm, dest))
+                        .is_ok();
+                }
+                this.leave(construct);
+                comes_out
+            }),
+            None => self.chain(&arms, &subject, dest),
+        }
+    }
+
+    /// rustc has shown that some arm applies, so the last needs no test.
+    fn chain(&mut self, arms: &[Node], subject: &Val, dest: Dest) -> Flow {
+        let [arm, rest @ ..] = arms else { return Err(Stop) };
+        let applies = self.arm_applies(*arm, subject)?;
+        match self.truth(applies) {
+            Some(false) => self.chain(rest, subject, dest),
+            None if !rest.is_empty() => self.merge(dest, |this, dest| {
+                this.b.begin_if(applies);
+                let this_comes_out = this.arm_body(*arm, dest).is_ok();
+                this.b.begin_else();
+                let another_comes_out = this.chain(rest, subject, dest).is_ok();
+                this.b.end();
+                this_comes_out || another_comes_out
+            }),
+            _ => self.arm_body(*arm, dest),
+        }
+    }
+
+    /// The selector and each arm's labels, if every test compares one integer with constants.
+    fn as_switch(&mut self, arms: &[Node], subject: &Val) -> Flow<Option<(Id, Vec<Labels>)>> {
+        if arms.len() < 3 || arms.iter().any(|arm| arm.parts::<2>()[1].present().is_some()) {
+            return Ok(None);
+        }
+        let (mut selector, mut seen, mut all) = (None, Vec::new(), Vec::new());
+        for &arm in &arms[..arms.len() - 1] {
+            let (applies, start) = (self.arm_applies(arm, subject)?, seen.len());
+            if self.collect_labels(applies, &mut selector, &mut seen).is_none() {
+                return Ok(None);
+            }
+            all.push(Labels { values: seen[start..].to_vec(), default: false });
+        }
+        all.push(Labels { values: Vec::new(), default: true });
+        Ok(selector.map(|selector| (selector, all)))
+    }
+
+    fn collect_labels(
+        &self,
+        condition: Id,
+        selector: &mut Option<Id>,
+        labels: &mut Vec<u32>,
+    ) -> Option<()> {
+        let inst = self.inst(condition).filter(|inst| inst.known.is_none())?;
+        match (&inst.op, &inst.args[..]) {
+            (Op::Binary(BinaryOp::Or), sides) => {
+                sides.iter().try_for_each(|&side| self.collect_labels(side, selector, labels))
+            }
+            (Op::Binary(BinaryOp::Equal), &[value, label])
+                if matches!(self.b.ty(value), Type::I32 | Type::U32) =>
+            {
+                let (first, this) = (self.inst(*selector.get_or_insert(value))?, self.inst(value)?);
+                let is_same = *selector == Some(value)
+                    || (matches!(this.op, Op::Member(_))
+                        && (&first.op, &first.args) == (&this.op, &this.args));
+                let label = self.inst(label)?.known.as_ref()?[0];
+                labels.extend(Some(label).filter(|label| !labels.contains(label)));
+                is_same.then_some(())
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Whether a guard reads a name that two alternatives of this pattern can both bind.
+fn is_tried_twice(pattern: Node, guard: Node) -> bool {
+    let is_read = |(number, _)| guard.any(&mut |node| node.is_local(number));
+    let cases = pattern.children();
+    pattern.kind == NodeKind::Or
+        && pattern::bindings(pattern).into_iter().any(is_read)
+        && (1..)
+            .zip(cases.clone())
+            .any(|(next, a)| cases.clone().skip(next).any(|b| may_overlap(a, b)))
+}
+
+/// Whether one value can fit both patterns.
+fn may_overlap(a: Node, b: Node) -> bool {
+    let has_rest =
+        [a, b].iter().any(|pattern| pattern.children().any(|part| part.kind == NodeKind::Rest));
+    match (a.kind, b.kind) {
+        (NodeKind::Some, NodeKind::None) | (NodeKind::None, NodeKind::Some) => false,
+        (NodeKind::Int, NodeKind::Int) | (NodeKind::Bool, NodeKind::Bool) => a.text == b.text,
+        (NodeKind::Variant, NodeKind::Variant) => {
+            let [a, b] = [a, b].map(|pattern| pattern.text.split(':').next());
+            a == b || [a, b].contains(&Some("Self"))
+        }
+        (NodeKind::Tuple, NodeKind::Tuple) | (NodeKind::Some, NodeKind::Some) if !has_rest => {
+            a.children().zip(b.children()).all(|(a, b)| may_overlap(a, b))
+        }
+        _ => true,
+    }
+}
