@@ -1,11 +1,12 @@
 //! The texts beside each picture.
 
-use crate::{galaxy, shaders};
+use crate::{galaxy, render, shaders};
 use serde_json::json;
 use typeshade::prelude::*;
 use wasm_bindgen::prelude::*;
 
 const SOURCES: &[(&str, &str)] = &[
+    ("map", include_str!("../../map/render/solids.rs")),
     ("particles", include_str!("../../particles/galaxy.rs")),
     ("terrain", include_str!("../../shaders/terrain.rs")),
     ("ray_march", include_str!("../../shaders/ray_march.rs")),
@@ -19,8 +20,11 @@ const SOURCES: &[(&str, &str)] = &[
 #[wasm_bindgen]
 pub fn exhibits() -> Result<String, JsError> {
     let exhibit = |&(name, rust): &(&str, &str)| {
-        let example = shaders::ALL.iter().find(|example| example.0 == name);
-        let module = example.map_or_else(galaxy::module, |example| example.1())?;
+        let module = match shaders::ALL.iter().find(|example| example.0 == name) {
+            Some((_, module)) => module()?,
+            None if name == "map" => render::solids::module()?,
+            None => galaxy::module()?,
+        };
         let stages = module.glsl()?.programs.into_iter().flat_map(|program| {
             [("vertex", program.vertex), ("fragment", program.fragment)].map(|(stage, text)| {
                 format!("// The {stage} shader of {}\n{text}", program.entries.join(" and "))

@@ -6,12 +6,17 @@
 mod elevation;
 #[path = "../../particles/galaxy.rs"]
 mod galaxy;
+#[path = "../../map/render/mod.rs"]
+mod render;
 #[path = "../../data/scenes.rs"]
 mod scenes;
 #[path = "../../shaders/mod.rs"]
 mod shaders;
+#[path = "../../map/town/mod.rs"]
+mod town;
 
 mod exhibits;
+mod map_view;
 
 use galaxy::Galaxy;
 use scenes::SIZE;
@@ -80,8 +85,14 @@ impl Gallery {
         Ok(self.gpu.present(&self.galaxy.picture)?)
     }
 
+    /// Waits until it is time for the next frame.
+    #[wasm_bindgen(js_name = nextFrame)]
+    pub async fn next_frame(&self) {
+        self.gpu.next_frame().await;
+    }
+
     /// The RGBA bytes of the particles' last frame.
-    pub async fn stars(&self) -> Result<Vec<u8>, JsError> {
+    pub async fn pixels(&self) -> Result<Vec<u8>, JsError> {
         Ok(self.galaxy.picture.read().await?)
     }
 

@@ -1,0 +1,78 @@
+//! A vector map of a made-up town, written once for every API. `render/mod.rs` is the place to start.
+
+mod render;
+mod still;
+mod town;
+mod window;
+
+use pollster::block_on;
+use std::{error::Error, process::ExitCode};
+use town::Town;
+use typeshade::host::{GlDevice, boot};
+
+const USAGE: &str = "\
+With no options, it saves a picture as target/map.png.
+  --seed N    Make another town
+  --gl        Draw on OpenGL ES, even if wgpu has an adapter
+  --compare   Draw on OpenGL ES as well, and fail if the pictures differ
+  --window    Open a window: drag to pan, scroll to zoom, and click a building
+  --frames N  Close the window after so many frames";
+
+#[derive(Default)]
+struct Options {
+    seed: u32,
+    forces_gl: bool,
+    compares: bool,
+    has_window: bool,
+    frames: Option<u32>,
+}
+
+fn options() -> Option<Options> {
+    let mut options = Options::default();
+    let mut words = std::env::args().skip(1);
+    while let Some(word) = words.next() {
+        match word.as_str() {
+            "--seed" => options.seed = words.next()?.parse().ok()?,
+            "--gl" => options.forces_gl = true,
+            "--compare" => options.compares = true,
+            "--window" => options.has_window = true,
+            "--frames" => options.frames = Some(words.next()?.parse().ok()?),
+            _ => return None,
+        }
+    }
+    Some(options)
+}
+
+async fn save(town: &Town, forces_gl: bool) -> Result<Vec<u8>, Box<dyn Error>> {
+    let request = render::request()?;
+    let gpu = if forces_gl { GlDevice::boot(&request).await? } else { boot(&request).await? };
+    println!("drawing on {}", gpu.record().adapter);
+    let picture = still::draw(&gpu, town).await?;
+    still::save(if forces_gl { "target/map-gl.png" } else { "target/map.png" }, &picture)?;
+    Ok(picture)
+}
+
+fn run() -> Result<(), Box<dyn Error>> {
+    let options = options().ok_or(USAGE)?;
+    let town = Town::new(options.seed);
+    println!(
+        "the town has {} buildings, {} trees and {} names",
+        town.buildings.len(),
+        town.trees.len(),
+        town.names.len()
+    );
+    if options.has_window {
+        return window::run(&town, &options);
+    }
+    let picture = block_on(save(&town, options.forces_gl))?;
+    if options.compares {
+        still::compare(&picture, &block_on(save(&town, true))?)?;
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    eprintln!("{error}");
+    ExitCode::FAILURE
+}

@@ -1,0 +1,74 @@
+//! The uniform that every layer takes, and what they all compute from it.
+
+use super::SMOOTH;
+use super::style::rgb;
+use crate::town::REACH;
+use crate::town::terrain::ramp;
+use typeshade::data::Compare;
+use typeshade::prelude::*;
+
+pub const SHADOW_SIZE: u32 = 2048;
+pub const IS_LIT: ComparisonSampler = ComparisonSampler { sampler: SMOOTH, compare: Compare::Less };
+pub const HAZE: Vec3 = rgb(0xe4ecee);
+
+#[derive(Clone, Copy, GpuType)]
+pub struct View {
+    pub to_clip: Mat4,
+    /// From the world to the shadow map's clip space.
+    pub to_sun: Mat4,
+    /// Towards the sun, of unit length.
+    pub sun: Vec3,
+    pub eye: Vec3,
+    /// From the eye to the middle of the picture.
+    pub distance: f32,
+    /// The size of the picture in pixels.
+    pub size: Vec2,
+    /// The pixels in a point.
+    pub density: f32,
+    /// The metres that a point covers, for each metre from the eye.
+    pub point_angle: f32,
+}
+
+impl View {
+    pub fn seen_by_sun(&self) -> Self {
+        Self { to_clip: self.to_sun, ..*self }
+    }
+}
+
+#[shader]
+impl View {
+    pub fn clip(&self, world: Vec3) -> Vec4 {
+        self.to_clip * world.extend(1.0)
+    }
+
+    /// From the top left corner of the picture.
+    pub fn pixel(&self, world: Vec3) -> Vec2 {
+        (self.to_clip.project_point3(world).xy() * vec2(0.5, -0.5) + 0.5) * self.size
+    }
+
+    /// How much of a point the haze hides. It thickens with distance, and covers the world's edge.
+    pub fn haze(&self, world: Vec3) -> f32 {
+        let far = 0.55 * ramp(1.1, 2.3, self.eye.distance(world) / self.distance);
+        far.lerp(1.0, ramp(0.78, 0.93, world.xy().abs().max_element() / REACH))
+    }
+
+    /// How much of the sun a point sees, from four filtered comparisons.
+    pub fn sunlight(
+        &self,
+        shadow_map: &Texture2d<Depth>,
+        is_lit: &ComparisonSampler,
+        world: Vec3,
+    ) -> f32 {
+        let seen = self.to_sun.transform_point3(world);
+        let center = seen.xy() * vec2(0.5, -0.5) + 0.5;
+        let tap = |x: f32, y: f32| {
+            shadow_map.sample_compare_level(
+                is_lit,
+                center + vec2(x, y) / SHADOW_SIZE as f32,
+                seen.z,
+            )
+        };
+        let lit = (tap(-0.6, -0.2) + tap(0.2, -0.6) + tap(0.6, 0.2) + tap(-0.2, 0.6)) / 4.0;
+        lit.lerp(1.0, ramp(0.9, 1.0, seen.xy().abs().max_element()))
+    }
+}

@@ -1,0 +1,63 @@
+//! Draws the map with no window, and checks it along the way.
+
+use crate::render::{Camera, Map};
+use crate::town::{Town, middle};
+use std::{error::Error, fs};
+use typeshade::host::Gpu;
+use typeshade::prelude::*;
+
+const SIZE: UVec2 = uvec2(1280, 800);
+
+/// The RGBA bytes of a picture in which the tallest building has been clicked.
+pub async fn draw(gpu: &Gpu, town: &Town) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut map = Map::new(gpu, town).await?;
+    let camera = Camera::new(SIZE);
+
+    let buildings = town.buildings.iter().enumerate();
+    let (id, tallest) = buildings
+        .max_by(|(_, a), (_, b)| a.height.total_cmp(&b.height))
+        .ok_or("the town is empty")?;
+    let roof = camera.view().pixel(middle(&tallest.outline).extend(tallest.height)).as_uvec2();
+    map.selected = map.pick(&camera, roof).await?;
+    if map.selected != Some(id) {
+        return Err(
+            format!("building {id} is at {roof}, and a click finds {:?}", map.selected).into()
+        );
+    }
+    println!("a click at {roof} picks {tallest}");
+
+    // The first frames fill the device's pool, and the later ones only reuse it.
+    let mut allocations = Vec::new();
+    let mut picture = Vec::new();
+    for _ in 0..3 {
+        picture = map.draw(&camera)?.read().await?;
+        allocations.push(gpu.memory().allocations);
+    }
+    println!("objects made on the device, after each frame: {allocations:?}");
+    if allocations[1] != allocations[2] {
+        return Err("a steady frame made an object on the device".into());
+    }
+    Ok(picture)
+}
+
+pub fn save(path: &str, picture: &[u8]) -> Result<(), Box<dyn Error>> {
+    fs::create_dir_all("target")?;
+    let mut encoder = png::Encoder::new(fs::File::create(path)?, SIZE.x, SIZE.y);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.write_header()?.write_image_data(picture)?;
+    println!("saved {path}");
+    Ok(())
+}
+
+/// Drivers may round a colour differently, and put a sample on either side of an edge.
+pub fn compare(first: &[u8], second: &[u8]) -> Result<(), Box<dyn Error>> {
+    let differences = Vec::from_iter(first.iter().zip(second).map(|(a, b)| a.abs_diff(*b)));
+    let percent_over = |limit: u8| {
+        let pixels = differences.chunks(4).filter(|pixel| pixel.iter().any(|&by| by > limit));
+        100.0 * pixels.count() as f32 / SIZE.element_product() as f32
+    };
+    let [slightly, visibly] = [2, 32].map(percent_over);
+    println!("{slightly:.3}% of the pixels differ by over 2/255, and {visibly:.3}% by over 32/255");
+    if visibly > 1.0 { Err("the two pictures differ".into()) } else { Ok(()) }
+}
