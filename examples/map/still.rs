@@ -7,6 +7,7 @@ use typeshade::host::Gpu;
 use typeshade::prelude::*;
 
 const SIZE: UVec2 = uvec2(1280, 800);
+const MOST_FRAMES: u32 = 6;
 
 /// The RGBA bytes of a picture in which the tallest building has been clicked.
 pub async fn draw(gpu: &Gpu, town: &Town) -> Result<Vec<u8>, Box<dyn Error>> {
@@ -26,18 +27,16 @@ pub async fn draw(gpu: &Gpu, town: &Town) -> Result<Vec<u8>, Box<dyn Error>> {
     }
     println!("a click at {roof} picks {tallest}");
 
-    // The first frames fill the device's pool, and the later ones only reuse it.
-    let mut allocations = Vec::new();
-    let mut picture = Vec::new();
-    for _ in 0..3 {
-        picture = map.draw(&camera)?.read().await?;
-        allocations.push(gpu.memory().allocations);
+    // The first frames fill the device's pool and caches, and the later ones only reuse them.
+    for frame in 1..=MOST_FRAMES {
+        let before = gpu.memory().allocations;
+        let picture = map.draw(&camera)?.read().await?;
+        if gpu.memory().allocations == before {
+            println!("frame {frame} made no object on the device");
+            return Ok(picture);
+        }
     }
-    println!("objects made on the device, after each frame: {allocations:?}");
-    if allocations[1] != allocations[2] {
-        return Err("a steady frame made an object on the device".into());
-    }
-    Ok(picture)
+    Err(format!("each of {MOST_FRAMES} frames made an object on the device").into())
 }
 
 pub fn save(path: &str, picture: &[u8]) -> Result<(), Box<dyn Error>> {

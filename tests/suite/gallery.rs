@@ -9,7 +9,7 @@ fn bytes(picture: &Value) -> Vec<u8> {
 
 /// The share of channels that differ by more than a little. An edge may fall either side of a pixel.
 fn unlike(first: &Value, second: &Value) -> f64 {
-    let (first, second) = (bytes(first), bytes(second));
+    let [first, second] = [first, second].map(bytes);
     assert_eq!(first.len(), second.len());
     first.iter().zip(&second).filter(|(a, b)| a.abs_diff(**b) > 3).count() as f64
         / first.len() as f64
@@ -27,20 +27,20 @@ fn it_shows_the_same_on_both_apis_and_after_a_loss() {
     for (visit, api) in [(&webgpu, "on BrowserWebGpu"), (&webgl2, "on WebGL2")] {
         assert!(visit["record"].as_str().unwrap().contains(api), "{}", visit["record"]);
         let problems = visit["problems"].as_str().unwrap();
-        assert!(
-            problems.starts_with("error[SD0204]") && problems.matches("error[").count() == 1,
-            "{problems}"
-        );
+        // The map has a device of its own, so the button loses two.
+        let counts = ["error[SD0204]", "error["].map(|start| problems.matches(start).count());
+        assert_eq!(counts, [2, 2], "{problems}");
+        assert!(visit["picked"].as_str().unwrap().ends_with("m high."), "{}", visit["picked"]);
         assert!(visit["before"] == visit["after"], "a picture changed with the loss, {api}");
     }
 
+    assert_eq!(webgpu["picked"], webgl2["picked"]);
+
     let pictures = webgpu["before"].as_object().unwrap();
-    assert_eq!(pictures.len(), 7);
+    assert_eq!(pictures.len(), 8);
     for (name, picture) in pictures {
-        let (share, levels) = (
-            unlike(picture, &webgl2["before"][name]),
-            std::collections::HashSet::<u8>::from_iter(bytes(picture)),
-        );
+        let share = unlike(picture, &webgl2["before"][name]);
+        let levels = std::collections::HashSet::<u8>::from_iter(bytes(picture));
         println!("{name}: {share}");
         assert!(
             share < 0.002 && levels.len() > 4,

@@ -7,7 +7,7 @@ use typeshade::glam::camera::rh::view::look_at_mat4;
 use typeshade::prelude::*;
 
 const FIELD_OF_VIEW: f32 = 0.6;
-const PITCH: f32 = 0.82;
+const PITCH: f32 = 0.8;
 const BEARING: f32 = 0.3;
 
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub struct Camera {
 
 impl Camera {
     pub fn new(size: UVec2) -> Self {
-        Self { target: vec2(260.0, 150.0), distance: 1500.0, size, density: 1.0 }
+        Self { target: vec2(330.0, 130.0), distance: 1620.0, size, density: 1.0 }
     }
 
     /// Moves so that the ground under one pixel comes under another.
@@ -76,7 +76,7 @@ impl Camera {
     }
 
     pub fn view(&self) -> View {
-        let sun = vec3(-0.6, -0.38, 0.7).normalize();
+        let sun = vec3(-0.72, -0.3, 0.62).normalize();
         let size = self.size.as_vec2();
         View {
             to_clip: self.world_to_clip(),

@@ -22,6 +22,8 @@ struct Label {
     /// The way that it runs on the ground, or zero.
     direction: Vec2,
     range: f32,
+    /// The points from its position to its middle, along the text.
+    shift: f32,
     /// Half of its width and height, in points.
     extent: Vec2,
     /// The points in one of the font's units.
@@ -68,14 +70,15 @@ impl Placement {
 
 #[kernel]
 fn project(i: usize, labels: &[Label], view: &View) -> Placement {
-    let Label { position, direction, range, extent, .. } = labels[i];
-    let center = view.pixel(position);
+    let Label { position, direction, range, shift, extent, .. } = labels[i];
+    let anchor = view.pixel(position);
     let mut axis = Vec2::X;
     if direction != Vec2::ZERO {
-        let ahead = view.pixel(position + direction.extend(0.0) * 10.0) - center;
+        let ahead = view.pixel(position + direction.extend(0.0) * 10.0) - anchor;
         // Text is never upside down.
         axis = ahead.normalize() * ahead.x.signum();
     }
+    let center = anchor + axis * shift * view.density;
     let extent = (extent + PADDING) * view.density;
     let mut placement =
         Placement { center: center.round(), axis, extent, is_in_view: false, is_shown: false };
@@ -170,8 +173,10 @@ fn typeset(name: &Name, label: u32, font: &[Glyph]) -> (Label, Vec<Letter>) {
 
     let scale = size / CAPITAL_HEIGHT;
     let extent = vec2(width * scale, size) / 2.0;
+    // A dot marks the place itself.
+    let shift = if has_dot { extent.x - size / 5.0 } else { 0.0 };
     let Name { position, direction, .. } = *name;
-    (Label { position, direction, range, extent, scale, color, weight, slant }, letters)
+    (Label { position, direction, range, shift, extent, scale, color, weight, slant }, letters)
 }
 
 pub struct Labels {

@@ -15,6 +15,10 @@ const SLOPE: Vec3 = rgb(0xc3dcaa);
 const SUMMIT: Vec3 = rgb(0xe2e2bb);
 const SHADE: Vec3 = rgb(0x63857f);
 const GLARE: Vec3 = rgb(0xfffdea);
+const CONTOUR: Vec3 = rgb(0x8c8a5a);
+
+/// The metres of height between two contours.
+const CONTOUR_STEP: f32 = 30.0;
 
 /// One triangle that covers the target.
 #[shader(vertex)]
@@ -30,7 +34,11 @@ fn relief_fs(#[builtin(position)] texel: Vec4, #[uniform] terrain: Terrain) -> V
     let steepness = (terrain.height(point + vec2(-0.8, 0.6) * TEXEL) - height) / TEXEL;
     let land = PLAIN.lerp(SLOPE, ramp(0.0, 50.0, height)).lerp(SUMMIT, ramp(130.0, 300.0, height));
     let light = if steepness > 0.0 { SHADE } else { GLARE };
-    land.lerp(light, 0.7 * steepness.abs() / (0.8 + steepness.abs())).extend(1.0)
+    let shaded = land.lerp(light, 0.7 * steepness.abs() / (0.8 + steepness.abs()));
+
+    let levels = height / CONTOUR_STEP;
+    let texels_from_contour = (levels.fract() - 0.5).abs() / fwidth(levels).max(1e-4);
+    shaded.lerp(CONTOUR, 0.3 * ramp(0.9, 0.0, texels_from_contour)).extend(1.0)
 }
 
 pub fn module() -> Result<Module, Error> {

@@ -13,8 +13,8 @@ use typeshade::{Error, prelude::*};
 /// The id of all that is not a building.
 pub const NO_ID: u32 = u32::MAX;
 
-const SKY_LIGHT: Vec3 = vec3(0.74, 0.77, 0.85);
-const SUN_LIGHT: Vec3 = vec3(0.36, 0.31, 0.2);
+const SKY_LIGHT: Vec3 = vec3(0.8, 0.82, 0.89);
+const SUN_LIGHT: Vec3 = vec3(0.33, 0.28, 0.17);
 const GLASS: Vec3 = rgb(0x6f8fb0);
 const HIGHLIGHT: Vec3 = rgb(0xff5a4a);
 const STOREY: f32 = 4.2;
@@ -81,12 +81,12 @@ fn lit_fs(
     let band = ramp(0.32, 0.18, (storeys.fract() - 0.5).abs());
     let glass = band.lerp(0.5, ramp(0.3, 0.6, fwidth(storeys))) * surface.normal.w;
     let paint = if id == selected && id != NO_ID { HIGHLIGHT } else { surface.color };
-    let color = paint.lerp(GLASS, 0.26 * glass);
+    let color = paint.lerp(GLASS, 0.22 * glass);
 
     // Stepping off the surface keeps it from shadowing itself.
     let sunlight = view.sunlight(shadow_map, is_lit, world + normal * view.distance * 0.0008);
     let openness =
-        (0.86 + 0.14 * ramp(0.0, 9.0, world.z)) * (0.97 + 0.03 * normal.z + 0.04 * normal.x);
+        (0.86 + 0.14 * ramp(0.0, 9.0, world.z)) * (0.97 + 0.03 * normal.z - 0.05 * normal.x);
     let light = SKY_LIGHT * openness + SUN_LIGHT * sunlight * normal.dot(view.sun).max(0.0);
     (color * light).lerp(HAZE, view.haze(world)).extend(1.0)
 }

@@ -9,14 +9,15 @@ pub const fn rgb(hex: u32) -> Vec3 {
 }
 
 /// From the bottom up.
-pub const COVERS: [(Cover, Vec3); 8] = [
+pub const COVERS: [(Cover, Vec3); 9] = [
     (Cover::Crop, rgb(0xefebcd)),
     (Cover::Meadow, rgb(0xd9e8bf)),
     (Cover::Gardens, rgb(0xdde7c6)),
     (Cover::Paving, rgb(0xe9e3d9)),
     (Cover::Sand, rgb(0xf6ebc6)),
     (Cover::Park, rgb(0xb9dd9f)),
-    (Cover::Water, rgb(0x8ecbec)),
+    (Cover::Water, rgb(0x97d1ee)),
+    (Cover::Deep, rgb(0x8bc8ea)),
     (Cover::Pier, rgb(0xece7de)),
 ];
 
@@ -54,8 +55,8 @@ pub const STROKES: [(Way, Stroke); 11] = [
 pub fn building(architecture: Architecture, tone: f32) -> [Vec3; 2] {
     let ranges = match architecture {
         Architecture::House => [[0xfffaf0, 0xf6e8d2], [0xe3a887, 0xbdb4ae]],
-        Architecture::Terrace => [[0xfdf5e6, 0xf3dfc4], [0xdc9573, 0xedc3a2]],
-        Architecture::Flats => [[0xfaf4ea, 0xeadfd1], [0xf8f4ee, 0xe2dcd6]],
+        Architecture::Terrace => [[0xfdf5e6, 0xf3dfc4], [0xdb9c7e, 0xedcbae]],
+        Architecture::Flats => [[0xfff8ea, 0xf6dcbc], [0xfdf9f1, 0xeadfcf]],
         Architecture::Tower => [[0xeef1f4, 0xb7cfe2], [0xf7f8fa, 0xe0e8ef]],
     };
     ranges.map(|[first, last]| rgb(first).lerp(rgb(last), tone))

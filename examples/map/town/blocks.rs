@@ -28,7 +28,7 @@ impl Plan {
         let remoteness = block.middle().distance(DOWNTOWN) + self.random(-50.0, 50.0);
         match remoteness {
             ..170.0 => self.add_towers(block, 1.0 - remoteness / 260.0),
-            ..340.0 => self.add_terraces(block, Architecture::Flats, 23.0),
+            ..310.0 => self.add_terraces(block, Architecture::Flats, 19.0),
             ..620.0 => self.add_terraces(block, Architecture::Terrace, 12.0),
             _ => self.add_houses(block),
         }
@@ -43,7 +43,7 @@ impl Plan {
                 let height = 36.0 + 130.0 * centrality * self.random(0.3, 1.0).powi(2);
                 self.building(Architecture::Tower, &lot.inset(4.5), height);
                 if height > 85.0 {
-                    let top = lot.middle().extend(height + 22.0);
+                    let top = lot.middle().extend(height);
                     self.name(Named::Landmark, &[" Tower", " Exchange"], top, Vec2::ZERO);
                 }
             }
@@ -60,7 +60,7 @@ impl Plan {
         }
         self.area(Cover::Gardens, &block.inset(17.0));
         self.add_trees(&block.inset(21.0), 330.0, |_| true);
-        if self.chance(0.07) {
+        if self.chance(0.06) {
             let endings = [" Market", " Theatre", " Museum", " Library", " School"];
             self.name(Named::Landmark, &endings, block.middle().extend(height), Vec2::ZERO);
         }

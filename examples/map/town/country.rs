@@ -41,7 +41,9 @@ impl Plan {
         let wander = |along: f32, row: f32| terrain.noise(vec2(along / 130.0, row));
         let mouth = SEAFRONT + 150.0;
 
-        for (cover, offset, swing) in [(Cover::Sand, 6.0, 0.0), (Cover::Water, 36.0, 50.0)] {
+        let shores =
+            [(Cover::Sand, 6.0, 0.0), (Cover::Water, 24.0, 46.0), (Cover::Deep, 90.0, 90.0)];
+        for (cover, offset, swing) in shores {
             let rungs = Vec::from_iter(steps(EDGE).map(|y| {
                 let shore = self.bend(vec2(SEAFRONT + offset + swing * wander(y, 0.0), y));
                 [shore, shore.with_x(REACH)]
@@ -65,15 +67,15 @@ impl Plan {
         }
 
         for pier in 0..4 {
-            let length = self.random(130.0, 180.0);
+            let length = self.random(105.0, 140.0);
             let center = vec2(SEAFRONT + length / 2.0, 190.0 + 46.0 * pier as f32);
             self.area(Cover::Pier, &Polygon::rectangle(center, Vec2::X, vec2(length, 13.0)));
         }
         let ferry = (0..40).map(|step| step as f32 * 30.0);
-        let ferry = ferry.map(|out| vec2(SEAFRONT + 130.0 + out, 212.0 + out * out / 500.0));
+        let ferry = ferry.map(|out| vec2(SEAFRONT + 110.0 + out, 212.0 + out * out / 500.0));
         self.line(Way::Ferry, &Vec::from_iter(ferry));
 
-        self.name(Named::Water, &[" Bay"], vec3(SEAFRONT + 230.0, 40.0, 0.0), Vec2::ZERO);
+        self.name(Named::Water, &[" Bay"], vec3(SEAFRONT + 190.0, -30.0, 0.0), Vec2::ZERO);
         self.name(Named::Water, &[" River"], vec3(330.0, 0.0, 0.0), Vec2::X);
     }
 
@@ -88,7 +90,7 @@ impl Plan {
     /// Plants clumps of trees on the lower slopes.
     pub(super) fn add_woods(&mut self) {
         let terrain = self.town.terrain;
-        for _ in 0..9000 {
+        for _ in 0..14000 {
             let point = vec2(self.random(-1500.0, SEAFRONT - 30.0), self.random(-1500.0, 1500.0));
             if terrain.noise(point / 170.0) > 0.68
                 && (0.3..0.8).contains(&terrain.upland(self.bend(point)))

@@ -119,6 +119,14 @@ impl Plan {
         if terrain.upland(self.bend(site)) > 0.55 && self.chance(0.6) {
             self.name(Named::Hill, &[" Hill", " Down", " Ridge"], site.extend(0.0), Vec2::ZERO);
         }
+        for lane in sides(&land.0) {
+            let is_low = |end: Vec2| {
+                terrain.upland(self.bend(end)) < 0.6 && end.abs().max_element() < 1700.0
+            };
+            if lane.into_iter().all(is_low) {
+                self.line(Way::Street, &lane);
+            }
+        }
         let along = Vec2::from_angle(self.random(-0.8, 0.8));
         for strip in land.strips(along, 120.0) {
             for field in strip.strips(along.perp(), self.random(70.0, 150.0)) {

@@ -48,6 +48,7 @@ pub enum Cover {
     Sand,
     Park,
     Water,
+    Deep,
     Pier,
 }
 
