@@ -23,7 +23,7 @@ pub struct Camera {
 
 impl Camera {
     pub fn new(size: UVec2) -> Self {
-        Self { target: vec2(330.0, 130.0), distance: 1620.0, size, density: 1.0 }
+        Self { target: vec2(290.0, 130.0), distance: 1620.0, size, density: 1.0 }
     }
 
     /// Moves so that the ground under one pixel comes under another.

@@ -16,7 +16,7 @@ pub const NO_ID: u32 = u32::MAX;
 const SKY_LIGHT: Vec3 = vec3(0.8, 0.82, 0.89);
 const SUN_LIGHT: Vec3 = vec3(0.33, 0.28, 0.17);
 const GLASS: Vec3 = rgb(0x6f8fb0);
-const HIGHLIGHT: Vec3 = rgb(0xff5a4a);
+const HIGHLIGHT: Vec3 = rgb(0xffc933);
 const STOREY: f32 = 4.2;
 
 /// One instance of the crown.

@@ -67,8 +67,16 @@ impl Plan {
             }
             let is_north_quay = [from, to].iter().all(|end| (end.y - QUAY).abs() < 0.1);
             if is_north_quay {
-                self.line(Way::Avenue, &[from, from.with_y(-QUAY)]);
+                self.add_bridge(from.x);
             }
+        }
+    }
+
+    fn add_bridge(&mut self, x: f32) {
+        let ends = [vec2(x, QUAY), vec2(x, -QUAY)];
+        self.line(Way::Avenue, &ends);
+        for end in ends.map(|end| self.bend(end)) {
+            self.town.trees.retain(|tree| tree.position.distance(end) > 24.0);
         }
     }
 
