@@ -7,11 +7,11 @@ fn bytes(picture: &Value) -> Vec<u8> {
     serde_json::from_value(picture.clone()).unwrap()
 }
 
-/// The share of channels that differ by more than a little. An edge may fall either side of a pixel.
-fn unlike(first: &Value, second: &Value) -> f64 {
+/// The share of channels that differ by more than `limit`. An edge may fall either side of a pixel.
+fn unlike(first: &Value, second: &Value, limit: u8) -> f64 {
     let [first, second] = [first, second].map(bytes);
     assert_eq!(first.len(), second.len());
-    first.iter().zip(&second).filter(|(a, b)| a.abs_diff(**b) > 3).count() as f64
+    first.iter().zip(&second).filter(|(a, b)| a.abs_diff(**b) > limit).count() as f64
         / first.len() as f64
 }
 
@@ -39,7 +39,9 @@ fn it_shows_the_same_on_both_apis_and_after_a_loss() {
     let pictures = webgpu["before"].as_object().unwrap();
     assert_eq!(pictures.len(), 8);
     for (name, picture) in pictures {
-        let share = unlike(picture, &webgl2["before"][name]);
+        // The map is dense with edges, where the two rasterizers may differ on one sample in four.
+        let limit = if name == "map" { 32 } else { 3 };
+        let share = unlike(picture, &webgl2["before"][name], limit);
         let levels = std::collections::HashSet::<u8>::from_iter(bytes(picture));
         println!("{name}: {share}");
         assert!(
