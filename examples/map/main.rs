@@ -13,8 +13,8 @@ use typeshade::host::{GlDevice, boot};
 const USAGE: &str = "\
 With no options, it saves a picture as target/map.png.
   --seed N    Make another town
-  --gl        Draw on OpenGL ES, even if wgpu has an adapter
-  --compare   Draw on OpenGL ES as well, and fail if the pictures differ
+  --gl        Draw on OpenGL ES, even if wgpu has an adapter, and save target/map-gl.png
+  --compare   Save both pictures, and fail if they differ
   --window    Open a window: drag to pan, scroll to zoom, and click a building
   --frames N  Close the window after so many frames";
 
@@ -64,11 +64,10 @@ fn run() -> Result<(), Box<dyn Error>> {
     if options.has_window {
         return window::run(&town, &options);
     }
-    let picture = block_on(save(&town, options.forces_gl))?;
-    if options.compares {
-        still::compare(&picture, &block_on(save(&town, true))?)?;
+    if !options.compares {
+        return block_on(save(&town, options.forces_gl)).map(drop);
     }
-    Ok(())
+    still::compare(&block_on(save(&town, false))?, &block_on(save(&town, true))?)
 }
 
 fn main() -> ExitCode {

@@ -110,58 +110,53 @@ impl Mesh<LineVertex> {
     }
 }
 
-/// The ends of the ridge of a hipped roof, which runs along the longest wall.
-fn ridge(outline: &[Vec2]) -> [Vec2; 2] {
+/// A face for each wall, which rises to a ridge that runs along the longest.
+fn hipped_roof(outline: &[Vec2], eaves: f32) -> Vec<Vec<Vec3>> {
     let walls = sides(outline).map(|[from, to]| to - from);
     let longest = walls.max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
-    let half = longest.normalize_or_zero() * (longest.length() / 2.0 - 4.5).max(0.5);
-    [middle(outline) - half, middle(outline) + half]
+    let half_ridge = longest.normalize_or_zero() * (longest.length() / 2.0 - 4.5).max(0.5);
+    let center = middle(outline);
+    let top = |corner: Vec2| {
+        let nearer_end = center + half_ridge * (corner - center).dot(half_ridge).signum();
+        nearer_end.extend(eaves + 4.0)
+    };
+    let face =
+        |[from, to]: [Vec2; 2]| vec![from.extend(eaves), to.extend(eaves), top(to), top(from)];
+    sides(outline).map(face).collect()
+}
+
+fn roof(&Building { architecture, ref outline, height, .. }: &Building) -> Vec<Vec<Vec3>> {
+    match architecture {
+        Architecture::House | Architecture::Terrace => hipped_roof(outline, height),
+        _ => vec![outline.iter().map(|corner| corner.extend(height)).collect()],
+    }
 }
 
 impl Mesh<SolidVertex> {
     pub fn add(&mut self, building: &Building, id: usize, origin: Vec2) {
-        let Building { architecture, ref outline, height, tone } = *building;
-        let [wall, roof] = style::building(architecture, tone);
-        let mut face = |corners: &[Vec3], color: Vec3, windows: f32| {
-            let normal =
-                (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(Vec3::Z);
-            self.fan(
-                corners.iter().map(|corner| SolidVertex {
-                    position: in_units(corner.xy(), origin)
-                        .extend((corner.z / UNIT) as i32)
-                        .extend(id as i32),
-                    normal: normal.extend(windows),
-                    color: color.extend(1.0),
-                }),
-            );
+        let Building { architecture, height, tone, .. } = *building;
+        let mut add_face = |corners: &[Vec3], color: Vec3, has_windows: bool| {
+            let across = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+            let normal = across.normalize_or(Vec3::Z).extend(has_windows.into());
+            self.fan(corners.iter().map(|corner| {
+                let IVec2 { x, y } = in_units(corner.xy(), origin);
+                let position = ivec4(x, y, (corner.z / UNIT) as i32, id as i32);
+                SolidVertex { position, normal, color: color.extend(1.0) }
+            }));
         };
 
-        let windows = f32::from(architecture != Architecture::House);
-        for [from, to] in sides(outline) {
-            face(
-                &[from.extend(0.0), to.extend(0.0), to.extend(height), from.extend(height)],
-                wall,
-                windows,
-            );
+        let [wall_color, roof_color] = style::building(architecture, tone);
+        for [from, to] in sides(&building.outline) {
+            let wall = [from.extend(0.0), to.extend(0.0), to.extend(height), from.extend(height)];
+            add_face(&wall, wall_color, architecture != Architecture::House);
         }
-        if matches!(architecture, Architecture::Flats | Architecture::Tower) {
-            return face(
-                &Vec::from_iter(outline.iter().map(|corner| corner.extend(height))),
-                roof,
-                0.0,
-            );
-        }
-        let [start, end] = ridge(outline);
-        let top = |eave: Vec2| {
-            if eave.distance(start) < eave.distance(end) { start } else { end }.extend(height + 4.0)
-        };
-        for [from, to] in sides(outline) {
-            face(&[from.extend(height), to.extend(height), top(to), top(from)], roof, 0.0);
+        for face in roof(building) {
+            add_face(&face, roof_color, false);
         }
     }
 }
 
-/// The crown of a tree, as a ball with a radius of 1. Each vertex is its own normal.
+/// The crown of a tree: a ball with a radius of 1 and no underside. Each vertex is its own normal.
 pub fn crown() -> Mesh<Vec3> {
     let point = |ring: u32, step: u32| {
         let (radius, height) = (ring as f32 * PI / 4.0).sin_cos();
