@@ -4,8 +4,8 @@ use typeshade::glam::UVec2;
 use typeshade::host::WgpuDevice;
 use typeshade::host::wgpu::{self, BufferUsages as Usages};
 
-pub struct Bare<'a> {
-    gpu: &'a WgpuDevice,
+pub struct Bare {
+    gpu: WgpuDevice,
     pipeline: wgpu::ComputePipeline,
     group: wgpu::BindGroup,
     /// The input, the output and the copy to read.
@@ -13,8 +13,8 @@ pub struct Bare<'a> {
     workgroups: UVec2,
 }
 
-impl<'a> Bare<'a> {
-    pub fn new(gpu: &'a WgpuDevice, body: &str, is_grid: bool, size: UVec2, bytes: &[u8]) -> Self {
+impl Bare {
+    pub fn new(gpu: WgpuDevice, body: &str, is_grid: bool, size: UVec2, bytes: &[u8]) -> Self {
         let (workgroup, extent) = match is_grid {
             true => (UVec2::new(16, 4), size),
             false => (
@@ -50,12 +50,18 @@ impl<'a> Bare<'a> {
             compilation_options: Default::default(),
             cache: None,
         };
-        let (pipeline, uniform) = (
-            gpu.device.create_compute_pipeline(&descriptor),
-            gpu.allocate("", 32, Usages::UNIFORM).unwrap(),
-        );
+        let pipeline = gpu.device.create_compute_pipeline(&descriptor);
+        let allocate = |size, usage| {
+            gpu.device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size,
+                usage: usage | Usages::COPY_DST,
+                mapped_at_creation: false,
+            })
+        };
+        let uniform = allocate(32, Usages::UNIFORM);
         let buffers = [Usages::STORAGE, Usages::STORAGE | Usages::COPY_SRC, Usages::MAP_READ]
-            .map(|usage| gpu.allocate("", bytes.len() as u64, usage).unwrap());
+            .map(|usage| allocate(bytes.len() as u64, usage));
         gpu.queue.write_buffer(
             &uniform,
             0,
@@ -65,11 +71,10 @@ impl<'a> Bare<'a> {
         let entries = (0..).zip([&uniform, &buffers[0], &buffers[1]]).map(|(binding, buffer)| {
             wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }
         });
-        let (layout, entries) = (&pipeline.get_bind_group_layout(0), &entries.collect::<Vec<_>>());
         let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
-            layout,
-            entries,
+            layout: &pipeline.get_bind_group_layout(0),
+            entries: &Vec::from_iter(entries),
         });
         Self { gpu, pipeline, group, buffers, workgroups: (extent + workgroup - 1) / workgroup }
     }

@@ -14,7 +14,7 @@ use pollster::block_on;
 use rayon::prelude::*;
 use std::{cell::LazyCell, time::Duration};
 use support::{beside, time};
-use typeshade::host::{GlDevice, WgpuDevice};
+use typeshade::host::{GlDevice, Gpu, WgpuDevice};
 use typeshade::runner::{Element, Input};
 use typeshade::{Error, prelude::*};
 
@@ -129,7 +129,7 @@ const COLUMNS: [&str; 5] = ["Compute", "Compute, slice to `Vec`", "Fragment", "G
 
 struct Bench {
     criterion: criterion::Criterion,
-    wgpu: WgpuDevice,
+    wgpu: Gpu,
     runners: [Runner; 4],
     rows: Vec<String>,
 }
@@ -142,17 +142,17 @@ impl Bench {
     }
 
     fn row<C: Case>(&mut self, label: &str, size: UVec2) {
-        let (Self { criterion, wgpu, runners: [compute, fragment, gles, cpu], rows }, mut random) =
-            (self, fastrand::Rng::with_seed(1));
+        let Self { criterion, wgpu, runners: [compute, fragment, gles, cpu], rows } = self;
+        let mut random = fastrand::Rng::with_seed(1);
         let element = |_| C::In::read_words(&mut || (random.f32() * 80.0).to_bits());
         let input = LazyCell::new(|| (0..size.element_product()).map(element).collect::<Vec<_>>());
         let bytes = LazyCell::new(|| typeshade::encode_slice(&input).unwrap());
 
         let resident = |runner: &Runner| -> Option<Timed> {
-            let (there, runner) = (
-                runner.upload(&input).inspect_err(|error| println!("{error}")).ok()?,
-                runner.clone(),
-            );
+            let there = runner.upload(&input).inspect_err(|error| println!("{error}")).ok()?;
+            // The upload may pass where a launch is over a limit.
+            C::launch(runner, size, &there).inspect_err(|error| println!("{error}")).ok()?;
+            let runner = runner.clone();
             Some(Box::new(move || {
                 time(|| {
                     (C::launch(&runner, size, &there).unwrap(), block_on(runner.finish()).unwrap())
@@ -162,7 +162,7 @@ impl Bench {
         let whole = |runner: &Runner| {
             time(|| block_on(C::launch(runner, size, &*input).unwrap().into_vec()).unwrap())
         };
-        let bare = || bare::Bare::new(wgpu, C::WGSL, C::IS_GRID, size, &bytes);
+        let bare = || bare::Bare::new(wgpu.wgpu().unwrap(), C::WGSL, C::IS_GRID, size, &bytes);
         let set_up = |column: usize| -> Option<(Timed, Timed)> {
             Some(match column {
                 0 => (resident(compute)?, {
@@ -179,9 +179,11 @@ impl Bench {
                 }),
                 3 => {
                     // Ours stays current, and the switch to the baseline's context is not timed.
-                    let (ours, gl) = (resident(gles)?, GlDevice::open().unwrap());
-                    let draw = one_word::on_gl(&gl, &C::portable(), size, &bytes);
-                    (ours, Box::new(move || gl.with(|_| time(&draw)).unwrap()))
+                    let ours = resident(gles)?;
+                    let other = GlDevice::open().unwrap();
+                    let draw = one_word::on_gl(&other, &C::portable(), size, &bytes);
+                    let door = other.gl().unwrap();
+                    (ours, Box::new(move || door.with(|gl| time(|| draw(gl))).unwrap()))
                 }
                 _ => (Box::new(|| whole(cpu)), Box::new(|| time(|| C::on_rayon(size, &input)))),
             })

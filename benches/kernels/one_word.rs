@@ -1,78 +1,115 @@
 //! The `portable` lowering, which gives one word for each fragment, with its data resident.
+//!
+//! A `Gpu` makes the objects, and the timed draw is in bare calls.
 
+use pollster::block_on;
+use typeshade::host::glow::HasContext;
 use typeshade::host::*;
-use typeshade::{ir::Dimension, prelude::*};
+use typeshade::prelude::*;
 
-/// The size of the target, and the dispatch uniform with the kernel's own size in its spare lanes.
-fn grid(size: UVec2, bytes: &[u8]) -> (UVec2, UVec4) {
-    let words = bytes.len() as u32 / 4;
-    let width = words.min(8192);
-    (uvec2(width, words.div_ceil(width)), uvec4(words, width, size.x, size.y))
+const WIDEST: u32 = 8192;
+
+/// All that the draw uses.
+struct OneWord {
+    pipeline: RenderPipeline,
+    dispatch: Buffer<UVec4>,
+    input: Texture,
+    target: Texture,
 }
 
-pub fn on_gl(gpu: &GlDevice, module: &Module, size: UVec2, bytes: &[u8]) -> impl Fn() + use<> {
-    let ((grid, dispatch), gpu) = (grid(size, bytes), gpu.clone());
-    let (program, target) = (
-        gpu.program(module, "words", Options::default()).unwrap(),
-        gpu.target(grid, Format::R32Uint, false).unwrap(),
-    );
-    let (dispatch, input) = (
-        gpu.buffer("", Usage::Uniform, &[dispatch]).unwrap(),
-        gpu.store("", Usage::Storage, bytes).unwrap(),
-    );
-    let vertices = program.vertex_array(&[]).unwrap();
-    move || {
-        let draw = |_: &_| {
-            program.bind(
-                &Binds::new()
-                    .buffer("dispatch", &dispatch)
-                    .bytes("input", &input)
-                    .bytes("out", &input),
-                &[],
-            )?;
-            target.bind().and_then(|()| program.draw(&vertices, 3, 1)).and_then(|()| gpu.finish())
+/// The size of a texture that has so many texels.
+fn extent(texels: u32) -> UVec2 {
+    let width = texels.min(WIDEST);
+    uvec2(width, texels.div_ceil(width))
+}
+
+impl OneWord {
+    fn new(gpu: &Gpu, module: &Module, size: UVec2, bytes: &[u8]) -> Self {
+        let (module, lowered) = module.lowered().unwrap();
+        let entries = &module.program().entries;
+        let [vertex, fragment] = [0, 1].map(|at| Entry::new(&module, &entries[at].name));
+        let state = State::new(TextureFormat::R32Uint);
+
+        let words = bytes.len() as u32 / 4;
+        let grid = extent(words);
+        let channels = lowered.data_textures[0].channels;
+        let format = match channels {
+            1 => TextureFormat::R32Uint,
+            2 => TextureFormat::Rg32Uint,
+            _ => TextureFormat::Rgba32Uint,
         };
-        gpu.with(draw).unwrap().unwrap();
+        let input = TextureDescriptor::d2(extent(words / channels), format);
+        Self {
+            pipeline: block_on(gpu.pipeline(vertex, fragment, &state)).unwrap(),
+            // The kernel's own size is in the spare lanes.
+            dispatch: gpu.buffer(&[uvec4(words, grid.x, size.x, size.y)]).unwrap(),
+            input: gpu.texture_with(input, bytes).unwrap(),
+            target: gpu.texture(TextureDescriptor::d2(grid, TextureFormat::R32Uint)).unwrap(),
+        }
     }
 }
 
-pub fn on_wgpu(gpu: &WgpuDevice, module: &Module, size: UVec2, bytes: &[u8]) -> impl Fn() + use<> {
-    let ((grid, dispatch), (module, lowered), gpu) =
-        (grid(size, bytes), module.lowered().unwrap(), gpu.clone());
-    let (program, view) = (
-        gpu.program(&module, "words", Options::default()).unwrap(),
-        gpu.target(grid, Format::R32Uint).unwrap(),
-    );
-    let data = TextureData::from_buffer(bytes, lowered.data_textures[0].channels, 8192);
-    let (dispatch, input) = (
-        gpu.buffer("", Usage::Uniform, &[dispatch]).unwrap(),
-        gpu.texture("", &data, Dimension::D2).unwrap(),
-    );
-    let group = program
-        .bind_group(0, &Binds::new().buffer("dispatch", &dispatch).texture("input", &input))
-        .unwrap();
-    let pipeline =
-        program.render_pipeline(&[], &[Some(wgpu::TextureFormat::R32Uint.into())], |_| {}).unwrap();
+/// The draw, for the context of `gpu`, which nothing else may use.
+#[allow(unsafe_code)]
+pub fn on_gl(
+    gpu: &Gpu,
+    module: &Module,
+    size: UVec2,
+    bytes: &[u8],
+) -> impl Fn(&glow::Context) + use<> {
+    let objects = OneWord::new(gpu, module, size, bytes);
+    let door = gpu.gl().unwrap();
+    let program = door.program(&objects.pipeline).unwrap();
+    let dispatch = door.buffer(&objects.dispatch).unwrap();
+    let input = door.texture(&objects.input).unwrap();
+    let target = door.texture(&objects.target).unwrap();
+    let nearest = gpu.sampler(&SamplerDescriptor::default()).unwrap();
+    let nearest = door.sampler(&nearest).unwrap();
+    let framebuffer = door.with(|gl| unsafe {
+        let framebuffer = gl.create_framebuffer().ok();
+        gl.bind_framebuffer(glow::FRAMEBUFFER, framebuffer);
+        let point = glow::COLOR_ATTACHMENT0;
+        gl.framebuffer_texture_2d(glow::FRAMEBUFFER, point, glow::TEXTURE_2D, Some(target), 0);
+        framebuffer
+    });
+    let framebuffer = framebuffer.unwrap();
+    move |gl| unsafe {
+        let grid = objects.target.size().as_ivec2();
+        gl.bind_framebuffer(glow::FRAMEBUFFER, framebuffer);
+        gl.viewport(0, 0, grid.x, grid.y);
+        gl.use_program(Some(program));
+        gl.bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(dispatch));
+        gl.bind_texture(glow::TEXTURE_2D, Some(input));
+        gl.bind_sampler(0, Some(nearest));
+        gl.draw_arrays(glow::TRIANGLES, 0, 3);
+        gl.finish();
+        assert_eq!(gl.get_error(), glow::NO_ERROR);
+    }
+}
+
+pub fn on_wgpu(gpu: &Gpu, module: &Module, size: UVec2, bytes: &[u8]) -> impl Fn() + use<> {
+    let objects = OneWord::new(gpu, module, size, bytes);
+    let door = gpu.wgpu().unwrap();
+    let bindings = bind! { dispatch: &objects.dispatch, input: &objects.input };
+    let bound = door.bind(&objects.pipeline, bindings).unwrap();
+    let view = door.texture(&objects.target).unwrap().create_view(&Default::default());
     move || {
-        let (mut encoder, ops) = (
-            gpu.device.create_command_encoder(&Default::default()),
-            wgpu::Operations { load: wgpu::LoadOp::Load, ..Default::default() },
-        );
+        let _alive = &objects;
+        let mut encoder = door.device.create_command_encoder(&Default::default());
         let color_attachments = &[Some(wgpu::RenderPassColorAttachment {
             view: &view,
             depth_slice: None,
             resolve_target: None,
-            ops,
+            ops: wgpu::Operations { load: wgpu::LoadOp::Load, ..Default::default() },
         })];
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments,
             ..Default::default()
         });
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &group, &[]);
+        bound.set(&mut pass);
         pass.draw(0..3, 0..1);
         drop(pass);
-        gpu.queue.submit([encoder.finish()]);
-        gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        door.queue.submit([encoder.finish()]);
+        door.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     }
 }

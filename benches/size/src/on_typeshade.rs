@@ -1,8 +1,8 @@
 //! The app on typeshade's GL host.
 
+use crate::shader::{fs, vs};
 use crate::{SIDE, TILE, VIEW};
 use typeshade::host::*;
-use typeshade::ir::Dimension;
 use typeshade::prelude::*;
 use wasm_bindgen::prelude::*;
 
@@ -23,23 +23,12 @@ pub async fn live(canvas: Canvas) -> Result<(), JsError> {
 
 async fn draw(canvas: &Canvas, module: &dyn Shader) -> Result<(), typeshade::Error> {
     let gpu = GlDevice::boot(&Request::new().need("tile", module), canvas).await?;
-    let program = gpu.program(module, "fs", Options::default())?;
-    let texels =
-        TextureData { format: Format::Rgba8Unorm, size: uvec3(2, 2, 1), levels: vec![TILE.into()] };
-    let (view, tile) = (
-        gpu.buffer("view", Usage::Uniform, &[VIEW])?,
-        gpu.texture("tile", &texels, Dimension::D2)?,
-    );
-    let (nearest, target) = (
-        gpu.sampler(Sampler::default())?,
-        gpu.target(UVec2::splat(SIDE), Format::Rgba8Unorm, false)?,
-    );
+    let format = TextureFormat::Rgba8Unorm;
+    let pipeline = gpu.pipeline(vs::of(module), fs::of(module), &State::new(format)).await?;
+    let tile = gpu.texture_with(TextureDescriptor::d2([2, 2], format), &TILE)?;
+    let picture = gpu.texture(TextureDescriptor::d2([SIDE, SIDE], format))?;
 
-    target.begin()?;
-    program.bind(
-        &Binds::new().buffer("view", &view).texture("tile", &tile).sampler("nearest", &nearest),
-        &[],
-    )?;
-    program.draw(&program.vertex_array(&[])?, 3, 1)?;
-    target.present()
+    let bindings = bind! { view: VIEW, tile: &tile, nearest: Sampler::default() };
+    gpu.pass([picture.load()])?.draw(&pipeline, 0..3, bindings)?;
+    gpu.present(&picture)
 }

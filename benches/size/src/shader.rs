@@ -9,7 +9,7 @@ pub struct View {
 }
 
 #[derive(Clone, Copy, GpuType)]
-struct Varyings {
+pub struct Varyings {
     #[builtin(position)]
     clip: Vec4,
     #[location(0)]
@@ -17,7 +17,7 @@ struct Varyings {
 }
 
 #[shader(vertex)]
-fn vs(#[builtin(vertex_index)] i: u32, #[uniform(group = 0, binding = 0)] view: &View) -> Varyings {
+pub fn vs(#[builtin(vertex_index)] i: u32, #[uniform(group = 0, binding = 0)] view: &View) -> Varyings {
     let corner = vec2((i & 1) as f32, (i >> 1) as f32) * 4.0 - 1.0;
     Varyings {
         clip: corner.extend(0.0).extend(1.0),
@@ -26,7 +26,7 @@ fn vs(#[builtin(vertex_index)] i: u32, #[uniform(group = 0, binding = 0)] view: 
 }
 
 #[shader(fragment)]
-fn fs(
+pub fn fs(
     v: Varyings,
     #[uniform(group = 0, binding = 0)] view: &View,
     #[texture(group = 0, binding = 1)] tile: &Texture2d,
