@@ -7,6 +7,7 @@
 #[path = "../../tests/suite/rig/browser.rs"]
 mod browser;
 mod by_hand;
+mod clock;
 mod on_glow;
 mod on_wgpu;
 mod ours;

@@ -220,6 +220,7 @@ impl OnGlow {
 }
 
 impl Renderer for OnGlow {
+    #[inline(never)]
     fn draw(&mut self, scene: &Scene) {
         let gl = &*self.gl;
         let buffer = Some(self.uniform_buffer);

@@ -209,6 +209,7 @@ impl OnWgpu {
 }
 
 impl Renderer for OnWgpu {
+    #[inline(never)]
     fn draw(&mut self, scene: &Scene) {
         self.queue.write_buffer(&self.uniform_buffer, 0, self.uniforms.pack(scene));
         let mut encoder = self.device.create_command_encoder(&Default::default());

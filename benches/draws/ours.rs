@@ -82,6 +82,7 @@ impl Ours {
 }
 
 impl Renderer for Ours {
+    #[inline(never)]
     fn draw(&mut self, scene: &Scene) {
         self.frame(scene).unwrap();
     }

@@ -1,6 +1,7 @@
 //! Times our renderer and a baseline in turns, and checks that they draw the same.
 
 use crate::Instant;
+use crate::clock::time;
 use crate::ours::Ours;
 use crate::scenes::Scene;
 use std::collections::HashSet;
@@ -36,19 +37,14 @@ pub struct Outcome {
 /// The milliseconds that a frame takes on this thread.
 async fn turn(renderer: &mut impl Renderer, scene: &Scene) -> f64 {
     let frames = LEAST_DRAWS.div_ceil(scene.items.len());
-    let time = renderer.enter(|renderer| {
-        let start = Instant::now();
-        (0..frames).for_each(|_| renderer.draw(scene));
-        start.elapsed()
-    });
+    let time = renderer.enter(|renderer| time(|| (0..frames).for_each(|_| renderer.draw(scene))));
     renderer.finish().await;
     time.as_secs_f64() * 1e3 / frames as f64
 }
 
-/// Other work on the machine only ever adds time, so this moves less than the median does.
-fn lower_quartile(mut times: Vec<f64>) -> f64 {
+fn median(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
-    times[times.len() / 4]
+    times[times.len() / 2]
 }
 
 pub async fn race(
@@ -77,11 +73,7 @@ pub async fn race(
     let allocations = ours.allocations() - allocations_before;
 
     compare(scene.name, &ours.picture().await, &baseline.picture().await);
-    Outcome {
-        ours: lower_quartile(our_times),
-        baseline: lower_quartile(baseline_times),
-        allocations,
-    }
+    Outcome { ours: median(our_times), baseline: median(baseline_times), allocations }
 }
 
 fn compare(name: &str, ours: &[u8], baseline: &[u8]) {

@@ -74,6 +74,7 @@ pub fn on_gl(
     });
     let framebuffer = framebuffer.unwrap();
     move |gl| unsafe {
+        let _alive = &objects;
         let grid = objects.target.size().as_ivec2();
         gl.bind_framebuffer(glow::FRAMEBUFFER, framebuffer);
         gl.viewport(0, 0, grid.x, grid.y);

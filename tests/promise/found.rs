@@ -1,7 +1,7 @@
 //! What the random programs have found, each as the least program that shows it.
 
-use crate::rig::{assert_everywhere, everywhere, natively, wgsl_kernel};
 use crate::rig::{Inputs, Jobs};
+use crate::rig::{assert_everywhere, everywhere, natively, wgsl_kernel};
 use typeshade::prelude::*;
 
 /// The portable kernel whose element `i` is what `body` returns.

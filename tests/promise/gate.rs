@@ -1,13 +1,13 @@
 //! One gate, one answer.
 
 use crate::programs::{Batch, Mutation, batches};
-use typeshade::host::{Entry, Gpu, State, TextureFormat};
 use crate::rig::{on_gl, on_wgpu, valid_glsl, valid_wgsl};
 use crate::{Choices, check, choices};
 use pollster::block_on;
 use std::cell::Cell;
 use typeshade::Error;
 use typeshade::build::Builder;
+use typeshade::host::{Entry, Gpu, State, TextureFormat};
 use typeshade::import::Source;
 use typeshade::prelude::*;
 use typeshade::runner::Portable;

@@ -112,7 +112,8 @@ fn mesa_gets_the_end_of_a_run_of_returns_wrong() {
 #[test]
 #[ignore = "shows a fault of a driver"]
 fn swiftshader_joins_the_faces_of_a_cube_only_for_a_draw() {
-    let adapters = block_on(on_wgpu().wgpu().unwrap().instance.enumerate_adapters(wgpu::Backends::VULKAN));
+    let adapters =
+        block_on(on_wgpu().wgpu().unwrap().instance.enumerate_adapters(wgpu::Backends::VULKAN));
     let adapter = adapters.iter().find(|adapter| adapter.get_info().name.contains("SwiftShader"));
     let (device, queue) = block_on(adapter.unwrap().request_device(&Default::default())).unwrap();
     let source = "@group(0) @binding(0) var cube: texture_cube<f32>;

@@ -1,9 +1,9 @@
 //! Random Rust, with its native result as the oracle. `tests/random-rust` makes the batch.
 
+use crate::rig::Inputs;
 use crate::rig::{both_texts, kernel_in_browsers};
 use pollster::block_on;
 use random_rust::{GROUPS, Group};
-use crate::rig::{Inputs};
 use typeshade::prelude::*;
 
 #[test]

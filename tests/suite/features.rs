@@ -10,8 +10,10 @@ use typeshade::prelude::*;
 fn dispatch<T: GpuType>(m: ModuleBuilder, inputs: Inputs) -> Vec<T> {
     let module = m.finish().unwrap();
     valid_wgsl(&module);
-    typeshade::decode_slice(&on_wgpu().run_compute(&module, "cs", UVec3::ONE, &inputs).unwrap()["out"])
-        .unwrap()
+    typeshade::decode_slice(
+        &on_wgpu().run_compute(&module, "cs", UVec3::ONE, &inputs).unwrap()["out"],
+    )
+    .unwrap()
 }
 
 /// Checks that `f` takes a pair of halves to another, on wgpu and in Firefox, which have `f16`.
@@ -229,10 +231,7 @@ fn multiview_draws_each_view_into_its_layer() {
     let (module, inputs) = (m.finish().unwrap(), Inputs::new());
     assert_eq!(module.reflect().views, Some(3));
     let draw = Draw { format: Format::R32Uint, ..Draw::new(UVec2::ONE, 3) };
-    assert_eq!(
-        draw_on_webgl2(&Job::new(&module, "fs", &inputs), &draw),
-        [100, 111, 122]
-    );
+    assert_eq!(draw_on_webgl2(&Job::new(&module, "fs", &inputs), &draw), [100, 111, 122]);
 }
 
 #[test]

@@ -3,15 +3,11 @@
 use crate::rig::*;
 use crate::shaders::{markers, reduce, terrain};
 use typeshade::builder::*;
-use typeshade::host::{WgpuDevice};
+use typeshade::host::WgpuDevice;
 use typeshade::prelude::*;
 
 #[track_caller]
-fn assert_refused<T>(
-    code: Code,
-    text: &str,
-    job: impl Fn(&Gpu) -> Result<T, typeshade::Error>,
-) {
+fn assert_refused<T>(code: Code, text: &str, job: impl Fn(&Gpu) -> Result<T, typeshade::Error>) {
     for (driver, error) in natively(|device| job(device).err().expect("it is refused")) {
         assert!(
             error.codes().all(|found| found == code) && error.to_string().contains(text),
@@ -24,9 +20,7 @@ fn assert_refused<T>(
 fn inputs_must_fit_their_bindings() {
     let module = terrain::module().unwrap();
     let run = |inputs: Inputs| {
-        move |device: &Gpu| {
-            device.run_kernel(&terrain::module().unwrap(), "hillshade", 1, &inputs)
-        }
+        move |device: &Gpu| device.run_kernel(&terrain::module().unwrap(), "hillshade", 1, &inputs)
     };
     assert_refused(Code::BadResource, "no buffer is given for `heights`", run(Inputs::new()));
     assert_refused(
@@ -83,9 +77,7 @@ fn too_many_elements_name_the_limit() {
 #[test]
 fn a_missing_feature_is_named_before_anything_is_compiled() {
     let module = crate::capabilities::needing(Capability::Multiview);
-    let error = on_gl()
-        .draw(&module, "fs", &Draw::new(UVec2::ONE, 3), &Inputs::new())
-        .unwrap_err();
+    let error = on_gl().draw(&module, "fs", &Draw::new(UVec2::ONE, 3), &Inputs::new()).unwrap_err();
     assert!(
         error.to_string().starts_with("error[SD0201]")
             && error.to_string().contains("`GL_OVR_multiview2`"),

@@ -210,12 +210,7 @@ fn frexp_and_ldexp_are_exact_for_subnormals_in_glsl() {
         ivec2(bits(f32::MAX), -276),
         ivec2(bits(1.0), MIN),
     ];
-    let found = on_gl().run_kernel(
-        &module,
-        "kernel",
-        10,
-        &Inputs::new().slice("cases", &cases),
-    );
+    let found = on_gl().run_kernel(&module, "kernel", 10, &Inputs::new().slice("cases", &cases));
     let found: Vec<_> = found.unwrap().into_iter().map(u32::cast_signed).collect();
     assert_eq!(found, [bits(1.0), -148, 2, -147, 3, 1, 2, 128, 0, 1]);
 }

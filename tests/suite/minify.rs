@@ -114,10 +114,7 @@ fn raw_statements_and_neighbouring_signs_keep_their_meaning() {
     let draw = Draw { format: Format::R32Uint, ..Draw::new(uvec2(2, 1), 3) };
     webgpu(&module, &WGSL.emit(&module).unwrap(), Value::Null);
     MINIFIES.set(true);
-    assert_eq!(
-        draw_on_webgl2(&Job::new(&module, "fs", &inputs), &draw),
-        [130, 151]
-    );
+    assert_eq!(draw_on_webgl2(&Job::new(&module, "fs", &inputs), &draw), [130, 151]);
 }
 
 #[test]

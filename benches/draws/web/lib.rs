@@ -4,6 +4,8 @@
 
 #[path = "../by_hand.rs"]
 mod by_hand;
+#[path = "../clock.rs"]
+mod clock;
 #[path = "../on_wgpu.rs"]
 mod on_wgpu;
 #[path = "../ours.rs"]

@@ -99,7 +99,11 @@ mod tests {
         for number in 0..5 {
             let labels = vec!["a".into(), "b".into()];
             let frame = Frame { number, tier: judge.tier, start: Instant::now(), labels };
-            let done = |ticks: [u64; 2]| Laps::Done { ticks: ticks.into(), period: 2.0, seen: Instant::now() };
+            let done = |ticks: [u64; 2]| Laps::Done {
+                ticks: ticks.into(),
+                period: 2.0,
+                seen: Instant::now(),
+            };
             readings.extend(judge.readings(frame, ticks.map_or(Laps::Disjoint, done)));
         }
         assert!(readings.iter().all(|one| one.tier == Tier::WallClock || !one.duration.is_zero()));

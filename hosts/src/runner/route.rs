@@ -86,7 +86,9 @@ impl<T> Buffer<T> {
     pub fn runner(&self) -> &Runner {
         let runner = self.runner.get_or_init(|| match &self.contents {
             Contents::Host(..) => Box::new(Runner::new(Route::Cpu, None)),
-            Contents::Device(gpu, stored) => Box::new(Runner::new(best_route(gpu, stored.memory.home), Some(gpu))),
+            Contents::Device(gpu, stored) => {
+                Box::new(Runner::new(best_route(gpu, stored.memory.home), Some(gpu)))
+            }
         });
         runner.downcast_ref().expect("nothing else is put there")
     }

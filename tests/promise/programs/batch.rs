@@ -7,8 +7,8 @@ use super::statements::DEPTH;
 use super::values::{Generator, ranges, scalar_word, scalars};
 use crate::Choices;
 use crate::oracle::{Machine, Range};
+use crate::rig::Inputs;
 use typeshade::build::Builder;
-use crate::rig::{Inputs};
 use typeshade::ir::{BinaryOp::*, *};
 use typeshade::prelude::{Code, Module, UVec2};
 

@@ -67,9 +67,8 @@ fn runs(batch: &Batch, has_browser: bool) -> Runs {
         .iter()
         .filter_map(|(name, bytes)| Some((&reflection.binding(name)?.emitted_name, bytes)));
     let padded = |bytes: &[u8]| [bytes, &[0; 16][..bytes.len().wrapping_neg() % 16]].concat();
-    let renamed = renamed.fold(crate::rig::Inputs::new(), |inputs, (name, bytes)| {
-        inputs.bytes(name, padded(bytes))
-    });
+    let renamed = renamed
+        .fold(crate::rig::Inputs::new(), |inputs, (name, bytes)| inputs.bytes(name, padded(bytes)));
     runs.push((
         "our WGSL, imported, on wgpu".into(),
         on_wgpu().run_kernel(&again, "kernel", count, &renamed).unwrap(),

@@ -48,7 +48,11 @@ fn a_wrong_buffer_is_refused_by_name() {
         let floats = gpu.buffer(&[1.0_f32; 4]).unwrap();
         let vectors = gpu.buffer(&[Vec3::ONE]).unwrap();
         let errors = [
-            pass.draw(&pipeline, 0..1, bind! { palette: &floats, object: &vectors, corner: &vectors, step: &vectors }),
+            pass.draw(
+                &pipeline,
+                0..1,
+                bind! { palette: &floats, object: &vectors, corner: &vectors, step: &vectors },
+            ),
             pass.draw(&pipeline, 0..1, bind! { palette: &vectors, step: &target }),
             floats.write(3, &[1.0, 2.0]),
         ];
@@ -74,7 +78,11 @@ fn an_apps_own_gl_context_is_adopted() {
 #[test]
 fn what_was_drawn_is_sampled_the_same_way_up() {
     #[shader(fragment)]
-    fn copy(#[builtin(position)] pixel: Vec4, #[texture] picture: &Texture2d, #[sampler] nearest: &Sampler) -> Vec4 {
+    fn copy(
+        #[builtin(position)] pixel: Vec4,
+        #[texture] picture: &Texture2d,
+        #[sampler] nearest: &Sampler,
+    ) -> Vec4 {
         picture.sample(nearest, pixel.xy() / picture.size().as_vec2())
     }
 
@@ -83,7 +91,8 @@ fn what_was_drawn_is_sampled_the_same_way_up() {
     for gpu in [on_wgpu(), on_gl()] {
         let picture = block_on(web_test::draw(&gpu, &mut gpu.profiler())).unwrap();
         let bindings = bind! { picture, nearest: Sampler::default() };
-        let copied = gpu.picture(vs::of(&module), copy::of(&module), web_test::SIZE, 0..3, bindings);
+        let copied =
+            gpu.picture(vs::of(&module), copy::of(&module), web_test::SIZE, 0..3, bindings);
         assert_eq!(block_on(copied).unwrap(), web_test::expected().concat());
     }
 }

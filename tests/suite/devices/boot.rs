@@ -149,7 +149,8 @@ fn routes_fall_back_in_order_and_keep_their_reasons() {
             .await
             .map_err(|error| Diagnostic::new(Code::Driver, error.to_string()).into())
     }));
-    let refusals = block_on(routes.attempt("next", &request, async |refusals| Ok(refusals))).unwrap();
+    let refusals =
+        block_on(routes.attempt("next", &request, async |refusals| Ok(refusals))).unwrap();
     assert!(refused.is_none() && asked == 2);
     assert!(matches!(&refusals[..], [only] if only.reason.contains("Limit")));
 }

@@ -17,7 +17,8 @@ use typeshade::{Error, prelude::*};
 
 /// lavapipe, SwiftShader, and wgpu's OpenGL ES 3.0.
 static ADAPTERS: LazyLock<Vec<wgpu::Adapter>> = LazyLock::new(|| {
-    let all = block_on(on_wgpu().wgpu().unwrap().instance.enumerate_adapters(wgpu::Backends::all()));
+    let all =
+        block_on(on_wgpu().wgpu().unwrap().instance.enumerate_adapters(wgpu::Backends::all()));
     let named = |name, backend| {
         let found = all.iter().find(|adapter| {
             adapter.get_info().name.contains(name) && adapter.get_info().backend == backend

@@ -44,7 +44,8 @@ fn a_pass_of_the_apps_own_is_timed() {
         end_of_pass_write_index: Some(first + 1),
     });
     let mut encoder = raw.device.create_command_encoder(&Default::default());
-    let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+    let mut pass =
+        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
     bound.set(&mut pass);
     pass.dispatch_workgroups(1, 1, 1);
     drop(pass);

@@ -30,10 +30,9 @@ fn uncaptured_errors_reach_the_handler_with_labels() {
 #[test]
 fn a_loss_ends_the_record_and_recovery_makes_a_new_one() {
     let (request, errors) = listening(Request::new().need("scene", &web_test::module()));
-    for mut gpu in [
-        block_on(WgpuDevice::boot(&request)).unwrap(),
-        block_on(GlDevice::boot(&request)).unwrap(),
-    ] {
+    for mut gpu in
+        [block_on(WgpuDevice::boot(&request)).unwrap(), block_on(GlDevice::boot(&request)).unwrap()]
+    {
         let old = gpu.record().clone();
         assert!(!block_on(gpu.recover()).unwrap());
         gpu.simulate_loss();
@@ -90,8 +89,10 @@ fn a_browser_boots_draws_profiles_and_recovers() {
 
 #[test]
 fn a_buffer_of_a_lost_or_another_device_is_refused() {
-    let [gpu, other] = [(); 2].map(|()| block_on(GlDevice::boot(&Request::new().on_error(|_| {}))).unwrap());
-    let [own, also_own, foreign] = [&gpu, &gpu, &other].map(|gpu| gpu.buffer(&[Vec4::ONE]).unwrap());
+    let [gpu, other] =
+        [(); 2].map(|()| block_on(GlDevice::boot(&Request::new().on_error(|_| {}))).unwrap());
+    let [own, also_own, foreign] =
+        [&gpu, &gpu, &other].map(|gpu| gpu.buffer(&[Vec4::ONE]).unwrap());
     let copy = |to| own.copy_to(to).map_err(|error| error.to_string());
     assert!(copy(&also_own).is_ok() && copy(&foreign).unwrap_err().contains("another device"));
     other.simulate_loss();

@@ -2,13 +2,13 @@
 
 use super::*;
 use crate::rig::{Gpu, Reflected, on_gl, on_wgpu};
+use crate::rig::{Inputs, Jobs};
 use baked::shaders::{sum_of_squares, summed};
 use baked::{SUM_OF_SQUARES, SUMMED};
+use typeshade::runner::{Portable, Sum, reduction};
+use typeshade_artifact::Target;
 use typeshade_artifact::needs::Language;
 use typeshade_artifact::pass::{Passes, Variant};
-use typeshade_artifact::Target;
-use crate::rig::{Inputs, Jobs};
-use typeshade::runner::{Portable, Sum, reduction};
 
 /// More passes than Mesa 22 allows.
 const LONG: usize = 70_000;
@@ -121,14 +121,22 @@ fn the_error_goes_wherever_the_buffer_does() {
 #[test]
 fn a_wrong_buffer_is_neither_copied_nor_drawn() {
     let long = |runner: &Runner| spin::launch(runner, 1, 0, LONG as u32).unwrap();
-    for (gpu, route) in [(on_wgpu(), Route::Compute), (on_wgpu(), Route::Fragment), (on_gl(), Route::Gles)] {
+    for (gpu, route) in
+        [(on_wgpu(), Route::Compute), (on_wgpu(), Route::Fragment), (on_gl(), Route::Gles)]
+    {
         let runner = Runner::on(&gpu, route).unwrap();
         let vertices = gpu.buffer(&[0_u32]).unwrap();
         assert_cut_or(&runner, long(&runner).copy_to(&vertices), ());
         spin::launch(&runner, 1, 0, 1).unwrap().copy_to(&vertices).unwrap();
 
         let module = module! { entries: [at_word, black] }.unwrap();
-        let drawn = gpu.picture(at_word::of(&module), black::of(&module), UVec2::ONE, 0..1, typeshade::host::bind! { word: long(&runner) });
+        let drawn = gpu.picture(
+            at_word::of(&module),
+            black::of(&module),
+            UVec2::ONE,
+            0..1,
+            typeshade::host::bind! { word: long(&runner) },
+        );
         assert_cut_or(&runner, block_on(drawn), vec![0; 4]);
     }
 }
@@ -230,7 +238,9 @@ fn short_loops_need_no_check() {
     let [fold, up, down] = reduction::<f32, Sum>();
     for texel_row in [None, Some(4096)] {
         let target = Target { language: Language::Wgsl, texel_row };
-        let loops_long = |kernel: typeshade::rust::Kernel| kernel.pass(target, Variant::Plain).unwrap().loops_long;
+        let loops_long = |kernel: typeshade::rust::Kernel| {
+            kernel.pass(target, Variant::Plain).unwrap().loops_long
+        };
         assert_eq!([blur::definition(), fold, up, down].map(loops_long), [false; 4]);
         assert!(loops_long(spin::definition()));
     }

@@ -1,9 +1,9 @@
 //! `portable` entries through the runner.
 
 use super::*;
+use crate::rig::{Inputs, Jobs};
 use crate::rig::{kernel, kernel_builder};
 use typeshade::builder::{builtin, if_};
-use crate::rig::{Inputs, Jobs};
 use typeshade::runner::Portable;
 
 #[derive(Clone, Copy, GpuType)]

@@ -130,8 +130,7 @@ fn a_kernel_that_the_driver_refuses_never_gives_an_earlier_ones_output() {
 #[test]
 fn the_galaxy_looks_the_same_on_every_route() {
     let (wgpu, gl) = (on_wgpu(), on_gl());
-    let (fragment, cpu) =
-        (Runner::on(&wgpu, Route::Fragment), block_on(Runner::open(Route::Cpu)));
+    let (fragment, cpu) = (Runner::on(&wgpu, Route::Fragment), block_on(Runner::open(Route::Cpu)));
     let pictures = [(&wgpu, wgpu.runner()), (&wgpu, fragment), (&gl, gl.runner()), (&gl, cpu)].map(
         |(gpu, runner)| {
             let runner = runner.unwrap();
@@ -165,7 +164,8 @@ fn a_buffer_fills_the_storage_that_a_draw_reads() {
     let count = 16_384 + 3;
     let module = module! { entries: [vs, fs] }.unwrap();
     let format = TextureFormat::R32Uint;
-    let pipeline = block_on(gpu.pipeline(vs::of(&module), fs::of(&module), &State::new(format))).unwrap();
+    let pipeline =
+        block_on(gpu.pipeline(vs::of(&module), fs::of(&module), &State::new(format))).unwrap();
     let words = gpu.buffer(&vec![0_u32; count]).unwrap();
     let target = gpu.texture(TextureDescriptor::d2([5, 1], format)).unwrap();
     for first in [0, 70] {

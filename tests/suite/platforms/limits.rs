@@ -3,9 +3,9 @@
 use super::import;
 use crate::rig::*;
 use pollster::block_on;
+use typeshade::prelude::*;
 use typeshade_artifact::pass::{Passes, Variant};
 use typeshade_artifact::{self as artifact, needs::Language};
-use typeshade::prelude::*;
 
 fn fragment(declarations: &str, body: &str) -> Module {
     import(&format!(

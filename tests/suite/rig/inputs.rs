@@ -77,7 +77,8 @@ pub struct TextureData {
 impl TextureData {
     /// A storage buffer's bytes as a data texture with this many channels, at most `widest` wide.
     pub fn from_buffer(bytes: &[u8], channels: u32, widest: u32) -> Self {
-        let format = [Format::R32Uint, Format::Rg32Uint, Format::Rgba32Uint][channels.ilog2() as usize];
+        let format =
+            [Format::R32Uint, Format::Rg32Uint, Format::Rgba32Uint][channels.ilog2() as usize];
         let texels = (bytes.len() as u32).div_ceil(channels * 4).max(1);
         let width = texels.min(widest);
         let size = uvec3(width, texels.div_ceil(width), 1);
@@ -106,7 +107,14 @@ pub struct Draw {
 
 impl Draw {
     pub fn new(size: UVec2, vertices: u32) -> Self {
-        Self { size, format: Format::Rgba8Unorm, vertices, instances: 1, blend: Blend::Replace, depth_test: false }
+        Self {
+            size,
+            format: Format::Rgba8Unorm,
+            vertices,
+            instances: 1,
+            blend: Blend::Replace,
+            depth_test: false,
+        }
     }
 }
 

@@ -22,7 +22,9 @@ impl Job {
         let reflection = module.reflect();
         let mut buffers = BTreeMap::new();
         for binding in reflection.bindings() {
-            if let Resource::Uniform { min_size, .. } | Resource::Storage { min_size, .. } = binding.resource {
+            if let Resource::Uniform { min_size, .. } | Resource::Storage { min_size, .. } =
+                binding.resource
+            {
                 let mut bytes = inputs.buffers.get(&binding.name).cloned().unwrap_or_default();
                 bytes.resize(bytes.len().next_multiple_of(4).max(min_size as usize), 0);
                 buffers.insert(binding.slot, bytes);
@@ -48,7 +50,9 @@ impl Job {
     /// The array length of the storage buffer at a slot.
     pub fn length(&self, slot: Slot) -> u32 {
         match &self.reflection.bindings().find(|binding| binding.slot == slot).unwrap().resource {
-            Resource::Storage { layout, .. } => layout.array_length(self.buffer(slot).len() as u64).unwrap_or(0) as u32,
+            Resource::Storage { layout, .. } => {
+                layout.array_length(self.buffer(slot).len() as u64).unwrap_or(0) as u32
+            }
             _ => 0,
         }
     }
@@ -56,14 +60,20 @@ impl Job {
     /// The key and the value of each override that is set.
     pub fn constants(&self) -> impl Iterator<Item = (&str, f64)> {
         self.overrides.iter().filter_map(|(name, value)| {
-            Some((&*self.reflection.overrides.iter().find(|used| used.name == *name)?.emitted_name, *value))
+            Some((
+                &*self.reflection.overrides.iter().find(|used| used.name == *name)?.emitted_name,
+                *value,
+            ))
         })
     }
 
     pub fn workgroup_width(&self) -> u32 {
         let entry = &self.reflection.entries[0];
-        let Some(name) = &entry.workgroup_overrides[0] else { return entry.workgroup_size.unwrap()[0] };
-        let at = self.module.program().overrides.items().iter().position(|item| *item.name == **name);
+        let Some(name) = &entry.workgroup_overrides[0] else {
+            return entry.workgroup_size.unwrap()[0];
+        };
+        let at =
+            self.module.program().overrides.items().iter().position(|item| *item.name == **name);
         override_values(&self.module, &self.overrides).unwrap()[at.unwrap()].unwrap()
     }
 }

@@ -1,7 +1,7 @@
 //! Real compilers, which alone can say that text is valid, and the browsers as more drivers.
 
-use super::{Draw, Inputs, Job, TextureData};
 use super::{Browser, FIREFOX, LLVMPIPE, SWIFTSHADER, WEBKIT};
+use super::{Draw, Inputs, Job, TextureData};
 use serde_json::{Value, json};
 use std::cell::Cell;
 use typeshade::glsl::{BlockSource, GlslProgram, TextureSource};

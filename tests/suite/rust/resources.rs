@@ -235,8 +235,10 @@ fn storage_and_multisampled_textures() {
 #[track_caller]
 fn dispatched(module: &Module, inputs: &Inputs) -> Vec<u32> {
     valid_wgsl(module);
-    typeshade::decode_slice(&on_wgpu().run_compute(module, "main", UVec3::ONE, inputs).unwrap()["out"])
-        .unwrap()
+    typeshade::decode_slice(
+        &on_wgpu().run_compute(module, "main", UVec3::ONE, inputs).unwrap()["out"],
+    )
+    .unwrap()
 }
 
 #[test]

@@ -2,9 +2,7 @@ use crate::Outcome;
 use crate::output::{Failure, Format, print, print_json, show};
 use std::fmt::Write;
 use typeshade::builder::ModuleBuilder;
-use typeshade::host::{
-    Abilities, Adapter, GlDevice, Gpu, Request, WgpuDevice, negotiate, wgpu,
-};
+use typeshade::host::{Abilities, Adapter, GlDevice, Gpu, Request, WgpuDevice, negotiate, wgpu};
 use typeshade::import::Source;
 use typeshade::prelude::*;
 use typeshade::{Diagnostic, Error};
