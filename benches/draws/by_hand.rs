@@ -6,7 +6,6 @@ use bytemuck::bytes_of;
 pub const CAMERA_BYTES: usize = 64;
 pub const OBJECT_BYTES: usize = 80;
 pub const CORNER_BYTES: usize = 12;
-pub const SHADE_OFFSET: usize = 8;
 
 /// Remembers a value, and says whether it is another than the last.
 pub fn changes<T: PartialEq + Copy>(last: &mut Option<T>, value: T) -> bool {

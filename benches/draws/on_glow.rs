@@ -46,6 +46,7 @@ const FRAGMENT_HEAD: &str = "
     out vec4 pixel;
     uniform sampler2D image;";
 
+const SHADE_OFFSET: i32 = 8;
 const CAMERA_BINDING: u32 = 0;
 const OBJECT_BINDING: u32 = 1;
 
@@ -106,7 +107,7 @@ unsafe fn vertex_array(gl: &glow::Context, mesh: &Mesh) -> VertexArray {
         buffer(gl, ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&mesh.indices), STATIC_DRAW);
         let stride = CORNER_BYTES as i32;
         gl.vertex_attrib_pointer_f32(0, 2, FLOAT, false, stride, 0);
-        gl.vertex_attrib_pointer_f32(1, 4, UNSIGNED_BYTE, true, stride, SHADE_OFFSET as i32);
+        gl.vertex_attrib_pointer_f32(1, 4, UNSIGNED_BYTE, true, stride, SHADE_OFFSET);
         gl.enable_vertex_attrib_array(0);
         gl.enable_vertex_attrib_array(1);
         array
