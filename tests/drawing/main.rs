@@ -1,0 +1,3 @@
+//! Draws the frames of `tests/frames` on wgpu and on GL, natively and in browsers.
+
+mod native;

@@ -1,0 +1,11 @@
+//! Frames whose pixels are worked out on the CPU. `tests/drawing` draws them on every device.
+
+mod check;
+mod rules;
+mod sheet;
+mod texels;
+
+pub mod cases;
+
+pub use check::{Failure, Outcome, same, watched};
+pub use sheet::{Patch, SIDE, expect_pixels, patch_fs, patch_vs, sheet};
