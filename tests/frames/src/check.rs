@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::sync::{Arc, Mutex};
+use typeshade::host::glow::HasContext;
 use typeshade::host::{Gpu, Request};
 use typeshade::{Code, Error};
 
@@ -37,6 +38,13 @@ pub fn refused<T>(what: &str, code: Code, result: Result<T, Error>) -> Outcome {
             format_args!("{what} should be {code}, and is {error}"),
         ),
     }
+}
+
+/// Whether a device is on GL, and its context does not list an extension.
+pub fn lacks_extension(gpu: &Gpu, name: &str) -> bool {
+    gpu.gl().is_some_and(|gl| {
+        !gl.glow().supported_extensions().iter().any(|listed| listed.ends_with(name))
+    })
 }
 
 /// Fails with all the failures among some outcomes.

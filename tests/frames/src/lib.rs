@@ -1,5 +1,7 @@
 //! Frames whose pixels are worked out on the CPU. `tests/drawing` draws them on every device.
 
+#[cfg(target_arch = "wasm32")]
+mod browser;
 mod check;
 mod rules;
 mod sheet;

@@ -1,10 +1,11 @@
 //! Blending, masks, several targets and multisampling.
 
-use crate::check::{Outcome, all, refused, within};
+use crate::check::{Outcome, all, lacks_extension, refused, within};
 use crate::rules::{FACTORS, OPERATIONS, blended, component, masked};
 use crate::sheet::*;
 use crate::texels::to_srgb;
 use typeshade::host::*;
+use typeshade::ir::Dimension;
 use typeshade::prelude::*;
 
 const OLD: Vec4 = vec4(0.2, 0.4, 0.8, 0.6);
@@ -90,7 +91,11 @@ pub async fn each_target_has_its_own_blend_and_mask(gpu: &Gpu) -> Outcome {
     let mask = ColorWrites::RED | ColorWrites::ALPHA;
     let state = State::new(RGBA8).blend(BlendState::ALPHA_BLENDING);
     let state = state.target(RGBA8).blend(ADD).write_mask(mask);
-    let unlike = pipeline!(gpu, patch_vs, two_fs, state).await?;
+    let unlike = pipeline!(gpu, patch_vs, two_fs, state).await;
+    if lacks_extension(gpu, "OES_draw_buffers_indexed") {
+        return refused("a blend for each target", Code::DeviceLacks, unlike);
+    }
+    let unlike = unlike?;
     let alike = pipeline!(gpu, patch_vs, two_fs, State::new(RGBA8).target(RGBA8)).await?;
     let [first, second] = [sheet(gpu, RGBA8)?, sheet(gpu, RGBA8)?];
     let mut pass = gpu.pass([first.clear(OLD), second.clear(OLD)])?;
@@ -177,13 +182,13 @@ pub async fn a_second_source_by_the_record(gpu: &Gpu) -> Outcome {
 
 /// An edge through the middle of a pixel leaves two of the four standard samples on each side.
 pub async fn samples_resolve_to_their_mean(gpu: &Gpu) -> Outcome {
-    let resolved = async |format| {
+    let resolved = async |format, dimension| {
         let depth = TextureFormat::Depth24PlusStencil8;
         let state = State::new(format).depth(depth, CompareFunction::Less, true).samples(4);
         let pipeline = patches(gpu, &state).await?;
         let multisampled = |format| gpu.texture(TextureDescriptor::d2([SIDE; 2], format).samples(4));
         // It goes into a level of a layer, whose rows and columns must not move.
-        let levels = TextureDescriptor::array([2 * SIDE; 2], 2, format).levels(2);
+        let levels = TextureDescriptor::new(dimension, [2 * SIDE, 2 * SIDE, 6], format).levels(2);
         let picture = gpu.texture(levels)?.level(1).layer(1);
         let mut pass = gpu.pass([
             multisampled(format)?.clear(Vec4::W).resolve(&picture).discard(),
@@ -207,8 +212,10 @@ pub async fn samples_resolve_to_their_mean(gpu: &Gpu) -> Outcome {
     };
     use TextureFormat::*;
     let mut outcomes = Vec::new();
-    for format in [Rgba8Unorm, Rgba8UnormSrgb, Rg8Unorm, Rgb10a2Unorm, Rgba16Float] {
-        outcomes.push(within(format, resolved(format).await));
+    let formats = [Rgba8Unorm, Rgba8UnormSrgb, Rg8Unorm, Rgb10a2Unorm, Rgba16Float];
+    let dimensions = [Dimension::D2Array, Dimension::Cube, Dimension::D3];
+    for (format, dimension) in formats.into_iter().zip(dimensions.into_iter().cycle()) {
+        outcomes.push(within((format, dimension), resolved(format, dimension).await));
     }
     all(outcomes)
 }

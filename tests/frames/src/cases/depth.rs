@@ -1,6 +1,6 @@
 //! Depth, stencil and culling.
 
-use crate::check::{Outcome, all, refused, within};
+use crate::check::{Outcome, all, lacks_extension, refused, within};
 use crate::rules::{COMPARISONS, STENCIL_OPERATIONS, passes, stenciled};
 use crate::sheet::*;
 use typeshade::host::CompareFunction::{Always, Equal, Greater, Less};
@@ -123,12 +123,11 @@ fn far_vs(#[builtin(vertex_index)] vertex: u32, #[uniform] metres: &f32) -> Vec4
 
 pub async fn reversed_depth_keeps_far_surfaces_apart(gpu: &Gpu) -> Outcome {
     let state = State::new(RGBA8).depth(Depth32Float, Greater, true);
-    let pipeline = match pipeline!(gpu, far_vs, patch_fs, state).await {
-        Err(error) if gpu.gl().is_some() && error.to_string().contains("EXT_clip_control") => {
-            return refused::<()>("reversed depth", Code::DeviceLacks, Err(error));
-        }
-        pipeline => pipeline?,
-    };
+    let pipeline = pipeline!(gpu, far_vs, patch_fs, state).await;
+    if lacks_extension(gpu, "EXT_clip_control") {
+        return refused("reversed depth", Code::DeviceLacks, pipeline);
+    }
+    let pipeline = pipeline?;
     let [picture, depth] = [sheet(gpu, RGBA8)?, sheet(gpu, Depth32Float)?];
     for nearest in [1e4_f32, 1e7] {
         let mut pass = gpu.pass([picture.clear(BLUE), depth.clear(0.0)])?;

@@ -5,7 +5,16 @@
 
 pub mod colors;
 pub mod depth;
+pub mod draws;
+pub mod entries;
 pub mod formats;
+pub mod kernels;
+pub mod memory;
+pub mod misuses;
+pub mod order;
+pub mod sampling;
+pub mod textures;
+pub mod vertices;
 
 /// Calls a macro with every case, by its module.
 #[macro_export]
@@ -35,6 +44,22 @@ macro_rules! with_cases {
                 culling_and_winding,
                 unclipped_depth_by_the_record,
             ]
+            draws: [
+                a_first_vertex_and_a_first_instance,
+                indices_of_both_sizes_with_a_base_vertex,
+                indices_reach_far_vertices,
+                points_cover_one_pixel,
+                lines_take_their_first_vertex,
+                strips_restart_and_take_their_first_vertex,
+                the_viewport_and_the_scissor_start_at_the_top_left,
+            ]
+            entries: [
+                overrides_reach_stages_of_two_modules,
+                two_modules_number_their_bindings_alike,
+                one_set_of_bindings_serves_two_pipelines,
+                built_entries_bind_by_name,
+                linear_varyings_draw_or_fail_verify,
+            ]
             formats: [
                 every_format_is_written_and_read,
                 every_format_is_sampled,
@@ -43,6 +68,52 @@ macro_rules! with_cases {
                 integer_clears_keep_every_bit,
                 sixteen_bit_depths_are_written,
                 compressed_formats_by_the_record,
+            ]
+            kernels: [
+                a_result_is_vertices_and_indices,
+                a_result_is_a_count,
+                a_result_is_a_uniform_and_storage,
+                a_kernel_samples_what_a_pass_drew,
+                a_dispatch_writes_buffers_and_textures,
+            ]
+            memory: [
+                the_pool_is_bounded_in_bytes,
+                a_steady_frame_allocates_nothing,
+            ]
+            misuses: [
+                of_textures_and_samplers,
+                of_buffers,
+                of_pipelines,
+                of_passes,
+                of_bindings,
+                of_draws,
+            ]
+            order: [
+                a_uniform_is_written_between_draws,
+                vertices_and_indices_are_written_between_draws,
+                passes_writes_and_reads_interleave,
+                ranges_of_buffers_are_written_copied_and_read,
+            ]
+            sampling: [
+                each_axis_has_its_own_address_mode,
+                filters_and_level_clamps,
+                arrays_cubes_and_volumes_are_sampled,
+                a_drawn_depth_is_compared,
+                floats_are_filtered_only_by_the_record,
+            ]
+            textures: [
+                parts_of_layers_and_levels_are_written_and_read,
+                a_layer_of_a_level_is_a_target,
+                copies_go_between_shapes_levels_and_layers,
+                mips_are_means,
+                mips_of_one_layer_leave_the_others,
+                one_level_is_bound_while_another_is_drawn_to,
+            ]
+            vertices: [
+                every_packed_format,
+                vertices_are_packed_or_plain,
+                several_buffers_and_a_matrix_for_each_instance,
+                a_long_stride_draws_or_is_refused,
             ]
         }
     };

@@ -1,0 +1,43 @@
+//! What a page calls.
+
+use crate::check::{Failure, Outcome, watched};
+use typeshade::host::{GlDevice, Gpu, WgpuDevice};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Tells the page why this module is about to end.
+    fn panicked(message: &str);
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
+}
+
+macro_rules! by_name {
+    ($($module:ident: [$($case:ident,)*])*) => {
+        async fn by_name(name: &str, gpu: &Gpu) -> Outcome {
+            match name {
+                $($(stringify!($case) => Box::pin(crate::cases::$module::$case(gpu)).await,)*)*
+                _ => Err(Failure(format!("no case is named `{name}`"))),
+            }
+        }
+    };
+}
+crate::with_cases!(by_name);
+
+/// Runs a case on WebGPU or on WebGL2, and gives its failure if it has one.
+async fn run(is_webgpu: bool, case: impl AsyncFnOnce(&Gpu) -> Outcome) -> Option<String> {
+    let boot = async |request: &_| match is_webgpu {
+        true => WgpuDevice::boot(request).await,
+        false => GlDevice::headless(request).await,
+    };
+    watched(boot, case).await.err().map(|Failure(failure)| failure)
+}
+
+/// Runs one of the chosen cases.
+#[wasm_bindgen]
+pub async fn chosen(is_webgpu: bool, name: &str) -> Option<String> {
+    run(is_webgpu, async |gpu| by_name(name, gpu).await).await
+}
