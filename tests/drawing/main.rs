@@ -2,3 +2,9 @@
 
 mod browsers;
 mod native;
+
+/// A number of seeds, times `TYPESHADE_TEST_SCALE`.
+fn scaled(seeds: u32) -> u32 {
+    let scale = std::env::var("TYPESHADE_TEST_SCALE");
+    seeds * scale.map_or(1, |scale| scale.parse().expect("TYPESHADE_TEST_SCALE is a whole number"))
+}

@@ -41,3 +41,9 @@ async fn run(is_webgpu: bool, case: impl AsyncFnOnce(&Gpu) -> Outcome) -> Option
 pub async fn chosen(is_webgpu: bool, name: &str) -> Option<String> {
     run(is_webgpu, async |gpu| by_name(name, gpu).await).await
 }
+
+/// Draws the random frames of some seeds.
+#[wasm_bindgen]
+pub async fn random(is_webgpu: bool, first: u32, end: u32) -> Option<String> {
+    run(is_webgpu, async |gpu| crate::random::frames(gpu, first.into()..end.into()).await).await
+}

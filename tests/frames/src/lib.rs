@@ -8,6 +8,7 @@ mod sheet;
 mod texels;
 
 pub mod cases;
+pub mod random;
 
 pub use check::{Failure, Outcome, same, watched};
 pub use sheet::{Patch, SIDE, expect_pixels, patch_fs, patch_vs, sheet};
