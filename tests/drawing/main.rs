@@ -1,7 +1,9 @@
 //! Draws the frames of `tests/frames` on wgpu and on GL, natively and in browsers.
 
 mod browsers;
+mod devices;
 mod native;
+mod sources;
 
 /// A number of seeds, times `TYPESHADE_TEST_SCALE`.
 fn scaled(seeds: u32) -> u32 {

@@ -1,13 +1,17 @@
 //! What a page calls.
 
+use crate::canvases;
 use crate::check::{Failure, Outcome, watched};
-use typeshade::host::{GlDevice, Gpu, WgpuDevice};
+use typeshade::host::{Canvas, GlDevice, Gpu, Request, WgpuDevice};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
     /// Tells the page why this module is about to end.
     fn panicked(message: &str);
+
+    /// A canvas with no context.
+    fn blank() -> Canvas;
 }
 
 #[wasm_bindgen(start)]
@@ -46,4 +50,25 @@ pub async fn chosen(is_webgpu: bool, name: &str) -> Option<String> {
 #[wasm_bindgen]
 pub async fn random(is_webgpu: bool, first: u32, end: u32) -> Option<String> {
     run(is_webgpu, async |gpu| crate::random::frames(gpu, first.into()..end.into()).await).await
+}
+
+/// Writes images to textures.
+#[wasm_bindgen]
+pub async fn images(is_webgpu: bool) -> Option<String> {
+    run(is_webgpu, canvases::images_are_sources).await
+}
+
+/// Shows pictures on a new canvas, before a loss and after it.
+#[wasm_bindgen]
+pub async fn presented(is_webgpu: bool) -> Option<String> {
+    let canvas = blank();
+    let request = Request::new().on_error(|_| {});
+    let outcome = async {
+        let gpu = match is_webgpu {
+            true => WgpuDevice::boot_with_window(&request, canvas.clone()).await?,
+            false => GlDevice::boot(&request, &canvas).await?,
+        };
+        canvases::a_canvas_outlives_a_loss(gpu, &canvas).await
+    };
+    outcome.await.err().map(|Failure(failure)| failure)
 }

@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "wasm32")]
 mod browser;
+#[cfg(target_arch = "wasm32")]
+mod canvases;
 mod check;
 mod rules;
 mod sheet;
@@ -10,5 +12,5 @@ mod texels;
 pub mod cases;
 pub mod random;
 
-pub use check::{Failure, Outcome, same, watched};
-pub use sheet::{Patch, SIDE, expect_pixels, patch_fs, patch_vs, sheet};
+pub use check::{Failure, Outcome, refused, same, watched};
+pub use sheet::{Patch, RGBA8, SIDE, cover, expect_pixels, patch_fs, patch_vs, sheet};

@@ -8,6 +8,7 @@ use typeshade::{Error, prelude::*};
 /// The width and the height of a sheet.
 pub const SIDE: u32 = 8;
 
+/// The usual format.
 pub const RGBA8: TextureFormat = TextureFormat::Rgba8Unorm;
 
 pub const RED: Vec4 = vec4(1.0, 0.0, 0.0, 1.0);

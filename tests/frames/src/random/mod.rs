@@ -4,7 +4,7 @@
 //! tolerance, because a frame is made only of steps whose result is exact:
 //!
 //! - No pixel's centre is on an edge, and no triangle is clipped. With four samples, only
-//!   rectangles of whole pixels are drawn. There are no lines.
+//!   rectangles of whole pixels are drawn, and with no scissor. There are no lines.
 //! - Each channel of a new colour is 0 or 1, so every blend gives a small whole number.
 //! - Textures are loaded, and not filtered.
 //! - A triangle has one depth, which is never that of a clear. Depths are read to within 1e-4.

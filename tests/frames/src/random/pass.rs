@@ -177,13 +177,14 @@ impl Pass {
 
     /// Changes one setting, and says what they now are.
     pub fn set(&mut self, choices: &mut Choices) -> Result<String, Error> {
-        let Self { raw, settings, .. } = self;
+        let Self { raw, settings, targets, .. } = self;
         match choices.below(4) {
             0 => {
                 settings.viewport = choices.area(raw.size());
                 raw.viewport(settings.viewport.origin, settings.viewport.size)?;
             }
-            1 => {
+            // llvmpipe 22 lets two samples of the row above a scissor through.
+            1 if targets.resolve.is_none() => {
                 settings.scissor = choices.area(raw.size());
                 raw.scissor(settings.scissor.origin, settings.scissor.size)?;
             }
