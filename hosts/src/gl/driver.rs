@@ -57,6 +57,8 @@ pub(super) struct Driver {
     /// For a texture that is only loaded from.
     pub nearest: Option<glow::Sampler>,
     pub is_timing: bool,
+    /// Whether the next command must wait for the last pass, as the driver would not.
+    pub has_racing_pass: bool,
 }
 
 impl Driver {
@@ -91,6 +93,7 @@ impl Driver {
             scratch_array: None,
             nearest: None,
             is_timing: false,
+            has_racing_pass: false,
         }
     }
 

@@ -31,9 +31,11 @@ impl Driver {
         let values = self.buffers.get(values).map(|buffer| buffer.raw);
         let mut commands = commands.iter();
         while let Some(command) = commands.next() {
+            self.wait_for_passes();
             match command {
                 Command::BeginRenderPass(targets) => {
-                    self.run_pass(targets, values, &mut commands)?
+                    self.run_pass(targets, values, &mut commands)?;
+                    self.has_racing_pass = self.record.adapter.races_with_passes();
                 }
                 Command::Transfer(transfer) => self.transfer(transfer)?,
                 Command::Lap(stopwatch) => self.lap(*stopwatch),
@@ -41,6 +43,12 @@ impl Driver {
             }
         }
         Ok(())
+    }
+
+    fn wait_for_passes(&mut self) {
+        if std::mem::take(&mut self.has_racing_pass) {
+            unsafe { self.gl.finish() };
+        }
     }
 
     fn run_pass(

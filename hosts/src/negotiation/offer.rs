@@ -18,6 +18,14 @@ pub struct Adapter {
     pub driver: String,
 }
 
+impl Adapter {
+    /// Whether its GL may read a texture before a pass has drawn it. Mesa 22's llvmpipe does, if a
+    /// pass before that one sampled the texture.
+    pub(crate) fn races_with_passes(&self) -> bool {
+        self.name.contains("llvmpipe") && self.api != "Vulkan"
+    }
+}
+
 impl std::fmt::Display for Adapter {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let name = if self.name.is_empty() { "the adapter" } else { &self.name };

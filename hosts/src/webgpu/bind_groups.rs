@@ -6,10 +6,10 @@ use slotmap::Key;
 
 impl Group {
     pub fn offsets<'a>(&'a self, bound: &'a [Bound]) -> impl Iterator<Item = u32> + 'a {
-        let dynamic = self.entries.iter().filter(|entry| entry.is_dynamic);
-        dynamic.map(
-            |entry| if let Bound::Value { offset, .. } = bound[entry.slot] { offset } else { 0 },
-        )
+        self.dynamic.iter().map(|&slot| match bound[slot] {
+            Bound::Value { offset, .. } => offset,
+            _ => 0,
+        })
     }
 }
 

@@ -28,7 +28,8 @@ const MOST_STAGED: usize = 256 << 20;
 pub(super) struct Wgpu {
     pub connection: Connection,
     pub objects: RefCell<Objects>,
-    record: Record,
+    /// The verdict on each call holds it, and a copy would take longer than the call.
+    record: Rc<Record>,
     features: Features,
     downlevel: DownlevelFlags,
     verdicts: Verdicts,
@@ -47,12 +48,9 @@ impl Wgpu {
         refusals: Vec<Refusal>,
     ) -> Result<Rc<Self>, Error> {
         let Connection { instance, adapter, device, .. } = &connection;
+        let offer = offer(instance, adapter, device.features(), &device.limits());
         Ok(Rc::new(Self {
-            record: Record::new(
-                offer(instance, adapter, device.features(), &device.limits()),
-                request,
-                refusals,
-            )?,
+            record: Rc::new(Record::new(offer, request, refusals)?),
             objects: RefCell::new(Objects::new(device.clone())),
             features: device.features(),
             downlevel: adapter.get_downlevel_capabilities().flags,
@@ -97,11 +95,11 @@ impl Wgpu {
     pub fn watch(&self) {
         self.is_watched.set(true);
         let device = &self.connection.device;
-        let record = self.record.clone();
+        let record = Record::clone(&self.record);
         device.on_uncaptured_error(Arc::new(move |error| {
             record.request().report(&record.refusal("a command", error))
         }));
-        let record = self.record.clone();
+        let record = Record::clone(&self.record);
         device.set_device_lost_callback(move |reason, message| match reason {
             wgpu::DeviceLostReason::Destroyed => record.set_end(End::Closed),
             wgpu::DeviceLostReason::Unknown => record.set_end(End::Lost(message)),
@@ -359,8 +357,17 @@ impl Device for Wgpu {
 
     fn submit(&self, commands: &[Command], values: Values) -> Result<(), Error> {
         self.staged.set(0);
+        let Connection { device, queue, .. } = &self.connection;
+        let submit = |commands| queue.submit([self.objects.borrow_mut().encode(commands, values)]);
         self.checked("a command", || {
-            _ = self.connection.queue.submit([self.objects.borrow_mut().encode(commands, values)])
+            if IS_WEB || !self.record.adapter.races_with_passes() {
+                submit(commands);
+                return;
+            }
+            for pass in commands.split_inclusive(|command| matches!(command, Command::EndPass)) {
+                submit(pass);
+                _ = device.poll(wgpu::PollType::wait_indefinitely());
+            }
         })
     }
 

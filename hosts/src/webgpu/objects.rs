@@ -56,6 +56,8 @@ pub(super) struct Group {
     pub layout: GroupLayout,
     /// By their bindings.
     pub entries: Vec<GroupEntry>,
+    /// The slots of those with a dynamic offset.
+    pub dynamic: Vec<usize>,
 }
 
 /// What a pipeline does with the contents of a slot.

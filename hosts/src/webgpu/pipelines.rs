@@ -152,7 +152,9 @@ impl Objects {
                 uses[slot].groups |= 1 << group;
                 uses[slot].has_fixed_offset |= !is_dynamic;
             }
-            groups.push(Group { layout: self.group_layout(layout), entries });
+            let dynamic = entries.iter().filter(|entry| entry.is_dynamic);
+            let dynamic = dynamic.map(|entry| entry.slot).collect();
+            groups.push(Group { layout: self.group_layout(layout), entries, dynamic });
         }
         groups
     }
