@@ -4,6 +4,7 @@
 #[path = "../suite/rig/browser.rs"]
 mod rig;
 
+use crate::scaled;
 use rig::{Browser, FIREFOX, SWIFTSHADER, WEBKIT};
 use serde_json::{Value, json};
 use std::sync::Once;
@@ -31,7 +32,10 @@ fn call(browser: &Browser, export: &str, parameters: Value) -> Option<String> {
 fn draws_every_frame(browser: &Browser, is_webgpu: bool) {
     let only = std::env::var("ONLY").unwrap_or_default();
     let chosen = CASES.iter().filter(|name| name.contains(&only)).map(|name| call(browser, "chosen", json!([is_webgpu, name])));
-    let failures = Vec::from_iter(chosen.flatten());
+    // A call for each seed, as the rig waits only so long for one.
+    let random = (0..scaled(4)).map(|seed| call(browser, "random", json!([is_webgpu, seed, seed + 1])));
+    let of_pages = ["images", "presented"].into_iter().map(|name| call(browser, name, json!([is_webgpu])));
+    let failures = Vec::from_iter(chosen.chain(random).chain(of_pages).flatten());
     assert!(failures.is_empty(), "in {}:\n{}", browser.name, failures.join("\n"));
 }
 

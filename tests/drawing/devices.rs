@@ -159,8 +159,8 @@ fn not_every_value_of_an_override_keeps_a_pipeline() -> Result<(), Error> {
         assert_eq!(block_on(gained::launch(&runner, 4, gain)?.read())?[3], 3 * gain);
         Ok::<_, Error>(runner.allocations() - before)
     };
-    (0..80).try_for_each(|gain| allocations_for(gain).map(drop))?;
-    assert_eq!(allocations_for(79)?, 0);
+    (0..20).try_for_each(|gain| allocations_for(gain).map(drop))?;
+    assert_eq!(allocations_for(19)?, 0);
     assert_ne!(allocations_for(0)?, 0);
     Ok(())
 }

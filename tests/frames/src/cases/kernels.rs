@@ -15,9 +15,12 @@ fn copied<T: Copy + GpuType>(at: usize, values: &[T]) -> T {
 
 /// Runs a case on each route that a device has.
 async fn on_its_routes(gpu: &Gpu, case: impl AsyncFn(&Runner) -> Outcome) -> Outcome {
-    let routes = if gpu.gl().is_some() { &[Route::Gles][..] } else { &[Route::Compute, Route::Fragment] };
+    let routes = match gpu.runner()?.route() {
+        Route::Compute => vec![Route::Compute, Route::Fragment],
+        only => vec![only],
+    };
     let mut outcomes = Vec::new();
-    for &route in routes {
+    for route in routes {
         outcomes.push(within(route, case(&Runner::on(gpu, route)?).await));
     }
     all(outcomes)

@@ -5,6 +5,7 @@
 
 pub mod colors;
 pub mod depth;
+pub mod doors;
 pub mod draws;
 pub mod entries;
 pub mod formats;
@@ -43,6 +44,13 @@ macro_rules! with_cases {
                 a_clear_ignores_masks_and_scissor,
                 culling_and_winding,
                 unclipped_depth_by_the_record,
+            ]
+            doors: [
+                a_frame_is_right_in_any_gl_state_and_leaves_it,
+                the_apps_objects_are_adopted,
+                the_app_writes_through_raw_objects,
+                the_app_has_a_pass_of_its_own,
+                finish_waits_for_the_device,
             ]
             draws: [
                 a_first_vertex_and_a_first_instance,

@@ -13,7 +13,7 @@ macro_rules! probe {
         #[shader(fragment)]
         fn $name(
             #[builtin(position)] pixel: Vec4,
-            #[storage] probes: &[Vec4],
+            #[uniform] probes: &[Vec4; 8],
             #[texture] $source: &$texture,
             #[sampler] $with: &$sampler,
         ) -> Vec4 {
@@ -44,7 +44,8 @@ async fn expect_reds(
     let module = module! { entries: [cover, flat_fs, array_fs, cube_fs, volume_fs, shadow_fs] }?;
     let pipeline = gpu.pipeline(cover::of(&module), Entry::new(&module, entry), &State::new(R8Unorm));
     let picture = gpu.texture(TextureDescriptor::d2([probes.len() as u32, 1], R8Unorm))?;
-    let (probes, reds): (Vec<_>, Vec<_>) = probes.iter().copied().unzip();
+    let (mut probes, reds): (Vec<_>, Vec<_>) = probes.iter().copied().unzip();
+    probes.resize(8, Vec4::ZERO);
     let bindings = bind! { probes, source, with: gpu.sampler(&sampler)? };
     gpu.pass([picture.load()])?.draw(&pipeline.await?, 0..3, bindings)?;
     let wanted = |x, _| Vec4::X * reds[x as usize] / 255.0;
