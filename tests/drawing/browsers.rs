@@ -24,7 +24,9 @@ fn call(browser: &Browser, export: &str, parameters: Value) -> Option<String> {
     });
     let job = json!({ "page": "/frames/page.js", "call": export, "parameters": parameters });
     let start = std::time::Instant::now();
-    let failure = browser.live(job)["failure"].as_str().map(|failure| format!("{export}{parameters}: {failure}"));
+    let failure = browser.live(job)["failure"]
+        .as_str()
+        .map(|failure| format!("{export}{parameters}: {failure}"));
     eprintln!("TIME {} {export}{parameters} {:?}", browser.name, start.elapsed());
     failure
 }

@@ -1,6 +1,8 @@
 //! Cases that take a device of some one kind, several devices, or the end of one.
 
-use frames::{Patch, RGBA8, cases, cover, expect_pixels, patch_fs, patch_vs, refused, sheet, watched};
+use frames::{
+    Patch, RGBA8, cases, cover, expect_pixels, patch_fs, patch_vs, refused, sheet, watched,
+};
 use pollster::block_on;
 use typeshade::data::{Storage, access, format};
 use typeshade::host::*;
@@ -16,7 +18,10 @@ fn both() -> [Gpu; 2] {
 
 async fn on_wgpus_gl(request: &Request) -> Result<Gpu, Error> {
     let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends: wgpu::Backends::GL, ..descriptor });
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends: wgpu::Backends::GL,
+        ..descriptor
+    });
     WgpuDevice::boot_on(&instance, None, request).await
 }
 
@@ -55,7 +60,8 @@ fn doubled(#[texture] image: &mut Texture2d<Storage<format::Rgba8Unorm, access::
 fn a_tier_of_storage_formats_is_granted() -> Result<(), Error> {
     let module = module! { entries: [doubled] }?;
     let gpu = block_on(WgpuDevice::boot(&Request::new().need("doubled", &module)))?;
-    let image = gpu.texture_with(TextureDescriptor::d2([1, 1], RGBA8).storage(), &[1_u8, 2, 3, 4])?;
+    let image =
+        gpu.texture_with(TextureDescriptor::d2([1, 1], RGBA8).storage(), &[1_u8, 2, 3, 4])?;
     let pipeline = block_on(gpu.compute_pipeline(doubled::of(&module), &[]))?;
     gpu.dispatch(&pipeline, [1, 1, 1], bind! { image: &image })?;
     assert_eq!(block_on(image.read())?, [2, 4, 6, 8]);
@@ -73,7 +79,8 @@ fn misspelt_fs() -> Vec4 {
 fn a_shader_error_keeps_the_drivers_reason() {
     let module = module! { entries: [cover, misspelt_fs] }.unwrap();
     for gpu in both() {
-        let pipeline = gpu.pipeline(cover::of(&module), misspelt_fs::of(&module), &State::new(RGBA8));
+        let pipeline =
+            gpu.pipeline(cover::of(&module), misspelt_fs::of(&module), &State::new(RGBA8));
         let error = block_on(pipeline).unwrap_err();
         assert_eq!(error.diagnostics()[0].code, Code::Driver);
         assert!(error.to_string().contains("no_such_name"), "{error}");
@@ -83,7 +90,9 @@ fn a_shader_error_keeps_the_drivers_reason() {
 #[test]
 fn a_resource_of_another_device_is_refused() -> Result<(), frames::Failure> {
     let module = module! { entries: [patch_vs, patch_fs] }?;
-    let pipeline = |gpu: &Gpu| block_on(gpu.pipeline(patch_vs::of(&module), patch_fs::of(&module), &State::new(RGBA8)));
+    let pipeline = |gpu: &Gpu| {
+        block_on(gpu.pipeline(patch_vs::of(&module), patch_fs::of(&module), &State::new(RGBA8)))
+    };
     let [first, second] = both();
     for (gpu, other) in [(&first, &second), (&second, &first)] {
         let picture = sheet(gpu, RGBA8)?;
@@ -98,7 +107,11 @@ fn a_resource_of_another_device_is_refused() -> Result<(), frames::Failure> {
             pass.draw(&pipeline(other)?, 0..6, bind! { patch }),
             pass.draw(&own, 0..6, bind! { patch: other.buffer(&[patch])? }),
             pass.draw(&own, Draw::indexed(&indices), bind! { patch }),
-            pass.draw(&own, Draw::vertices(0..6).vertex_count_from(&other.buffer(&[6])?), bind! { patch }),
+            pass.draw(
+                &own,
+                Draw::vertices(0..6).vertex_count_from(&other.buffer(&[6])?),
+                bind! { patch },
+            ),
         ];
         for (at, misuse) in misuses.into_iter().enumerate() {
             refused(&format!("misuse {at}"), Code::BadResource, misuse)?;

@@ -18,14 +18,20 @@ fn a_baked_pipeline_draws_with_its_overrides() {
     on_both(async |gpu| {
         for (module, rim) in [(&baked::MARKERS, 0.75_f32), (&baked::MARKERS_SHORT, 0.5)] {
             let state = State::new(RGBA8).override_("rim", rim);
-            let pipeline = gpu.pipeline(Entry::new(module, "vs"), Entry::new(module, "fs"), &state).await?;
+            let pipeline =
+                gpu.pipeline(Entry::new(module, "vs"), Entry::new(module, "fs"), &state).await?;
             let picture = sheet(gpu, RGBA8)?;
-            gpu.pass([picture.load()])?.draw(&pipeline, 0..6, bind! { view, markers: &markers[..] })?;
-            let wanted = |x, y| match ((uvec2(x, y).as_vec2() + 0.5) * 2.0 / SIDE as f32 - 1.0).length() {
-                1.0.. => Vec4::ZERO,
-                distance if distance > rim => Vec4::ONE,
-                _ => color,
-            };
+            gpu.pass([picture.load()])?.draw(
+                &pipeline,
+                0..6,
+                bind! { view, markers: &markers[..] },
+            )?;
+            let wanted =
+                |x, y| match ((uvec2(x, y).as_vec2() + 0.5) * 2.0 / SIDE as f32 - 1.0).length() {
+                    1.0.. => Vec4::ZERO,
+                    distance if distance > rim => Vec4::ONE,
+                    _ => color,
+                };
             expect_pixels(&picture, 0.0, wanted).await?;
         }
         Ok(())
@@ -53,7 +59,9 @@ fn two_wgsl_files_pair_and_bind_by_name() {
         let vertex = Source::parse("vertex.wgsl", VERTEX)?.module()?;
         let fragment = Source::parse("fragment.wgsl", FRAGMENT)?.module()?;
         let state = State::new(RGBA8).override_("gain", 0.5).per_instance("shade");
-        let pipeline = gpu.pipeline(Entry::new(&vertex, "main"), Entry::new(&fragment, "main"), &state).await?;
+        let pipeline = gpu
+            .pipeline(Entry::new(&vertex, "main"), Entry::new(&fragment, "main"), &state)
+            .await?;
         let bindings = bind! {
             corner: vec![vec2(0.0, -9.0), vec2(9.0, 0.0), vec2(0.0, 9.0)],
             shade: vec![0.0_f32, 0.8],
@@ -61,7 +69,11 @@ fn two_wgsl_files_pair_and_bind_by_name() {
             colors: vec![Vec4::X, Vec4::Y],
         };
         let picture = sheet(gpu, RGBA8)?;
-        gpu.pass([picture.load()])?.draw(&pipeline, Draw::vertices(0..3).instances(1..2), bindings)?;
+        gpu.pass([picture.load()])?.draw(
+            &pipeline,
+            Draw::vertices(0..3).instances(1..2),
+            bindings,
+        )?;
         expect_pixels(&picture, 0.0, |x, _| if x < 6 { Vec4::ZERO } else { Vec4::Y * 0.4 }).await
     });
 }
@@ -75,7 +87,13 @@ fn an_external_texture_draws_or_fails_verify() {
         let video = Source::parse("video.wgsl", VIDEO)?.module()?;
         let cover = module! { entries: [frames::cover] }?;
         let frame = gpu.texture_with(TextureDescriptor::d2([1, 1], RGBA8), &[9_u8, 8, 7, 255])?;
-        let pixel = gpu.picture(frames::cover::of(&cover), Entry::new(&video, "fs"), [1, 1], 0..3, bind! { frame });
+        let pixel = gpu.picture(
+            frames::cover::of(&cover),
+            Entry::new(&video, "fs"),
+            [1, 1],
+            0..3,
+            bind! { frame },
+        );
         match gpu.verify(&video) {
             Ok(()) => same("the pixel", pixel.await?, [9, 8, 7, 255]),
             Err(lack) => refused("what `verify` refused", lack.diagnostics()[0].code, pixel.await),

@@ -18,14 +18,28 @@ extern "C" {
     fn shown(canvas: &Canvas) -> Vec<u8>;
 }
 
-const TEXELS: [[u8; 4]; 6] =
-    [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [10, 20, 30, 255], [255, 0, 255, 102], [0; 4]];
+const TEXELS: [[u8; 4]; 6] = [
+    [255, 0, 0, 255],
+    [0, 255, 0, 255],
+    [0, 0, 255, 255],
+    [10, 20, 30, 255],
+    [255, 0, 255, 102],
+    [0; 4],
+];
 
 pub async fn images_are_sources(gpu: &Gpu) -> Outcome {
     let canvas = painted(3, 2, TEXELS.as_flattened());
     let sources = [
-        ("a bitmap", ExternalImageSource::ImageBitmap(converted(&canvas, "bitmap").await.unchecked_into())),
-        ("an image", ExternalImageSource::HTMLImageElement(converted(&canvas, "image").await.unchecked_into())),
+        (
+            "a bitmap",
+            ExternalImageSource::ImageBitmap(converted(&canvas, "bitmap").await.unchecked_into()),
+        ),
+        (
+            "an image",
+            ExternalImageSource::HTMLImageElement(
+                converted(&canvas, "image").await.unchecked_into(),
+            ),
+        ),
         ("a canvas", ExternalImageSource::HTMLCanvasElement(canvas)),
     ];
     let shapes = [
@@ -36,15 +50,23 @@ pub async fn images_are_sources(gpu: &Gpu) -> Outcome {
     let mut outcomes = Vec::new();
     for (name, source) in &sources {
         for (descriptor, layer, premultiplied) in shapes {
-            let area = gpu.texture(descriptor.levels(2))?.level(1).layer(layer).area([1, 2], [3, 2]);
+            let area =
+                gpu.texture(descriptor.levels(2))?.level(1).layer(layer).area([1, 2], [3, 2]);
             area.write_image(source, premultiplied)?;
             let wanted = |x, y| {
                 let color = Vec4::from(TEXELS[(y * 3 + x) as usize].map(f32::from)) / 255.0;
                 if premultiplied { (color * color.w).with_w(color.w) } else { color }
             };
-            outcomes.push(within((name, descriptor.dimension, premultiplied), expect_pixels(&area, ONE_STEP, wanted).await));
+            outcomes.push(within(
+                (name, descriptor.dimension, premultiplied),
+                expect_pixels(&area, ONE_STEP, wanted).await,
+            ));
         }
-        outcomes.push(refused("another size", Code::BadResource, sheet(gpu, RGBA8)?.write_image(source, false)));
+        outcomes.push(refused(
+            "another size",
+            Code::BadResource,
+            sheet(gpu, RGBA8)?.write_image(source, false),
+        ));
     }
     all(outcomes)
 }

@@ -75,7 +75,11 @@ impl Patch {
 
     /// The same pixels, facing the other way.
     pub fn turned(self) -> Self {
-        Self { origin: self.origin + Vec2::Y * self.size, size: self.size * vec2(1.0, -1.0), ..self }
+        Self {
+            origin: self.origin + Vec2::Y * self.size,
+            size: self.size * vec2(1.0, -1.0),
+            ..self
+        }
     }
 }
 
@@ -99,7 +103,10 @@ pub fn cover(#[builtin(vertex_index)] vertex: u32) -> Vec4 {
     vec4((vertex & 1) as f32 * 4.0 - 1.0, (vertex >> 1) as f32 * 4.0 - 1.0, 0.0, 1.0)
 }
 
-pub async fn patches(gpu: &Gpu, state: &State) -> Result<RenderPipeline<patch_vs, patch_fs>, Error> {
+pub async fn patches(
+    gpu: &Gpu,
+    state: &State,
+) -> Result<RenderPipeline<patch_vs, patch_fs>, Error> {
     let module = module! { entries: [patch_vs, patch_fs] }?;
     gpu.pipeline(patch_vs::of(&module), patch_fs::of(&module), state).await
 }
@@ -148,5 +155,8 @@ pub fn compare(found: &[Texel], wanted: &[Texel], width: u32, tolerance: f64) ->
         format!("({x}, {y}) is {:.4?}, and should be {:.4?}", found[at], wanted[at])
     };
     let first = Vec::from_iter(wrong.iter().take(3).map(describe)).join("; ");
-    holds(wrong.is_empty(), format_args!("{} of {} texels differ: {first}", wrong.len(), found.len()))
+    holds(
+        wrong.is_empty(),
+        format_args!("{} of {} texels differ: {first}", wrong.len(), found.len()),
+    )
 }

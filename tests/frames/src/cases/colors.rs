@@ -120,7 +120,12 @@ struct Mixed {
 
 #[shader(fragment)]
 fn mixed_fs(#[builtin(position)] pixel: Vec4) -> Mixed {
-    Mixed { color: GREEN, id: pixel.x as u32 + 70_000, offset: -pixel.xy().as_ivec2(), height: pixel.y }
+    Mixed {
+        color: GREEN,
+        id: pixel.x as u32 + 70_000,
+        offset: -pixel.xy().as_ivec2(),
+        height: pixel.y,
+    }
 }
 
 pub async fn targets_of_every_kind_in_one_pass(gpu: &Gpu) -> Outcome {
@@ -129,13 +134,16 @@ pub async fn targets_of_every_kind_in_one_pass(gpu: &Gpu) -> Outcome {
     let pipeline = pipeline!(gpu, patch_vs, mixed_fs, state).await?;
     let [color, id, offset, height] =
         [sheet(gpu, RGBA8)?, sheet(gpu, R32Uint)?, sheet(gpu, Rg16Sint)?, sheet(gpu, R16Float)?];
-    let cleared = [color.clear(RED), id.clear(9), offset.clear(ivec4(-5, 6, 0, 0)), height.clear(-2.5)];
+    let cleared =
+        [color.clear(RED), id.clear(9), offset.clear(ivec4(-5, 6, 0, 0)), height.clear(-2.5)];
     gpu.pass(cleared)?.draw(&pipeline, 0..6, bind! { patch: Patch::row(3, RED) })?;
-    let row = |drawn: fn(f32) -> Vec4, rest| move |x, y| if y == 3 { drawn(x as f32) } else { rest };
+    let row =
+        |drawn: fn(f32) -> Vec4, rest| move |x, y| if y == 3 { drawn(x as f32) } else { rest };
     all([
         expect_pixels(&color, 0.0, row(|_| GREEN, RED)).await,
         expect_pixels(&id, 0.0, row(|x| Vec4::X * (x + 70_000.0), Vec4::X * 9.0)).await,
-        expect_pixels(&offset, 0.0, row(|x| -vec4(x, 3.0, 0.0, 0.0), vec4(-5.0, 6.0, 0.0, 0.0))).await,
+        expect_pixels(&offset, 0.0, row(|x| -vec4(x, 3.0, 0.0, 0.0), vec4(-5.0, 6.0, 0.0, 0.0)))
+            .await,
         expect_pixels(&height, 0.0, row(|_| Vec4::X * 3.5, Vec4::X * -2.5)).await,
     ])
 }
@@ -186,7 +194,8 @@ pub async fn samples_resolve_to_their_mean(gpu: &Gpu) -> Outcome {
         let depth = TextureFormat::Depth24PlusStencil8;
         let state = State::new(format).depth(depth, CompareFunction::Less, true).samples(4);
         let pipeline = patches(gpu, &state).await?;
-        let multisampled = |format| gpu.texture(TextureDescriptor::d2([SIDE; 2], format).samples(4));
+        let multisampled =
+            |format| gpu.texture(TextureDescriptor::d2([SIDE; 2], format).samples(4));
         // It goes into a level of a layer, whose rows and columns must not move.
         let levels = TextureDescriptor::new(dimension, [2 * SIDE, 2 * SIDE, 6], format).levels(2);
         let picture = gpu.texture(levels)?.level(1).layer(1);

@@ -162,7 +162,11 @@ pub async fn every_stencil_operation(gpu: &Gpu) -> Outcome {
         pass.stencil_reference(77);
         for (y, operation) in (0..).zip(STENCIL_OPERATIONS) {
             let state = State::default().stencil(format, face(Always, operation));
-            pass.draw(&depths_alone(gpu, &state).await?, 0..6, bind! { patch: Patch::row(y, RED) })?;
+            pass.draw(
+                &depths_alone(gpu, &state).await?,
+                0..6,
+                bind! { patch: Patch::row(y, RED) },
+            )?;
         }
         drop(pass);
         let copy = sheet(gpu, format)?;
@@ -239,7 +243,8 @@ fn facing_fs(#[builtin(front_facing)] is_front: bool) -> Vec4 {
 /// The left half of each row winds counter-clockwise, and the right half clockwise.
 pub async fn culling_and_winding(gpu: &Gpu) -> Outcome {
     let culls = [None, Some(Face::Back), Some(Face::Front)];
-    let rows = [FrontFace::Ccw, FrontFace::Cw].map(|front| culls.map(|cull| (front, cull))).concat();
+    let rows =
+        [FrontFace::Ccw, FrontFace::Cw].map(|front| culls.map(|cull| (front, cull))).concat();
     let picture = sheet(gpu, RGBA8)?;
     let mut pass = gpu.pass([picture.clear(BLUE)])?;
     for (y, &(front_face, cull_mode)) in (0..).zip(&rows) {

@@ -21,7 +21,10 @@ pub fn numbered_vs(
     #[builtin(vertex_index)] vertex: u32,
     #[builtin(instance_index)] instance: u32,
 ) -> Numbered {
-    Numbered { clip: clip(point + Vec2::Y * instance as f32, 0.5), numbers: uvec2(vertex, instance) }
+    Numbered {
+        clip: clip(point + Vec2::Y * instance as f32, 0.5),
+        numbers: uvec2(vertex, instance),
+    }
 }
 
 #[shader(fragment)]
@@ -60,7 +63,9 @@ pub fn of_triangles(
     columns: &[u32],
     rows: std::ops::Range<u32>,
 ) -> impl Fn(u32, u32) -> Vec4 {
-    move |x, y| if columns.contains(&x) && rows.contains(&y) { by(first + 3 * x, y) } else { Vec4::ZERO }
+    move |x, y| {
+        if columns.contains(&x) && rows.contains(&y) { by(first + 3 * x, y) } else { Vec4::ZERO }
+    }
 }
 
 pub async fn a_first_vertex_and_a_first_instance(gpu: &Gpu) -> Outcome {
@@ -76,7 +81,8 @@ pub async fn indices_of_both_sizes_with_a_base_vertex(gpu: &Gpu) -> Outcome {
     let mut outcomes = Vec::new();
     for base in [0, 3, -100] {
         // The first two are outside the draw, and far outside the vertices.
-        let wide = [9999, 9999, 21, 22, 23, 3, 4, 5, 12, 13, 14].map(|index: i32| (index - base) as u32);
+        let wide =
+            [9999, 9999, 21, 22, 23, 3, 4, 5, 12, 13, 14].map(|index: i32| (index - base) as u32);
         let narrow = gpu.indices(&wide.map(|index| index as u16))?;
         let wide = gpu.indices(&wide)?;
         for (bits, draw) in [(16, Draw::indexed(&narrow)), (32, Draw::indexed(&wide))] {
@@ -121,7 +127,8 @@ pub async fn lines_take_their_first_vertex(gpu: &Gpu) -> Outcome {
     let mut outcomes = Vec::new();
     for (at, (topology, draw, rows)) in draws.into_iter().enumerate() {
         let picture = numbered(gpu, topology, &points, draw).await?;
-        let wanted = |_, y| rows.iter().find(|row| row.0 == y).map_or(Vec4::ZERO, |row| by(row.1, 0));
+        let wanted =
+            |_, y| rows.iter().find(|row| row.0 == y).map_or(Vec4::ZERO, |row| by(row.1, 0));
         outcomes.push(within(at, expect_pixels(&picture, 0.0, wanted).await));
     }
     all(outcomes)

@@ -24,8 +24,13 @@ fn band_fs(
 pub async fn overrides_reach_stages_of_two_modules(gpu: &Gpu) -> Outcome {
     let [first, second] = [module! { entries: [band_vs] }?, module! { entries: [band_fs] }?];
     let row = |row: u32| State::new(RGBA8).override_("row", row);
-    let states = [row(0), row(1).override_("red", 0.8).override_("is_blue", 1), row(2).override_("green", -3)];
-    let pipelines = states.map(|state| gpu.pipeline(band_vs::of(&first), band_fs::of(&second), &state));
+    let states = [
+        row(0),
+        row(1).override_("red", 0.8).override_("is_blue", 1),
+        row(2).override_("green", -3),
+    ];
+    let pipelines =
+        states.map(|state| gpu.pipeline(band_vs::of(&first), band_fs::of(&second), &state));
     let picture = sheet(gpu, RGBA8)?;
     let mut pass = gpu.pass([picture.load()])?;
     for pipeline in pipelines {
@@ -88,11 +93,14 @@ pub async fn one_set_of_bindings_serves_two_pipelines(gpu: &Gpu) -> Outcome {
 pub async fn built_entries_bind_by_name(gpu: &Gpu) -> Outcome {
     let mut m = ModuleBuilder::new();
     let color = m.uniform::<Vec4>("color", (0, 0));
-    m.vertex("vs", || (input::<Vec2>("corner", 0) + input::<Vec2>("shift", 1)).extend(0.0).extend(1.0));
+    m.vertex("vs", || {
+        (input::<Vec2>("corner", 0) + input::<Vec2>("shift", 1)).extend(0.0).extend(1.0)
+    });
     m.fragment("fs", || color.get() * 0.4);
     let module = m.finish()?;
     let state = State::new(RGBA8).per_instance("shift");
-    let pipeline = gpu.pipeline(Entry::new(&module, "vs"), Entry::new(&module, "fs"), &state).await?;
+    let pipeline =
+        gpu.pipeline(Entry::new(&module, "vs"), Entry::new(&module, "fs"), &state).await?;
     let binds = Binds::new()
         .with("corner", SQUARE.to_vec())
         .with("shift", vec![Vec2::NEG_X, Vec2::NEG_Y])

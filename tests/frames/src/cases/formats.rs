@@ -40,7 +40,10 @@ async fn redrawn(gpu: &Gpu, source: &Texture, format: TextureFormat) -> Result<T
     Ok(target)
 }
 
-async fn for_each_format(gpu: &Gpu, case: impl AsyncFn(Layout, Texture, Vec<Texel>) -> Outcome) -> Outcome {
+async fn for_each_format(
+    gpu: &Gpu,
+    case: impl AsyncFn(Layout, Texture, Vec<Texel>) -> Outcome,
+) -> Outcome {
     let mut rng = Rng::with_seed(1);
     let mut outcomes = Vec::new();
     for &layout in COLORS {
@@ -121,7 +124,8 @@ pub async fn every_renderable_format_is_copied(gpu: &Gpu) -> Outcome {
 pub async fn integer_clears_keep_every_bit(gpu: &Gpu) -> Outcome {
     let unsigned = uvec4(u32::MAX, 0x8000_0001, 16_777_217, 0);
     let signed = ivec4(i32::MIN, i32::MAX, -16_777_217, -1);
-    let [first, second] = [Rgba32Uint, Rgba32Sint].map(|format| TextureDescriptor::d2([1, 1], format));
+    let [first, second] =
+        [Rgba32Uint, Rgba32Sint].map(|format| TextureDescriptor::d2([1, 1], format));
     let [first, second] = [gpu.texture(first)?, gpu.texture(second)?];
     gpu.pass([first.clear(unsigned), second.clear(signed)])?;
     expect_texels(&first, 0.0, &[unsigned.to_array().map(f64::from)]).await?;
@@ -143,7 +147,10 @@ fn plain_block(format: TextureFormat, is_red: bool) -> Vec<u8> {
         // A colour of 4 bits a channel for each half, and each texel adds 2 to that.
         Etc2Rgb8Unorm => vec![red, 0, blue, 0, 0, 0, 0, 0],
         // ASTC's "void extent" header, and then 16 bits a channel.
-        _ => [[0xfc, 0xfd], [0xff; 2], [0xff; 2], [0xff; 2], [red; 2], [0; 2], [blue; 2], [0xff; 2]].concat(),
+        _ => {
+            [[0xfc, 0xfd], [0xff; 2], [0xff; 2], [0xff; 2], [red; 2], [0; 2], [blue; 2], [0xff; 2]]
+                .concat()
+        }
     }
 }
 

@@ -106,7 +106,11 @@ pub async fn a_result_is_a_uniform_and_storage(gpu: &Gpu) -> Outcome {
         };
         expect_pixels(&picture, 0.0, wanted).await?;
         let again = copied::launch(runner, listed.len(), &colors)?;
-        same("the end of a copy", again.read_range(19_997..19_999).await?, [listed[19_997], Vec3::X])
+        same(
+            "the end of a copy",
+            again.read_range(19_997..19_999).await?,
+            [listed[19_997], Vec3::X],
+        )
     })
     .await
 }

@@ -112,7 +112,8 @@ pub async fn of_pipelines(gpu: &Gpu) -> Outcome {
     let plain = || State::new(RGBA8);
     let scaled = BlendComponent { operation: BlendOperation::Min, ..BlendComponent::OVER };
     let second = BlendComponent { src_factor: BlendFactor::Src1, ..BlendComponent::OVER };
-    let replace = StencilFaceState { pass_op: StencilOperation::Replace, ..StencilFaceState::IGNORE };
+    let replace =
+        StencilFaceState { pass_op: StencilOperation::Replace, ..StencilFaceState::IGNORE };
     let mut by_alpha = plain();
     by_alpha.multisample.alpha_to_coverage_enabled = true;
     let lines = plain().topology(PrimitiveTopology::LineList);
@@ -149,7 +150,8 @@ pub async fn of_pipelines(gpu: &Gpu) -> Outcome {
 
 pub async fn of_passes(gpu: &Gpu) -> Outcome {
     let flat = TextureDescriptor::d2([SIDE; 2], RGBA8);
-    let [picture, other, depth] = [sheet(gpu, RGBA8)?, sheet(gpu, RGBA8)?, sheet(gpu, Depth32Float)?];
+    let [picture, other, depth] =
+        [sheet(gpu, RGBA8)?, sheet(gpu, RGBA8)?, sheet(gpu, Depth32Float)?];
     let small = gpu.texture(TextureDescriptor::d2([2, 2], RGBA8))?;
     let samples = gpu.texture(flat.samples(4))?;
     let volume = gpu.texture(TextureDescriptor::d3([SIDE; 3], RGBA8))?;
@@ -186,13 +188,18 @@ pub async fn of_passes(gpu: &Gpu) -> Outcome {
 }
 
 #[shader(fragment)]
-fn words_fs(#[storage] words: &[u32], #[texture] map: &Texture2d, #[sampler] with: &Sampler) -> Vec4 {
+fn words_fs(
+    #[storage] words: &[u32],
+    #[texture] map: &Texture2d,
+    #[sampler] with: &Sampler,
+) -> Vec4 {
     map.sample(with, Vec2::ZERO) * words[0] as f32
 }
 
 pub async fn of_bindings(gpu: &Gpu) -> Outcome {
     let pipeline = pipeline!(gpu, patch_vs, words_fs, State::new(RGBA8)).await?.untyped();
-    let [picture, map] = [sheet(gpu, RGBA8)?, gpu.texture_with(TextureDescriptor::d2([1, 1], RGBA8), &[u32::MAX])?];
+    let [picture, map] =
+        [sheet(gpu, RGBA8)?, gpu.texture_with(TextureDescriptor::d2([1, 1], RGBA8), &[u32::MAX])?];
     let layers = gpu.texture(TextureDescriptor::array([1, 1], 2, RGBA8))?;
     let samples = gpu.texture(TextureDescriptor::d2([1, 1], RGBA8).samples(4))?;
     let right = || {
@@ -225,7 +232,8 @@ pub async fn of_bindings(gpu: &Gpu) -> Outcome {
 pub async fn of_draws(gpu: &Gpu) -> Outcome {
     let state = State::new(Rgba32Uint);
     let pipeline = pipeline!(gpu, numbered_vs, numbered_fs, state).await?.untyped();
-    let stepping = pipeline!(gpu, numbered_vs, numbered_fs, state.clone().per_instance("point")).await?;
+    let stepping =
+        pipeline!(gpu, numbered_vs, numbered_fs, state.clone().per_instance("point")).await?;
     let copies = pipeline!(gpu, cover, floats_fs, State::new(RGBA8)).await?;
     let [picture, colors] = [sheet(gpu, Rgba32Uint)?, sheet(gpu, RGBA8)?];
     let point = gpu.buffer(&triangles())?;

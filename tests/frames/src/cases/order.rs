@@ -32,7 +32,8 @@ pub async fn vertices_and_indices_are_written_between_draws(gpu: &Gpu) -> Outcom
     let indices = gpu.indices(&[9_u16, 0, 1, 2])?;
     let picture = sheet(gpu, format)?;
     let mut pass = gpu.pass([picture.load()])?;
-    let mut draw = || pass.draw(&pipeline, Draw::indexed(&indices).range(1..4), bind! { point: &point });
+    let mut draw =
+        || pass.draw(&pipeline, Draw::indexed(&indices).range(1..4), bind! { point: &point });
     draw()?;
     indices.write(1, &[6, 7, 8])?;
     draw()?;
@@ -50,7 +51,8 @@ pub async fn passes_writes_and_reads_interleave(gpu: &Gpu) -> Outcome {
     let [source, picture] = [sheet(gpu, RGBA8)?, sheet(gpu, RGBA8)?];
     let mut inner = gpu.pass([source.clear(RED)])?;
     let mut outer = gpu.pass([picture.load()])?;
-    let mut copy_row = |y| outer.draw(&copies, 0..6, bind! { patch: Patch::row(y, RED), source: &source });
+    let mut copy_row =
+        |y| outer.draw(&copies, 0..6, bind! { patch: Patch::row(y, RED), source: &source });
     copy_row(0)?;
     let early = source.area([0, 0], [1, 1]).read();
     inner.draw(&paints, 0..6, bind! { patch: Patch::whole(GREEN) })?;

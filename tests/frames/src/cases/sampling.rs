@@ -42,7 +42,8 @@ async fn expect_reds(
     probes: &[(Vec4, f32)],
 ) -> Outcome {
     let module = module! { entries: [cover, flat_fs, array_fs, cube_fs, volume_fs, shadow_fs] }?;
-    let pipeline = gpu.pipeline(cover::of(&module), Entry::new(&module, entry), &State::new(R8Unorm));
+    let pipeline =
+        gpu.pipeline(cover::of(&module), Entry::new(&module, entry), &State::new(R8Unorm));
     let picture = gpu.texture(TextureDescriptor::d2([probes.len() as u32, 1], R8Unorm))?;
     let (mut probes, reds): (Vec<_>, Vec<_>) = probes.iter().copied().unzip();
     probes.resize(8, Vec4::ZERO);
@@ -69,7 +70,8 @@ fn linear() -> SamplerDescriptor {
 pub async fn each_axis_has_its_own_address_mode(gpu: &Gpu) -> Outcome {
     use AddressMode::*;
     let value = |at: UVec3| at.dot(uvec3(20, 40, 80));
-    let texels = Vec::from_iter(super::textures::positions(UVec3::splat(2)).map(|at| value(at) as u8));
+    let texels =
+        Vec::from_iter(super::textures::positions(UVec3::splat(2)).map(|at| value(at) as u8));
     let volume = gpu.texture_with(TextureDescriptor::d3([2; 3], R8Unorm), &texels)?;
     let address = |mode, texel: i32| match mode {
         Repeat => texel.rem_euclid(2) as u32,
@@ -80,7 +82,8 @@ pub async fn each_axis_has_its_own_address_mode(gpu: &Gpu) -> Outcome {
     let mut outcomes = Vec::new();
     for _ in 0..3 {
         let [address_mode_u, address_mode_v, address_mode_w] = modes;
-        let sampler = SamplerDescriptor { address_mode_u, address_mode_v, address_mode_w, ..nearest() };
+        let sampler =
+            SamplerDescriptor { address_mode_u, address_mode_v, address_mode_w, ..nearest() };
         let probes = Vec::from_iter((-3..5).map(|texel| {
             let found = value(modes.map(|mode| address(mode, texel)).into());
             (Vec3::splat((texel as f32 + 0.5) / 2.0).extend(0.0), found as f32)
@@ -107,7 +110,10 @@ pub async fn filters_and_level_clamps(gpu: &Gpu) -> Outcome {
         (linear(), [50.0, 143.75, 250.0]),
         (with(|sampler| sampler.mag_filter = FilterMode::Linear, nearest()), [50.0, 160.0, 250.0]),
         (with(|sampler| sampler.min_filter = FilterMode::Linear, nearest()), [40.0, 175.0, 250.0]),
-        (with(|sampler| sampler.mipmap_filter = MipmapFilterMode::Linear, nearest()), [40.0, 130.0, 250.0]),
+        (
+            with(|sampler| sampler.mipmap_filter = MipmapFilterMode::Linear, nearest()),
+            [40.0, 130.0, 250.0],
+        ),
         (with(|sampler| sampler.lod_min_clamp = 1.0, nearest()), [160.0, 160.0, 250.0]),
         (with(|sampler| sampler.lod_max_clamp = 1.0, nearest()), [40.0, 160.0, 160.0]),
     ];
@@ -131,28 +137,49 @@ pub async fn arrays_cubes_and_volumes_are_sampled(gpu: &Gpu) -> Outcome {
     let volume = gpu.texture_with(TextureDescriptor::d3([2, 2, 6], R8Unorm), &texels)?;
     // The top right texel of each face.
     let rays = [(2, 1, -1), (-2, 1, 1), (1, 2, -1), (1, -2, 1), (1, 1, 2), (-1, 1, -2)];
-    let faces = (0..).zip(rays).map(|(face, (x, y, z))| (ivec4(x, y, z, 0).as_vec4(), (face * 40 + 10) as f32));
+    let faces = (0..)
+        .zip(rays)
+        .map(|(face, (x, y, z))| (ivec4(x, y, z, 0).as_vec4(), (face * 40 + 10) as f32));
     let bottom_left = |z| vec4(0.25, 0.75, z, 0.0);
     all([
-        within("a cube", expect_reds(gpu, "cube_fs", &cube, nearest(), &Vec::from_iter(faces)).await),
-        within("six layers", expect_reds(gpu, "array_fs", &six, linear(), &[(bottom_left(4.0), 180.0)]).await),
-        within("one layer", expect_reds(gpu, "array_fs", &one, linear(), &[(bottom_left(0.0), 20.0)]).await),
-        within("a volume", expect_reds(gpu, "volume_fs", &volume, linear(), &[(bottom_left(0.5), 120.0)]).await),
+        within(
+            "a cube",
+            expect_reds(gpu, "cube_fs", &cube, nearest(), &Vec::from_iter(faces)).await,
+        ),
+        within(
+            "six layers",
+            expect_reds(gpu, "array_fs", &six, linear(), &[(bottom_left(4.0), 180.0)]).await,
+        ),
+        within(
+            "one layer",
+            expect_reds(gpu, "array_fs", &one, linear(), &[(bottom_left(0.0), 20.0)]).await,
+        ),
+        within(
+            "a volume",
+            expect_reds(gpu, "volume_fs", &volume, linear(), &[(bottom_left(0.5), 120.0)]).await,
+        ),
     ])
 }
 
 pub async fn a_drawn_depth_is_compared(gpu: &Gpu) -> Outcome {
     let mut outcomes = Vec::new();
-    for (format, comparisons) in [(Depth32Float, &COMPARISONS[..]), (Depth24PlusStencil8, &COMPARISONS[1..2])] {
+    for (format, comparisons) in
+        [(Depth32Float, &COMPARISONS[..]), (Depth24PlusStencil8, &COMPARISONS[1..2])]
+    {
         let depth = sheet(gpu, format)?;
         gpu.pass([depth.clear(0.5)])?;
         for &compare in comparisons {
-            let probe = |own| (vec4(0.5, 0.5, own, 0.0), 255.0 * f32::from(passes(compare, own, 0.5)));
+            let probe =
+                |own| (vec4(0.5, 0.5, own, 0.0), 255.0 * f32::from(passes(compare, own, 0.5)));
             // A half is not a whole number of 24-bit steps.
-            let references = if format == Depth32Float { &[0.25, 0.75, 0.5][..] } else { &[0.25, 0.75] };
+            let references =
+                if format == Depth32Float { &[0.25, 0.75, 0.5][..] } else { &[0.25, 0.75] };
             let probes = Vec::from_iter(references.iter().copied().map(probe));
             let sampler = SamplerDescriptor { compare: Some(compare), ..linear() };
-            outcomes.push(within(format, expect_reds(gpu, "shadow_fs", &depth, sampler, &probes).await));
+            outcomes.push(within(
+                format,
+                expect_reds(gpu, "shadow_fs", &depth, sampler, &probes).await,
+            ));
         }
     }
     all(outcomes)

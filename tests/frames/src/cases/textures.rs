@@ -71,12 +71,17 @@ pub async fn a_layer_of_a_level_is_a_target(gpu: &Gpu) -> Outcome {
         let patch = Patch::new([1, 2], [3, 1], RED);
         let attachments = [colors.layer(2).clear(BLUE), depths.layer(1).clear(1.0)];
         gpu.pass(attachments)?.draw(&pipeline, 0..6, bind! { patch })?;
-        let patched = |inside, outside| move |x, y| if (1..4).contains(&x) && y == 2 { inside } else { outside };
+        let patched = |inside, outside| {
+            move |x, y| if (1..4).contains(&x) && y == 2 { inside } else { outside }
+        };
         all([
             expect_pixels(&colors.layer(2), 0.0, patched(RED, BLUE)).await,
             expect_pixels(&colors.layer(1), 0.0, |_, _| Vec4::ZERO).await,
             expect_pixels(&colors.level(0).layer(2), 0.0, |_, _| Vec4::ZERO).await,
-            within("depth", expect_pixels(&depths.layer(1), 0.0, patched(Vec4::X * 0.5, Vec4::X)).await),
+            within(
+                "depth",
+                expect_pixels(&depths.layer(1), 0.0, patched(Vec4::X * 0.5, Vec4::X)).await,
+            ),
             within("other depth", expect_pixels(&depths.layer(2), 0.0, |_, _| Vec4::ZERO).await),
         ])
     };
@@ -104,7 +109,10 @@ pub async fn copies_go_between_shapes_levels_and_layers(gpu: &Gpu) -> Outcome {
         within("the volume", expect_texels(&volume.level(1), 0.0, &texels).await),
         within("the cube", expect_texels(&cube.level(1).layer(0), 0.0, third).await),
         within("the array", expect_texels(&array.level(1).layer(1), 0.0, first).await),
-        within("a slice", expect_texels(&volume.layer(5).area([0, 0], [SIDE; 2]), 0.0, second).await),
+        within(
+            "a slice",
+            expect_texels(&volume.layer(5).area([0, 0], [SIDE; 2]), 0.0, second).await,
+        ),
     ])
 }
 
@@ -128,7 +136,8 @@ fn shrunk(texels: &[Texel], from: UVec3, to: UVec3) -> Vec<Texel> {
 pub async fn mips_are_means(gpu: &Gpu) -> Outcome {
     let means = async |descriptor: TextureDescriptor| {
         let layout = Layout::of(descriptor.format);
-        let texture = gpu.texture_with(descriptor, &layout.encode(&random_texels(layout, descriptor.size)))?;
+        let texture =
+            gpu.texture_with(descriptor, &layout.encode(&random_texels(layout, descriptor.size)))?;
         texture.generate_mips()?;
         let convert = |mut texels: Vec<Texel>, curve: fn(f64) -> f64| {
             if layout.format.has_srgb_suffix() {
@@ -139,9 +148,13 @@ pub async fn mips_are_means(gpu: &Gpu) -> Outcome {
         };
         for level in 1..descriptor.levels {
             let before = convert(layout.decode(&texture.level(level - 1).read().await?), from_srgb);
-            let wanted = shrunk(&before, descriptor.level_size(level - 1), descriptor.level_size(level));
+            let wanted =
+                shrunk(&before, descriptor.level_size(level - 1), descriptor.level_size(level));
             let tolerance = if layout.format == R32Float { 0.05 } else { ONE_STEP };
-            within(level, expect_texels(&texture.level(level), tolerance, &convert(wanted, to_srgb)).await)?;
+            within(
+                level,
+                expect_texels(&texture.level(level), tolerance, &convert(wanted, to_srgb)).await,
+            )?;
         }
         Ok(())
     };

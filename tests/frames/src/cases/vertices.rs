@@ -31,42 +31,46 @@ fn dots() -> State {
 /// Draws two vertices with one, two and four lanes of one component.
 macro_rules! packed {
     ($gpu:ident, $scalar:ty, $two:ty, $four:ty, [$x1:ident $x2:ident $x4:ident], $values:expr, $tolerance:expr) => {
-        within(stringify!($x1), async {
-            #[derive(Clone, Copy, GpuType)]
-            struct Packed {
-                #[format($x1)]
-                one: $scalar,
-                #[format($x2)]
-                two: $two,
-                #[format($x4)]
-                four: $four,
-            }
+        within(
+            stringify!($x1),
+            async {
+                #[derive(Clone, Copy, GpuType)]
+                struct Packed {
+                    #[format($x1)]
+                    one: $scalar,
+                    #[format($x2)]
+                    two: $two,
+                    #[format($x4)]
+                    four: $four,
+                }
 
-            #[shader(vertex)]
-            fn packed_vs(
-                packed: Packed,
-                #[builtin(vertex_index)] x: u32,
-                #[builtin(instance_index)] y: u32,
-            ) -> Lanes {
-                let Packed { one, two, four } = packed;
-                let first = vec4(one as f32, two.x as f32, two.y as f32, 0.0);
-                let last = vec4(four.x as f32, four.y as f32, four.z as f32, four.w as f32);
-                dot(x, y, if y == 0 { first } else { last })
-            }
+                #[shader(vertex)]
+                fn packed_vs(
+                    packed: Packed,
+                    #[builtin(vertex_index)] x: u32,
+                    #[builtin(instance_index)] y: u32,
+                ) -> Lanes {
+                    let Packed { one, two, four } = packed;
+                    let first = vec4(one as f32, two.x as f32, two.y as f32, 0.0);
+                    let last = vec4(four.x as f32, four.y as f32, four.z as f32, four.w as f32);
+                    dot(x, y, if y == 0 { first } else { last })
+                }
 
-            let [a, b, c, d]: [$scalar; 4] = $values;
-            let vertices = [
-                Packed { one: a, two: [b, c].into(), four: [d, c, b, a].into() },
-                Packed { one: d, two: [a, d].into(), four: [b, a, d, c].into() },
-            ];
-            let packed = $gpu.vertices(&vertices)?;
-            let pipeline = pipeline!($gpu, packed_vs, lanes_fs, dots()).await?;
-            let picture = sheet($gpu, TextureFormat::Rgba32Float)?;
-            let draw = Draw::vertices(0..2).instances(0..2);
-            $gpu.pass([picture.load()])?.draw(&pipeline, draw, bind! { packed: &packed })?;
-            let wanted = |x, y| packed_vs(vertices[x as usize], x, y).lanes;
-            expect_pixels(&picture.area([0, 0], [2, 2]), $tolerance, wanted).await
-        }.await)
+                let [a, b, c, d]: [$scalar; 4] = $values;
+                let vertices = [
+                    Packed { one: a, two: [b, c].into(), four: [d, c, b, a].into() },
+                    Packed { one: d, two: [a, d].into(), four: [b, a, d, c].into() },
+                ];
+                let packed = $gpu.vertices(&vertices)?;
+                let pipeline = pipeline!($gpu, packed_vs, lanes_fs, dots()).await?;
+                let picture = sheet($gpu, TextureFormat::Rgba32Float)?;
+                let draw = Draw::vertices(0..2).instances(0..2);
+                $gpu.pass([picture.load()])?.draw(&pipeline, draw, bind! { packed: &packed })?;
+                let wanted = |x, y| packed_vs(vertices[x as usize], x, y).lanes;
+                expect_pixels(&picture.area([0, 0], [2, 2]), $tolerance, wanted).await
+            }
+            .await,
+        )
     };
 }
 
@@ -135,7 +139,12 @@ struct Placed {
 }
 
 #[shader(vertex)]
-fn placed_vs(corner: Vec2, shade: f32, #[instance] placed: Placed, #[instance] turn: Mat2) -> Lanes {
+fn placed_vs(
+    corner: Vec2,
+    shade: f32,
+    #[instance] placed: Placed,
+    #[instance] turn: Mat2,
+) -> Lanes {
     let point = placed.model * (turn * corner).extend(0.0).extend(1.0);
     Lanes { clip: clip(point.xy(), 0.5), lanes: placed.tint * shade }
 }

@@ -74,7 +74,8 @@ impl Choices {
 
     /// What a device lacks is chosen all the same, so that the rest of the frame is alike on all.
     pub fn target(&mut self, gpu: &Gpu, layout: Layout) -> ColorTargetState {
-        let mut part = || component([self.pick(FACTORS), self.pick(FACTORS)], self.pick(OPERATIONS));
+        let mut part =
+            || component([self.pick(FACTORS), self.pick(FACTORS)], self.pick(OPERATIONS));
         let blend = BlendState { color: part(), alpha: part() };
         let is_wide = layout.kind == Kind::Float && layout.widths[0] == 32;
         let can_blend = !layout.is_integer() && (!is_wide || gpu.record().has("float32-blendable"));
@@ -102,7 +103,8 @@ impl Choices {
     pub fn depth_stencil(&mut self, format: TextureFormat) -> DepthStencilState {
         use CompareFunction::*;
         // Not every GL has reversed float depth.
-        let is_float = matches!(format, TextureFormat::Depth32Float | TextureFormat::Depth32FloatStencil8);
+        let is_float =
+            matches!(format, TextureFormat::Depth32Float | TextureFormat::Depth32FloatStencil8);
         let compare = match self.comparison() {
             Greater | GreaterEqual if is_float => LessEqual,
             other => other,

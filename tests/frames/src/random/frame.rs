@@ -51,12 +51,25 @@ fn scene(gpu: &Gpu, choices: &mut Choices) -> Result<Scene, Error> {
     for descriptor in descriptors {
         images.extend(Image::all_of(gpu, descriptor)?);
     }
-    let formats = [Stencil8, Depth16Unorm, Depth24Plus, Depth24PlusStencil8, Depth32Float, Depth32FloatStencil8];
+    let formats = [
+        Stencil8,
+        Depth16Unorm,
+        Depth24Plus,
+        Depth24PlusStencil8,
+        Depth32Float,
+        Depth32FloatStencil8,
+    ];
     let mut depth = |samples| {
-        let texture = gpu.texture(TextureDescriptor::d2(size, choices.pick(formats)).samples(samples));
+        let texture =
+            gpu.texture(TextureDescriptor::d2(size, choices.pick(formats)).samples(samples));
         texture.map(|texture| (texture, Plane::new(size, Tested::default())))
     };
-    Ok(Scene { size, images, depths: [depth(1)?, depth(4)?], geometry: Geometry::new(gpu, choices)? })
+    Ok(Scene {
+        size,
+        images,
+        depths: [depth(1)?, depth(4)?],
+        geometry: Geometry::new(gpu, choices)?,
+    })
 }
 
 struct Frame<'a> {
@@ -74,7 +87,9 @@ pub async fn run(gpu: &Gpu, module: &Module, seed: u64) -> Outcome {
     let scene = within(seed, scene(gpu, &mut choices).map_err(Failure::from))?;
     let mut frame = Frame { gpu, choices, scene, checks: Vec::new(), steps: Vec::new() };
     let outcome = frame.draw(module).await;
-    outcome.map_err(|Failure(failure)| Failure(format!("seed {seed}: {failure}\n  {}", frame.steps.join("\n  "))))
+    outcome.map_err(|Failure(failure)| {
+        Failure(format!("seed {seed}: {failure}\n  {}", frame.steps.join("\n  ")))
+    })
 }
 
 impl Frame<'_> {
@@ -83,7 +98,8 @@ impl Frame<'_> {
             for _ in 0..self.choices.below(6) {
                 self.transfer()?;
             }
-            let mut pass = Pass::begin(self.gpu, module, &mut self.scene, &mut self.choices).await?;
+            let mut pass =
+                Pass::begin(self.gpu, module, &mut self.scene, &mut self.choices).await?;
             self.steps.push(pass.describe());
             for _ in 0..STEPS_IN_A_PASS {
                 self.step(&mut pass)?;
@@ -124,9 +140,11 @@ impl Frame<'_> {
         let size = scene.images[at].plane.size;
         let layout = scene.images[at].layout;
         // Two slices of one level of a 3D texture cannot be copied between.
-        let is_volume = |image: &Image| image.texture.descriptor().dimension == typeshade::ir::Dimension::D3;
+        let is_volume =
+            |image: &Image| image.texture.descriptor().dimension == typeshade::ir::Dimension::D3;
         let sources = scene.images_where(|other, image| {
-            let is_apart = other != at && !(is_volume(image) && is_volume(&scene.images[at]) && image.plane.size == size);
+            let is_apart = other != at
+                && !(is_volume(image) && is_volume(&scene.images[at]) && image.plane.size == size);
             is_apart && image.layout.format == layout.format && !image.is_multisampled()
         });
         match choices.below(5) {
@@ -136,7 +154,8 @@ impl Frame<'_> {
             }
             1 | 2 if !sources.is_empty() => {
                 let source = choices.pick(sources);
-                let [target, image] = scene.images.get_disjoint_mut([at, source]).expect("they differ");
+                let [target, image] =
+                    scene.images.get_disjoint_mut([at, source]).expect("they differ");
                 let extent = choices.area(size.min(image.plane.size)).size;
                 let [to, from] = [size, image.plane.size]
                     .map(|size| Area { origin: choices.point(size - extent), size: extent });
@@ -154,7 +173,11 @@ impl Frame<'_> {
 
     fn read(&mut self, at: usize, area: Area) {
         let image = &self.scene.images[at];
-        let what = format!("{area:?} of image {at}, of {:?}, after {} steps", image.texture, self.steps.len());
+        let what = format!(
+            "{area:?} of image {at}, of {:?}, after {} steps",
+            image.texture,
+            self.steps.len()
+        );
         let check = image.check(area);
         self.checks.push(Box::pin(async move { within(what, check.await) }));
     }

@@ -79,7 +79,12 @@ impl IndexList {
         })
     }
 
-    fn write(&mut self, range: Range<u32>, restarts: bool, choices: &mut Choices) -> Result<(), Error> {
+    fn write(
+        &mut self,
+        range: Range<u32>,
+        restarts: bool,
+        choices: &mut Choices,
+    ) -> Result<(), Error> {
         let first = range.start as usize;
         let values = &mut self.values[first..range.end as usize];
         values.fill_with(|| {
@@ -97,7 +102,8 @@ impl Geometry {
     pub fn new(gpu: &Gpu, choices: &mut Choices) -> Result<Self, Error> {
         let color = choices.color();
         let square = SQUARE.map(|point| Corner { point: point.as_uvec2(), color });
-        let corners = Vec::from_iter(square.into_iter().chain((6..CORNERS).map(|_| corner(choices))));
+        let corners =
+            Vec::from_iter(square.into_iter().chain((6..CORNERS).map(|_| corner(choices))));
         let instances = Vec::from_iter((0..INSTANCES).map(|_| instance(choices)));
         let mut indices = [IndexList::new(gpu)?, IndexList::new(gpu)?];
         indices[0].write(0..INDICES, false, choices)?;
@@ -127,14 +133,20 @@ impl Geometry {
                 let at = choices.below(self.instances.len());
                 self.instances[at] = instance(choices);
                 if kind == 1 {
-                    return self.instance_buffer.write(at, &self.instances[at..=at]).map(|()| "write an instance");
+                    return self
+                        .instance_buffer
+                        .write(at, &self.instances[at..=at])
+                        .map(|()| "write an instance");
                 }
-                let copied = gpu.buffer(&self.instances)?.copy_range_to(at..=at, &self.instance_buffer, at);
+                let copied =
+                    gpu.buffer(&self.instances)?.copy_range_to(at..=at, &self.instance_buffer, at);
                 copied.map(|()| "copy an instance")
             }
             3 => {
                 let list = choices.below(2);
-                self.indices[list].write(choices.range(0..INDICES), list == 1, choices).map(|()| "write indices")
+                self.indices[list]
+                    .write(choices.range(0..INDICES), list == 1, choices)
+                    .map(|()| "write indices")
             }
             _ => {
                 self.count = choices.0.u32(0..16);
@@ -186,7 +198,11 @@ impl Selection {
             topology,
             source,
             range: choices.0.u32(0..8)..choices.0.u32(8..=INDICES),
-            base_vertex: if source == Source::None { 0 } else { choices.0.i32(-MOST_BASE..=MOST_BASE) },
+            base_vertex: if source == Source::None {
+                0
+            } else {
+                choices.0.i32(-MOST_BASE..=MOST_BASE)
+            },
             is_counted,
             instances: if is_counted { 0..instances.end } else { instances },
             placement: Placement { scale: UVec2::ONE, wrap, shift, viewport: viewport.as_vec2() },
@@ -203,7 +219,12 @@ impl Selection {
             base_vertex: 0,
             is_counted: false,
             instances: choices.range(0..INSTANCES),
-            placement: Placement { scale, wrap: viewport + 1, shift: Vec2::ZERO, viewport: viewport.as_vec2() },
+            placement: Placement {
+                scale,
+                wrap: viewport + 1,
+                shift: Vec2::ZERO,
+                viewport: viewport.as_vec2(),
+            },
         }
     }
 }

@@ -27,7 +27,11 @@ impl Image {
                 let level = whole.level(level);
                 let is_flat = descriptor.dimension == Dimension::D2;
                 let texture = if is_flat { level } else { level.layer(layer) };
-                images.push(Self { texture, layout, plane: Plane::new(size.xy(), stored(layout, Vec4::ZERO)) });
+                images.push(Self {
+                    texture,
+                    layout,
+                    plane: Plane::new(size.xy(), stored(layout, Vec4::ZERO)),
+                });
             }
         }
         Ok(images)

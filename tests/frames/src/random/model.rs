@@ -39,7 +39,9 @@ pub fn assemble(topology: PrimitiveTopology, vertices: &[Option<u32>]) -> Vec<Ve
         let run = Vec::from_iter(run.iter().flatten().copied());
         match topology {
             PrimitiveTopology::PointList => primitives.extend(run.chunks(1).map(Vec::from)),
-            PrimitiveTopology::TriangleList => primitives.extend(run.chunks_exact(3).map(Vec::from)),
+            PrimitiveTopology::TriangleList => {
+                primitives.extend(run.chunks_exact(3).map(Vec::from))
+            }
             _ => primitives.extend(run.windows(3).enumerate().map(|(at, three)| {
                 let is_odd = at % 2;
                 vec![three[0], three[1 + is_odd], three[2 - is_odd]]
@@ -76,7 +78,13 @@ pub struct Tested {
 
 impl Tested {
     /// Changes it for a fragment, and says whether that is drawn.
-    pub fn test(&mut self, state: &DepthStencilState, face: Face, depth: f32, reference: u8) -> bool {
+    pub fn test(
+        &mut self,
+        state: &DepthStencilState,
+        face: Face,
+        depth: f32,
+        reference: u8,
+    ) -> bool {
         let StencilState { front, back, read_mask, write_mask } = state.stencil;
         let [read_mask, write_mask] = [read_mask, write_mask].map(|mask| mask as u8);
         let face = if face == Face::Front { front } else { back };

@@ -68,14 +68,22 @@ impl Targets {
             let resolve = choices.pick(scene.images_where(|_, image| {
                 fits(image) && !image.is_multisampled() && image.layout.format == format
             }));
-            return Self { entry: FRAGMENTS[0].0, colors: vec![samples], depth, resolve: Some(resolve) };
+            return Self {
+                entry: FRAGMENTS[0].0,
+                colors: vec![samples],
+                depth,
+                resolve: Some(resolve),
+            };
         }
         let &(entry, kinds) = choices.pick(FRAGMENTS.iter().chain(&FRAGMENTS[..1]));
         let count = choices.pick([usize::from(depth.is_none()), 1, 1, 2, 2]);
         let mut colors = Vec::new();
         for &kind in &kinds[..count] {
             colors.push(choices.pick(scene.images_where(|at, image| {
-                fits(image) && !image.is_multisampled() && image.kind() == kind && !colors.contains(&at)
+                fits(image)
+                    && !image.is_multisampled()
+                    && image.kind() == kind
+                    && !colors.contains(&at)
             })));
         }
         Self { entry, colors, depth, resolve: None }
@@ -116,10 +124,12 @@ impl Targets {
     }
 
     fn state(&self, gpu: &Gpu, scene: &Scene, choices: &mut Choices) -> State {
-        let topology = choices.pick([PointList, TriangleList, TriangleList, TriangleStrip, TriangleStrip]);
+        let topology =
+            choices.pick([PointList, TriangleList, TriangleList, TriangleStrip, TriangleStrip]);
         let is_multisampled = self.resolve.is_some();
-        let mut targets =
-            Vec::from_iter(self.colors.iter().map(|&at| choices.target(gpu, scene.images[at].layout)));
+        let mut targets = Vec::from_iter(
+            self.colors.iter().map(|&at| choices.target(gpu, scene.images[at].layout)),
+        );
         if targets.len() > 1 && lacks_extension(gpu, "OES_draw_buffers_indexed") {
             targets.iter_mut().for_each(|target| *target = target.format.into());
         }
@@ -162,7 +172,8 @@ impl Pass {
             pipelines.push((pipeline, state));
         }
         let whole = Area::whole(scene.size);
-        let settings = Settings { viewport: whole, scissor: whole, reference: 0, constant: Vec4::ZERO };
+        let settings =
+            Settings { viewport: whole, scissor: whole, reference: 0, constant: Vec4::ZERO };
         Ok(Self { raw, targets, settings, pipelines })
     }
 
@@ -229,12 +240,21 @@ impl Pass {
     }
 
     /// Makes a draw in the model. If a float would grow too large, it changes nothing.
-    fn predict(&self, scene: &mut Scene, state: &State, selection: &Selection, source: usize) -> Option<()> {
+    fn predict(
+        &self,
+        scene: &mut Scene,
+        state: &State,
+        selection: &Selection,
+        source: usize,
+    ) -> Option<()> {
         let Self { targets, settings, .. } = self;
-        let mut colors = Vec::from_iter(targets.colors.iter().map(|&at| scene.images[at].plane.clone()));
+        let mut colors =
+            Vec::from_iter(targets.colors.iter().map(|&at| scene.images[at].plane.clone()));
         let mut tested = targets.depth.map(|at| scene.depths[at].1.clone());
         let source = &scene.images[source].plane;
-        for Fragment { pixel, face, depth, color } in self.fragments(&scene.geometry, state, selection) {
+        for Fragment { pixel, face, depth, color } in
+            self.fragments(&scene.geometry, state, selection)
+        {
             if let (Some(tested), Some(tests)) = (&mut tested, &state.depth_stencil)
                 && !tested[pixel].test(tests, face, depth, settings.reference)
             {
@@ -246,7 +266,8 @@ impl Pass {
                 let new = [color, color.wzyx()][at];
                 let old = plane[pixel];
                 let new = blend.map_or(new, |blend| blended(blend, new, old, settings.constant));
-                plane[pixel] = stored(scene.images[targets.colors[at]].layout, masked(write_mask, new, old));
+                plane[pixel] =
+                    stored(scene.images[targets.colors[at]].layout, masked(write_mask, new, old));
                 if plane[pixel].abs().max_element() > LARGEST {
                     return None;
                 }
@@ -258,17 +279,26 @@ impl Pass {
         Some(())
     }
 
-    fn fragments(&self, geometry: &Geometry, state: &State, selection: &Selection) -> Vec<Fragment> {
+    fn fragments(
+        &self,
+        geometry: &Geometry,
+        state: &State,
+        selection: &Selection,
+    ) -> Vec<Fragment> {
         let Settings { viewport, scissor, .. } = self.settings;
         let mut fragments = Vec::new();
         for instance in selection.instances.clone().map(|at| geometry.instances[at as usize]) {
             for primitive in geometry.primitives(selection) {
                 let corner = |&at: &u32| geometry.corners[at as usize];
-                let point = |corner| place(corner, instance, &selection.placement) + viewport.origin.as_vec2();
+                let point = |corner| {
+                    place(corner, instance, &selection.placement) + viewport.origin.as_vec2()
+                };
                 let points = Vec::from_iter(primitive.iter().map(corner).map(point));
                 let Some(face) = facing(&state.primitive, &points) else { continue };
                 let color = either(corner(&primitive[0]).color, instance.color);
-                let is_covered = |pixel: &UVec2| scissor.contains(*pixel) && covers(&points, pixel.as_vec2() + 0.5);
+                let is_covered = |pixel: &UVec2| {
+                    scissor.contains(*pixel) && covers(&points, pixel.as_vec2() + 0.5)
+                };
                 let fragment = |pixel| Fragment { pixel, face, depth: instance.depth, color };
                 fragments.extend(viewport.pixels().filter(is_covered).map(fragment));
             }
