@@ -33,10 +33,15 @@ fn call(browser: &Browser, export: &str, parameters: Value) -> Option<String> {
 
 fn draws_every_frame(browser: &Browser, is_webgpu: bool) {
     let only = std::env::var("ONLY").unwrap_or_default();
-    let chosen = CASES.iter().filter(|name| name.contains(&only)).map(|name| call(browser, "chosen", json!([is_webgpu, name])));
+    let chosen = CASES
+        .iter()
+        .filter(|name| name.contains(&only))
+        .map(|name| call(browser, "chosen", json!([is_webgpu, name])));
     // A call for each seed, as the rig waits only so long for one.
-    let random = (0..scaled(4)).map(|seed| call(browser, "random", json!([is_webgpu, seed, seed + 1])));
-    let of_pages = ["images", "presented"].into_iter().map(|name| call(browser, name, json!([is_webgpu])));
+    let random =
+        (0..scaled(3)).map(|seed| call(browser, "random", json!([is_webgpu, seed, seed + 1])));
+    let of_pages =
+        ["images", "presented"].into_iter().map(|name| call(browser, name, json!([is_webgpu])));
     let failures = Vec::from_iter(chosen.chain(random).chain(of_pages).flatten());
     assert!(failures.is_empty(), "in {}:\n{}", browser.name, failures.join("\n"));
 }

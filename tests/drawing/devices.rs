@@ -36,7 +36,8 @@ fn wgpus_gl_back_end_draws_alike() {
         cases::entries::linear_varyings_draw_or_fail_verify,
         cases::draws::indices_of_both_sizes_with_a_base_vertex,
         cases::draws::strips_restart_and_take_their_first_vertex,
-        cases::kernels::a_result_is_a_count
+        cases::kernels::a_result_is_a_count,
+        cases::order::a_read_waits_for_a_launch_that_is_not_the_last
     );
 }
 

@@ -51,7 +51,10 @@ unsafe fn disturb(gl: &glow::Context) -> Vec<(u32, i32)> {
         gl.depth_mask(false);
         gl.depth_range_f32(1.0, 1.0);
     }
-    numbers.extend([(glow::DEPTH_FUNC, glow::NEVER as i32), (glow::CULL_FACE_MODE, glow::FRONT_AND_BACK as i32)]);
+    numbers.extend([
+        (glow::DEPTH_FUNC, glow::NEVER as i32),
+        (glow::CULL_FACE_MODE, glow::FRONT_AND_BACK as i32),
+    ]);
     numbers
 }
 
@@ -64,8 +67,10 @@ async fn a_whole_frame(gpu: &Gpu) -> Outcome {
     let pipeline = pipeline!(gpu, patch_vs, floats_fs, state).await?;
     let multisampled = |format| gpu.texture(TextureDescriptor::d2([SIDE; 2], format).samples(4));
     let picture = gpu.texture(TextureDescriptor::d2([SIDE; 2], RGBA8).mipmapped())?;
-    let mut pass =
-        gpu.pass([multisampled(RGBA8)?.clear(BLUE).resolve(&picture), multisampled(format)?.clear(0.75)])?;
+    let mut pass = gpu.pass([
+        multisampled(RGBA8)?.clear(BLUE).resolve(&picture),
+        multisampled(format)?.clear(0.75),
+    ])?;
     let patch = gpu.buffer(&[Patch::new([0, 0], [3, 3], RED)])?;
     pass.draw(&pipeline, 0..6, bind! { patch: &patch, source: &source })?;
     pass.draw(&pipeline, 0..6, bind! { patch: Patch::whole(RED).at_depth(0.9), source: &source })?;
@@ -83,14 +88,21 @@ pub async fn a_frame_is_right_in_any_gl_state_and_leaves_it(gpu: &Gpu) -> Outcom
     door.with(|gl| {
         // glow reads WebGL's two booleans as no number.
         let numbers = numbers.iter().filter(|number| !WEB_STORE.contains(number));
-        let numbers = numbers.map(|&(name, set)| same(&format!("{name:#x}"), unsafe { gl.get_parameter_i32(name) }, set));
-        let switches = SWITCHES.map(|name| same(&format!("{name:#x}"), unsafe { gl.is_enabled(name) }, true));
+        let numbers = numbers.map(|&(name, set)| {
+            same(&format!("{name:#x}"), unsafe { gl.get_parameter_i32(name) }, set)
+        });
+        let switches =
+            SWITCHES.map(|name| same(&format!("{name:#x}"), unsafe { gl.is_enabled(name) }, true));
         all(numbers.chain(switches))
     })?
 }
 
 #[shader(fragment)]
-fn tinted_fs(#[texture] map: &Texture2d, #[sampler] with: &Sampler, #[storage] tints: &[Vec4]) -> Vec4 {
+fn tinted_fs(
+    #[texture] map: &Texture2d,
+    #[sampler] with: &Sampler,
+    #[storage] tints: &[Vec4],
+) -> Vec4 {
     map.sample(with, Vec2::splat(0.5)) + tints[0]
 }
 
@@ -105,10 +117,24 @@ fn adopted_from_gl(door: &GlDevice) -> Outcome<Adopted> {
         let texture = gl.create_texture()?;
         gl.bind_texture(glow::TEXTURE_2D, Some(texture));
         let texel = glow::PixelUnpackData::Slice(Some(&GREEN_TEXEL));
-        gl.tex_image_2d(glow::TEXTURE_2D, 0, glow::RGBA8 as i32, 1, 1, 0, glow::RGBA, glow::UNSIGNED_BYTE, texel);
+        gl.tex_image_2d(
+            glow::TEXTURE_2D,
+            0,
+            glow::RGBA8 as i32,
+            1,
+            1,
+            0,
+            glow::RGBA,
+            glow::UNSIGNED_BYTE,
+            texel,
+        );
         let buffer = gl.create_buffer()?;
         gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer));
-        gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytemuck::bytes_of(&RED.to_array()), glow::STATIC_DRAW);
+        gl.buffer_data_u8_slice(
+            glow::ARRAY_BUFFER,
+            bytemuck::bytes_of(&RED.to_array()),
+            glow::STATIC_DRAW,
+        );
         Ok((texture, gl.create_sampler()?, buffer))
     });
     let (texture, sampler, buffer) = made?.map_err(Failure)?;
@@ -131,7 +157,12 @@ fn adopted_from_wgpu(door: &WgpuDevice) -> Outcome<Adopted> {
         view_formats: &[],
         texture_binding_view_dimension: None,
     });
-    door.queue.write_texture(texture.as_image_copy(), &GREEN_TEXEL, Default::default(), texture.size());
+    door.queue.write_texture(
+        texture.as_image_copy(),
+        &GREEN_TEXEL,
+        Default::default(),
+        texture.size(),
+    );
     let buffer = door.device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
         size: 16,
@@ -158,7 +189,8 @@ pub async fn the_apps_objects_are_adopted(gpu: &Gpu) -> Outcome {
     };
     let module = module! { entries: [cover, tinted_fs] }?;
     let bindings = bind! { map, with, tints };
-    let pixel = gpu.picture(cover::of(&module), tinted_fs::of(&module), [1, 1], 0..3, bindings).await?;
+    let pixel =
+        gpu.picture(cover::of(&module), tinted_fs::of(&module), [1, 1], 0..3, bindings).await?;
     same("the pixel", pixel, [255, 255, 0, 255])
 }
 
@@ -177,14 +209,29 @@ pub async fn the_app_writes_through_raw_objects(gpu: &Gpu) -> Outcome {
         door.with(|gl| unsafe {
             gl.bind_texture(glow::TEXTURE_2D, Some(texture));
             let texel = glow::PixelUnpackData::Slice(Some(&GREEN_TEXEL));
-            gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, 1, 1, glow::RGBA, glow::UNSIGNED_BYTE, texel);
+            gl.tex_sub_image_2d(
+                glow::TEXTURE_2D,
+                0,
+                0,
+                0,
+                1,
+                1,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                texel,
+            );
             gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer));
             gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, 0, bytemuck::bytes_of(&red));
         })?;
     } else {
         let door = wgpu_of(gpu)?;
         let texture = door.texture(&map)?;
-        door.queue.write_texture(texture.as_image_copy(), &GREEN_TEXEL, Default::default(), texture.size());
+        door.queue.write_texture(
+            texture.as_image_copy(),
+            &GREEN_TEXEL,
+            Default::default(),
+            texture.size(),
+        );
         door.queue.write_buffer(&door.buffer(&tints)?, 0, bytemuck::bytes_of(&red));
     }
     same("the second pixel", pixel().await?, [255, 255, 0, 255])?;
@@ -202,19 +249,43 @@ pub async fn the_app_has_a_pass_of_its_own(gpu: &Gpu) -> Outcome {
         let mut column = [0_u8; 8];
         door.with(|gl| unsafe {
             gl.bind_framebuffer(glow::FRAMEBUFFER, gl.create_framebuffer().ok());
-            gl.framebuffer_texture_2d(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, Some(texture), 0);
-            gl.read_pixels(0, 0, 1, 2, glow::RGBA, glow::UNSIGNED_BYTE, glow::PixelPackData::Slice(Some(&mut column)));
+            gl.framebuffer_texture_2d(
+                glow::FRAMEBUFFER,
+                glow::COLOR_ATTACHMENT0,
+                glow::TEXTURE_2D,
+                Some(texture),
+                0,
+            );
+            gl.read_pixels(
+                0,
+                0,
+                1,
+                2,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                glow::PixelPackData::Slice(Some(&mut column)),
+            );
         })?;
         return same("the first two rows", column, [0, 255, 0, 255, 255, 0, 0, 255]);
     }
     let door = wgpu_of(gpu)?;
     let bound = door.bind(&pipeline, bindings)?;
     let view = door.texture(&picture)?.create_view(&Default::default());
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::RED), store: wgpu::StoreOp::Store };
-    let target = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
+    let ops = wgpu::Operations {
+        load: wgpu::LoadOp::Clear(wgpu::Color::RED),
+        store: wgpu::StoreOp::Store,
+    };
+    let target = wgpu::RenderPassColorAttachment {
+        view: &view,
+        depth_slice: None,
+        resolve_target: None,
+        ops,
+    };
     let mut encoder = door.device.create_command_encoder(&Default::default());
-    let mut pass = encoder
-        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() });
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(target)],
+        ..Default::default()
+    });
     bound.set(&mut pass);
     pass.draw(0..6, 0..1);
     drop(pass);
@@ -227,9 +298,15 @@ pub async fn finish_waits_for_the_device(gpu: &Gpu) -> Outcome {
     let picture = gpu.texture(TextureDescriptor::d2([512, 512], RGBA8))?;
     gpu.pass([picture.clear(RED)])?;
     if let Some(door) = gpu.gl() {
-        let fence = door.with(|gl| unsafe { gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) })?.map_err(Failure)?;
+        let fence = door
+            .with(|gl| unsafe { gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) })?
+            .map_err(Failure)?;
         gpu.finish().await?;
-        return same("the fence", door.with(|gl| unsafe { gl.get_sync_status(fence) })?, glow::SIGNALED);
+        return same(
+            "the fence",
+            door.with(|gl| unsafe { gl.get_sync_status(fence) })?,
+            glow::SIGNALED,
+        );
     }
     let (sender, done) = std::sync::mpsc::channel();
     gpu.submit()?;

@@ -101,6 +101,7 @@ macro_rules! with_cases {
                 vertices_and_indices_are_written_between_draws,
                 passes_writes_and_reads_interleave,
                 ranges_of_buffers_are_written_copied_and_read,
+                a_read_waits_for_a_launch_that_is_not_the_last,
             ]
             sampling: [
                 each_axis_has_its_own_address_mode,

@@ -79,3 +79,18 @@ pub async fn ranges_of_buffers_are_written_copied_and_read(gpu: &Gpu) -> Outcome
     same("an empty range", first.read_range(100..).await?, [Vec3::ZERO; 0])?;
     same("an empty buffer", gpu.buffer::<u32>(&[])?.read().await?, [0; 0])
 }
+
+#[kernel]
+fn shifted(at: usize, values: &[u32]) -> u32 {
+    values[at + 1]
+}
+
+/// Each result takes the memory of the input before it, so one pass samples what the next draws to.
+pub async fn a_read_waits_for_a_launch_that_is_not_the_last(gpu: &Gpu) -> Outcome {
+    let runner = gpu.runner()?;
+    for round in 0..10 {
+        let [_, second, _] = [1, 2, 3].map(|value| shifted::launch(&runner, 2, &[0, value, round]));
+        same("the second result", second?.read().await?, [2, round])?;
+    }
+    Ok(())
+}
