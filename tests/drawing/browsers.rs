@@ -23,26 +23,17 @@ fn call(browser: &Browser, export: &str, parameters: Value) -> Option<String> {
         std::fs::write(path, include_str!("page.js")).expect("scripts/test builds `target/frames`");
     });
     let job = json!({ "page": "/frames/page.js", "call": export, "parameters": parameters });
-    let start = std::time::Instant::now();
-    let failure = browser.live(job)["failure"]
-        .as_str()
-        .map(|failure| format!("{export}{parameters}: {failure}"));
-    eprintln!("TIME {} {export}{parameters} {:?}", browser.name, start.elapsed());
-    failure
+    browser.live(job)["failure"].as_str().map(|failure| format!("{export}{parameters}: {failure}"))
 }
 
 fn draws_every_frame(browser: &Browser, is_webgpu: bool) {
-    let only = std::env::var("ONLY").unwrap_or_default();
-    let chosen = CASES
-        .iter()
-        .filter(|name| name.contains(&only))
-        .map(|name| call(browser, "chosen", json!([is_webgpu, name])));
+    let chosen = CASES.iter().map(|name| ("chosen", json!([is_webgpu, name])));
     // A call for each seed, as the rig waits only so long for one.
-    let random =
-        (0..scaled(3)).map(|seed| call(browser, "random", json!([is_webgpu, seed, seed + 1])));
-    let of_pages =
-        ["images", "presented"].into_iter().map(|name| call(browser, name, json!([is_webgpu])));
-    let failures = Vec::from_iter(chosen.chain(random).chain(of_pages).flatten());
+    let random = (0..scaled(3)).map(|seed| ("random", json!([is_webgpu, seed])));
+    let of_pages = ["images", "presented"].map(|export| (export, json!([is_webgpu])));
+    let calls = chosen.chain(random).chain(of_pages);
+    let failures = calls.filter_map(|(export, parameters)| call(browser, export, parameters));
+    let failures = Vec::from_iter(failures);
     assert!(failures.is_empty(), "in {}:\n{}", browser.name, failures.join("\n"));
 }
 

@@ -27,5 +27,5 @@ frames::with_cases!(tests);
 
 #[test]
 fn random_frames_have_the_pixels_of_the_model() {
-    on_both(async |gpu| frames::random::frames(gpu, 0..crate::scaled(12).into()).await);
+    on_both(async |gpu| frames::random::frames(gpu, 0..crate::scaled(12)).await);
 }

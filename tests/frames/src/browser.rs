@@ -46,10 +46,10 @@ pub async fn chosen(is_webgpu: bool, name: &str) -> Option<String> {
     run(is_webgpu, async |gpu| by_name(name, gpu).await).await
 }
 
-/// Draws the random frames of some seeds.
+/// Draws the random frame of a seed.
 #[wasm_bindgen]
-pub async fn random(is_webgpu: bool, first: u32, end: u32) -> Option<String> {
-    run(is_webgpu, async |gpu| crate::random::frames(gpu, first.into()..end.into()).await).await
+pub async fn random(is_webgpu: bool, seed: u32) -> Option<String> {
+    run(is_webgpu, async |gpu| crate::random::frames(gpu, [seed]).await).await
 }
 
 /// Writes images to textures.

@@ -174,7 +174,14 @@ pub async fn compressed_formats_by_the_record(gpu: &Gpu) -> Outcome {
         let texture = texture?;
         let last = texture.level(texture.descriptor().levels - 1);
         texture.write(&plain_block(format, true).repeat(4))?;
-        texture.area(block * UVec2::X, block).write(&plain_block(format, false))?;
+        let part = texture.area(block * UVec2::X, block).write(&plain_block(format, false));
+        if feature == astc_feature {
+            refused("a part of ASTC", Code::BadResource, part)?;
+            let blocks = [true, false, true, true].map(|is_red| plain_block(format, is_red));
+            texture.write(&blocks.concat())?;
+        } else {
+            part?;
+        }
         last.write(&plain_block(format, false))?;
         let wanted = |x, y| if x >= block.x && y < block.y { BLUE } else { RED };
         expect_pixels(&redrawn(gpu, &texture, RGBA8).await?, 2.0 * ONE_STEP, wanted).await?;

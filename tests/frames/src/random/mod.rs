@@ -20,15 +20,14 @@ mod pass;
 mod shaders;
 
 use crate::check::{Outcome, all};
-use std::ops::Range;
 use typeshade::host::Gpu;
 
 /// Draws the frame of each seed. A failure lists the steps of its frame.
-pub async fn frames(gpu: &Gpu, seeds: Range<u64>) -> Outcome {
+pub async fn frames(gpu: &Gpu, seeds: impl IntoIterator<Item = u32>) -> Outcome {
     let module = shaders::module()?;
     let mut outcomes = Vec::new();
     for seed in seeds {
-        outcomes.push(frame::run(gpu, &module, seed).await);
+        outcomes.push(frame::run(gpu, &module, seed.into()).await);
     }
     all(outcomes)
 }
