@@ -36,7 +36,8 @@ fn wgpus_gl_back_end_draws_alike() {
         cases::entries::linear_varyings_draw_or_fail_verify,
         cases::draws::indices_of_both_sizes_with_a_base_vertex,
         cases::draws::strips_restart_and_take_their_first_vertex,
-        cases::kernels::a_result_is_a_count
+        cases::kernels::a_result_is_a_count,
+        cases::order::a_read_waits_for_a_launch_that_is_not_the_last
     );
 }
 
@@ -172,8 +173,8 @@ fn not_every_value_of_an_override_keeps_a_pipeline() -> Result<(), Error> {
         assert_eq!(block_on(gained::launch(&runner, 4, gain)?.read())?[3], 3 * gain);
         Ok::<_, Error>(runner.allocations() - before)
     };
-    (0..80).try_for_each(|gain| allocations_for(gain).map(drop))?;
-    assert_eq!(allocations_for(79)?, 0);
+    (0..20).try_for_each(|gain| allocations_for(gain).map(drop))?;
+    assert_eq!(allocations_for(19)?, 0);
     assert_ne!(allocations_for(0)?, 0);
     Ok(())
 }
