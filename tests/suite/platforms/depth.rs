@@ -198,7 +198,10 @@ fn calls_in_branches_give_the_right_result_or_an_error() {
             match found {
                 Ok(found) => assert_eq!(found, expected, "on {driver}"),
                 Err(error) => {
-                    assert!(levels > 30 && error.codes().eq([typeshade::Code::DeviceLacks]), "{error}")
+                    assert!(
+                        levels > 30 && error.codes().eq([typeshade::Code::DeviceLacks]),
+                        "{error}"
+                    )
                 }
             }
         }
