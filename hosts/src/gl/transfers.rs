@@ -171,6 +171,15 @@ impl Driver {
         self.state.set(Setting::PixelStore(super::state::COLORSPACE_CONVERSION, TO_SRGB));
         self.bind_to_edit(texture);
         let target = self.textures[texture].target;
+        let refusal =
+            |_| self.record.refusal("an image", "it may be closed, or from another origin");
+        // WebGL leaves a bitmap's alpha as it was made, which nothing tells. A canvas's it converts.
+        let image = match image {
+            wgpu_types::ExternalImageSource::ImageBitmap(_) => {
+                crate::support::browser::on_a_canvas(image).map_err(refusal)?
+            }
+            _ => wasm_bindgen::JsValue::clone(image),
+        };
         let image: &web_sys::HtmlCanvasElement = image.unchecked_ref();
         let level = region.level as i32;
         let [x, y, z] = region.origin.as_ivec3().to_array();
@@ -202,9 +211,7 @@ impl Driver {
                 image,
             )
         };
-        Ok(written.map_err(|_| {
-            self.record.refusal("an image", "it may be closed, or from another origin")
-        })?)
+        Ok(written.map_err(refusal)?)
     }
 
     /// Chromium warns each time a buffer that was read is filled again, unless it has a new store.

@@ -284,6 +284,10 @@ impl Texture {
         let is_writable =
             format == TextureFormat::Depth16Unorm || !format.is_depth_stencil_format();
         ensure!(is_writable, BadResource, "only a pass can write {format:?}");
+        // Firefox's WebGL2 takes nothing less.
+        let is_whole = self.size() == self.level_size().xy();
+        let is_astc = matches!(format, TextureFormat::Astc { .. });
+        ensure!(is_whole || !is_astc, BadResource, "ASTC is written only in whole layers");
         let size = to.region.size;
         let wanted = self.image.descriptor.bytes_in(size);
         let given = bytes.len() as u64;

@@ -4,12 +4,7 @@
 #![allow(unsafe_code)]
 
 use futures_channel::oneshot;
-use std::time::Duration;
 use wasm_bindgen::prelude::*;
-use web_time::Instant;
-
-/// A timeout takes about this long at least, so a shorter wait is done by messages.
-const SHORTEST_TIMEOUT: Duration = Duration::from_millis(4);
 
 #[wasm_bindgen]
 extern "C" {
@@ -18,6 +13,26 @@ extern "C" {
 
     #[wasm_bindgen(js_name = requestAnimationFrame)]
     fn request_animation_frame(callback: &JsValue);
+
+    type OffscreenCanvas;
+
+    #[wasm_bindgen(constructor, catch)]
+    fn new(width: u32, height: u32) -> Result<OffscreenCanvas, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = getContext)]
+    fn get_context(canvas: &OffscreenCanvas, kind: &str) -> Result<Painter, JsValue>;
+
+    type Painter;
+
+    #[wasm_bindgen(method, catch, js_name = drawImage)]
+    fn draw_image(painter: &Painter, image: &JsValue, x: u32, y: u32) -> Result<(), JsValue>;
+}
+
+/// A canvas with an image on it.
+pub(crate) fn on_a_canvas(image: &wgpu_types::ExternalImageSource) -> Result<JsValue, JsValue> {
+    let canvas = OffscreenCanvas::new(image.width(), image.height())?;
+    canvas.get_context("2d")?.draw_image(image, 0, 0)?;
+    Ok(canvas.into())
 }
 
 async fn called_back(schedule: impl FnOnce(&JsValue)) {
@@ -51,12 +66,10 @@ pub(crate) async fn until(mut holds: impl FnMut() -> bool) {
             _ = channel.port2().post_message(&JsValue::NULL);
         });
     };
-    let start = Instant::now();
     while !holds() {
-        if start.elapsed() < SHORTEST_TIMEOUT {
-            called_back(by_message).await;
-        } else {
-            called_back(|callback| set_timeout(callback, 0)).await;
-        }
+        // A timeout that another one sets takes 4 ms or more, so a message comes between them.
+        // Messages alone would take a core from the driver.
+        called_back(by_message).await;
+        called_back(|callback| set_timeout(callback, 1)).await;
     }
 }
