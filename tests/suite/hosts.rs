@@ -22,10 +22,10 @@ fn inputs_must_fit_their_bindings() {
     let run = |inputs: Inputs| {
         move |device: &Gpu| device.run_kernel(&terrain::module().unwrap(), "hillshade", 1, &inputs)
     };
-    assert_refused(Code::BadResource, "no buffer is given for `heights`", run(Inputs::new()));
+    assert_refused(Code::BadResource, "nothing is given for `heights`", run(Inputs::new()));
     assert_refused(
         Code::BadResource,
-        "`scene` needs 32 bytes, and is given 4",
+        "and is given 4 bytes",
         run(Inputs::new().value("scene", &1.0_f32)),
     );
     assert_refused(
@@ -39,11 +39,11 @@ fn inputs_must_fit_their_bindings() {
     assert_refused(Code::BadEntry, "not a portable kernel", |device| {
         device.run_kernel(&reduce::module().unwrap(), "sum", 1, &Inputs::new())
     });
-    assert_refused(Code::BadEntry, "needs a vertex entry", |device| {
+    assert_refused(Code::BadEntry, "not a vertex entry", |device| {
         device.draw(&module, "hillshade", &Draw::new(UVec2::ONE, 3), &Inputs::new())
     });
     let integers = Draw { format: Format::R32Uint, ..Draw::new(UVec2::ONE, 3) };
-    assert_refused(Code::BadResource, "cannot draw into", |device| {
+    assert_refused(Code::BadResource, "do not fill R32Uint", |device| {
         device.draw(&markers::module().unwrap(), "fs", &integers, &Inputs::new())
     });
 }
@@ -54,9 +54,9 @@ fn a_texture_must_fit_its_type_and_its_size() {
     let image = m.texture::<Texture2d<u32>>("image", (0, 0));
     let module = kernel(m, |_| image.load(IVec2::ZERO, 0).x());
     for (format, size, bytes, text) in [
-        (Format::R32Float, UVec3::ONE, 4, "cannot hold R32Float"),
+        (Format::R32Float, UVec3::ONE, 4, "a 2d texture of R32Float"),
         (Format::R32Uint, uvec3(1, 1, 2), 8, "cannot have the size"),
-        (Format::R32Uint, uvec3(9, 9, 1), 4, "levels that are not those of"),
+        (Format::R32Uint, uvec3(9, 9, 1), 4, "are 324 bytes, not 4"),
     ] {
         let inputs = Inputs::new()
             .texture("image", TextureData { format, size, levels: vec![vec![0; bytes]] });
@@ -70,7 +70,7 @@ fn a_texture_must_fit_its_type_and_its_size() {
 fn too_many_elements_name_the_limit() {
     let module = kernel(kernel_builder(), |index| index);
     assert_refused(Code::DeviceLacks, "this needs a `", |device| {
-        device.run_kernel(&module, "kernel", 1 << 28, &Inputs::new())
+        device.run_kernel(&module, "kernel", 1 << 31, &Inputs::new())
     });
 }
 

@@ -17,7 +17,10 @@ pub struct Varyings {
 }
 
 #[shader(vertex)]
-pub fn vs(#[builtin(vertex_index)] i: u32, #[uniform(group = 0, binding = 0)] view: &View) -> Varyings {
+pub fn vs(
+    #[builtin(vertex_index)] i: u32,
+    #[uniform(group = 0, binding = 0)] view: &View,
+) -> Varyings {
     let corner = vec2((i & 1) as f32, (i >> 1) as f32) * 4.0 - 1.0;
     Varyings {
         clip: corner.extend(0.0).extend(1.0),

@@ -4,7 +4,10 @@ use super::table::{Port, Role, Slot, Table};
 use super::vertices::attributes;
 use crate::device::{Bound, Upload};
 use crate::gpu::Gpu;
-use crate::resources::{ElementType, Form, Memory, SamplerObject, Stored, Texture, channels};
+use crate::resources::{
+    ElementType, Form, Memory, SamplerObject, SamplerValue, Stored, Texture, channels,
+};
+use crate::support::cold;
 use std::any::TypeId;
 use std::rc::Rc;
 use typeshade_artifact::Form as TextForm;
@@ -38,7 +41,7 @@ impl Binder<'_> {
         table.given += usize::from(table.ports[port].given_in != table.draw);
         table.ports[port].given_in = table.draw;
         if let Err(error) = bind(&mut Place { gpu: self.gpu, table, port }) {
-            table.problems.extend_from_slice(error.diagnostics());
+            cold(move || table.problems.extend_from_slice(error.diagnostics()));
         }
     }
 
@@ -95,6 +98,7 @@ impl Place<'_> {
         slot.has_changed |= slot.bound != bound;
         slot.bound = bound;
         slot.size = size;
+        slot.sampler = None;
     }
 
     /// The error for something of the wrong type.
@@ -102,15 +106,15 @@ impl Place<'_> {
     fn mismatch(&self, given: impl std::fmt::Display) -> Error {
         let Port { name, layout, .. } = self.port();
         let wanted = match (&self.slot().role, layout) {
-            (_, Some(layout)) => format!("a `{}`", layout.ty),
-            (Role::Resource(Resource::Texture { texture, .. }, _), _) => format!("a `{texture}`"),
+            (_, Some(layout)) => format!("`{}`", layout.ty),
+            (Role::Resource(Resource::Texture { texture, .. }, _), _) => format!("`{texture}`"),
             (&Role::Resource(Resource::Sampler { comparison, .. }, _), _) => {
-                format!("a `{}`", Types::default().name(Type::Sampler { comparison }))
+                format!("`{}`", Types::default().name(Type::Sampler { comparison }))
             }
             (Role::Vertices(_), _) => "a vertex buffer".into(),
             _ => format!("{} bytes", self.slot().bytes.len()),
         };
-        problem!(BadResource, "`{name}` is {wanted}, and is given {given}").into()
+        problem!(BadResource, "`{name}` takes {wanted}, and is given {given}").into()
     }
 
     /// Keeps something until the draw is recorded.
@@ -159,7 +163,7 @@ impl Place<'_> {
             None => matches!(self.slot().role, Role::Immediates) && size == self.slot().bytes.len(),
         };
         if !is_alike {
-            return Err(self.mismatch(format_args!("a `{}`", element.name)));
+            return Err(self.mismatch(format_args!("`{}`", element.name)));
         }
         self.bytes(&bytes[..size])?;
         let (port, slot) = self.parts();
@@ -360,7 +364,7 @@ impl Place<'_> {
         self.check_texture(texture, levels)?;
         self.set(bound, levels);
         self.set_filters(texture.image.is_filterable());
-        self.table.textures_have_changed = true;
+        self.table.fits_pass = None;
         self.table.has_single_levels |= texture.level.is_some();
         Ok(())
     }
@@ -416,11 +420,23 @@ impl Place<'_> {
         {
             let storage = if given.is_storage { " for storage" } else { "" };
             return Err(self.mismatch(format_args!(
-                "a {} texture of {:?}{storage}, with {levels} levels and {} samples",
+                "a {} texture of {:?}{storage} (levels: {levels}, samples: {})",
                 given.dimension, given.format, given.samples
             )));
         }
         Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn sampler_value(&mut self, value: SamplerValue) -> Result<(), Error> {
+        if self.slot().sampler == Some(value) {
+            return Ok(());
+        }
+        cold(|| {
+            self.sampler(&self.gpu.sampler_of(value)?.0)?;
+            self.parts().1.sampler = Some(value);
+            Ok(())
+        })
     }
 
     #[inline]

@@ -192,9 +192,9 @@ impl Runner {
         self.gpu().map(Gpu::record)
     }
 
-    /// How many objects were made on its device. In a steady loop this stays put.
+    /// How many buffers, textures, samplers and pipelines were made on its device. In a steady loop this stays put.
     pub fn allocations(&self) -> u64 {
-        self.gpu().map_or(0, |gpu| gpu.memory().allocations)
+        self.gpu().map_or(0, |gpu| gpu.queue.allocations())
     }
 
     fn form(&self) -> Form {
