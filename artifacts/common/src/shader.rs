@@ -5,6 +5,7 @@ use crate::compile::Compiler;
 use crate::needs::{Language, Needs};
 use crate::pass::{Pass, Variant};
 use std::sync::{Arc, LazyLock};
+use typeshade_core::ir::Stage;
 use typeshade_core::{Error, FunctionName, Module, no_entry, problem};
 
 /// A [`Module`], or a module that was baked. Only the first brings the compiler into a program.
@@ -56,6 +57,8 @@ pub struct Outline {
 pub struct EntryOutline {
     /// Its name in the module.
     pub name: String,
+    /// Its stage.
+    pub stage: Stage,
     /// The path and the fingerprint of its Rust function.
     pub function: Option<(String, u64)>,
 }
@@ -98,7 +101,7 @@ impl Artifacts for Module {
         let entries = program.entries.iter().map(|entry| {
             let function = entry.promises.function.map(|name| name());
             let function = function.map(|name| (name.path.into(), name.fingerprint));
-            EntryOutline { name: entry.name.to_string(), function }
+            EntryOutline { name: entry.name.to_string(), stage: entry.stage, function }
         });
         let overrides = program.overrides.items().iter().map(|item| item.name.to_string());
         Outline { entries: entries.collect(), overrides: overrides.collect() }

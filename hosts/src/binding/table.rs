@@ -149,7 +149,8 @@ impl Table {
     }
 
     fn named(&self, name: &str) -> Option<usize> {
-        self.slots.iter().position(|slot| slot.name == name && !name.is_empty())
+        let is_given = |slot: &Slot| !matches!(slot.role, Role::Sizes(_));
+        self.slots.iter().position(|slot| slot.name == name && is_given(slot))
     }
 
     fn add_slot(&mut self, name: &str, role: Role, bytes: u32) -> usize {

@@ -108,10 +108,11 @@ impl GlDevice {
     ) -> Result<Buffer<T>, Error> {
         self.gpu.adopt_buffer(len, u64::MAX, |id| {
             self.gl.with_driver(|driver| {
-                Ok(_ = driver.buffers.insert(
+                driver.buffers.insert(
                     id,
                     GlBuffer { raw, kind: BufferKind::Data, size: 0, is_adopted: true },
-                ))
+                );
+                Ok(())
             })
         })
     }
@@ -130,7 +131,8 @@ impl GlDevice {
         self.gpu.check_texture(&descriptor)?;
         let object = self.gpu.queue.register(0, |id| {
             self.gl.with_driver(|driver| {
-                Ok(_ = driver.add_texture(id, Storage::Texture(raw), descriptor, true))
+                driver.add_texture(id, Storage::Texture(raw), descriptor, true);
+                Ok(())
             })
         })?;
         Ok(Texture::new(&self.gpu, object, descriptor))
@@ -144,7 +146,8 @@ impl GlDevice {
     ) -> Result<DeviceSampler, Error> {
         let object = self.gpu.queue.register(0, |id| {
             self.gl.with_driver(|driver| {
-                Ok(_ = driver.samplers.insert(id, GlSampler { raw, is_adopted: true }))
+                driver.samplers.insert(id, GlSampler { raw, is_adopted: true });
+                Ok(())
             })
         })?;
         Ok(DeviceSampler::new(object, descriptor))

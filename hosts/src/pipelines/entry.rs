@@ -46,7 +46,8 @@ impl<'a> Entry<'a> {
                 Which::Name(name) => outline.find(name)?,
                 Which::Function(function) => outline.find_function(function)?,
             };
-            let name = &outline.entries[at].name;
+            let (name, found) = (&outline.entries[at].name, outline.entries[at].stage);
+            ensure!(found == *stage, BadEntry, "`{name}` is a {found} entry, not a {stage} entry");
             // An unknown one is passed on, so that the compiler reports it.
             let own = overrides
                 .iter()
@@ -56,12 +57,6 @@ impl<'a> Entry<'a> {
                 gpu.target(),
                 &Vec::from_iter(own.cloned()),
             )?;
-            ensure!(
-                artifact.stage == *stage,
-                BadEntry,
-                "`{name}` is a {} entry, not a {stage} entry",
-                artifact.stage
-            );
             artifacts.push(artifact);
         }
         Ok(artifacts)

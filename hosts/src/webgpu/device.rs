@@ -304,9 +304,11 @@ impl Device for Wgpu {
         let written = self.checked("a write", || {
             // One batch needs no copy but wgpu's own.
             if upload.batch(4) >= upload.length {
-                return upload
-                    .each(4, |_, bytes| Ok(queue.write_buffer(&buffer, offset, bytes)))
-                    .ok();
+                let write = |_, bytes: &[u8]| {
+                    queue.write_buffer(&buffer, offset, bytes);
+                    Ok(())
+                };
+                return upload.each(4, write).ok();
             }
             queue
                 .write_buffer_with(&buffer, offset, size)
