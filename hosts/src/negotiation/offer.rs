@@ -22,6 +22,11 @@ impl Adapter {
     /// Whether its GL may read a texture before a pass has drawn it. Mesa 22's llvmpipe does, if a
     /// pass before that one sampled the texture.
     pub(crate) fn races_with_passes(&self) -> bool {
+        // WebKit gives every driver this name, so on Linux it may be llvmpipe.
+        #[cfg(target_arch = "wasm32")]
+        if self.name == "Apple GPU" {
+            return crate::support::browser::is_on_linux();
+        }
         self.name.contains("llvmpipe") && self.api != "Vulkan"
     }
 }

@@ -14,6 +14,9 @@ extern "C" {
     #[wasm_bindgen(js_name = requestAnimationFrame)]
     fn request_animation_frame(callback: &JsValue);
 
+    #[wasm_bindgen(thread_local_v2, js_namespace = navigator, js_name = platform)]
+    static PLATFORM: String;
+
     type OffscreenCanvas;
 
     #[wasm_bindgen(constructor, catch)]
@@ -26,6 +29,10 @@ extern "C" {
 
     #[wasm_bindgen(method, catch, js_name = drawImage)]
     fn draw_image(painter: &Painter, image: &JsValue, x: u32, y: u32) -> Result<(), JsValue>;
+}
+
+pub(crate) fn is_on_linux() -> bool {
+    PLATFORM.with(|platform| platform.starts_with("Linux"))
 }
 
 /// A canvas with an image on it.
