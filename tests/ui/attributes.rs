@@ -16,7 +16,7 @@ fn no_stage(#[location(0)] _x: f32) {}
 fn unbound(_tint: &Vec4) {}
 
 #[shader(fragment)]
-fn misspelt(#[uniform(grop = 0)] _tint: &Vec4) {}
+fn mistyped(#[uniform(grop = 0)] _tint: &Vec4) {}
 
 #[shader(fragment)]
 fn written_uniform(#[uniform(group = 0, binding = 0)] _tint: &mut Vec4) {}
