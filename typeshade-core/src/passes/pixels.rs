@@ -168,13 +168,8 @@ fn several(
     size: Id,
     element: impl FnMut(&mut Builder, Id) -> Id,
 ) -> Vec<Id> {
-    /// Past so many instructions, copies gain nothing, and can take a driver minutes to compile.
-    const LONG: u32 = 1000;
-
     let function = outlined(b, b.ty(index), element);
-    if count == 1
-        || b.program().functions.get(function).is_none_or(|function| function.inlined < LONG)
-    {
+    if count == 1 || is_worth_copying(b.program(), function) {
         let call = |_| {
             let value = b.call(function, &[index]);
             index = next(b, index, size);
@@ -194,6 +189,26 @@ fn several(
     });
     let values = b.load(values);
     (0..count).map(|at| b.part(values, at)).collect()
+}
+
+/// Copies of a long function, or of many loops, gain nothing and can take a driver minutes to compile.
+fn is_worth_copying(program: &Program, function: Handle<Function>) -> bool {
+    const MOST_INSTRUCTIONS: u32 = 1000;
+    const MOST_LOOPS: usize = 2;
+
+    let is_short = |found: &Function| found.inlined < MOST_INSTRUCTIONS;
+    let found = program.functions.get(function);
+    found.is_none_or(|found| is_short(found) && loops_in(program, found) <= MOST_LOOPS)
+}
+
+/// How many loops a function has with every call inlined.
+fn loops_in(program: &Program, function: &Function) -> usize {
+    let loops = |inst: &Inst| match inst.op {
+        Op::Loop => 1,
+        Op::Call(callee) => loops_in(program, &program.functions[callee]),
+        _ => 0,
+    };
+    function.body.items().iter().map(loops).sum()
 }
 
 /// The position in the array of this fragment's first word.
