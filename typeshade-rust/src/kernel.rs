@@ -62,7 +62,7 @@ pub struct KernelName {
 impl KernelName {
     /// The error of [`Kernel::check_32_bits`], where only its outcome was kept.
     pub fn needs_64_bits(self) -> Error {
-        crate::lower::host::needs_64_bits(&format!("`{}`", self.path)).into()
+        needs_64_bits(&format!("`{}`", self.path)).into()
     }
 
     /// The error for a launch of this function from the passes of another.
@@ -70,4 +70,10 @@ impl KernelName {
         let problem = problem!(Diverges, "`{}` is launched from another function", self.path);
         problem.note(format!("it is given `{}`", other.path)).into()
     }
+}
+
+/// The error for a function that needs a 64-bit CPU. A baked program gives it with no compiler.
+pub(crate) fn needs_64_bits(what: &str) -> typeshade_core::Diagnostic {
+    problem!(Diverges, "{what} may need all 64 bits of a `usize`, and this CPU has 32")
+        .help("compute in `u32`, and write `as usize` last; or run it on a GPU route")
 }

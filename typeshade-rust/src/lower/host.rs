@@ -4,6 +4,7 @@
 //! seen. It takes `+`, `-` and `*` not to overflow, so this lowering marks what else depends on the width.
 
 use super::*;
+use crate::kernel::needs_64_bits;
 use crate::{Entry, Kernel};
 use typeshade_core::Error;
 
@@ -49,12 +50,6 @@ impl Entry {
         lowerer.entry(self);
         lowerer.verdict()
     }
-}
-
-/// The error for a function that needs a 64-bit CPU.
-pub(crate) fn needs_64_bits(what: &str) -> Diagnostic {
-    problem!(Diverges, "{what} may need all 64 bits of a `usize`, and this CPU has 32")
-        .help("compute in `u32`, and write `as usize` last; or run it on a GPU route")
 }
 
 impl Lowerer<'_> {
