@@ -355,8 +355,3 @@ fn no_sequence_of_calls_panics() {
     }
     assert!(accepted > 100, "only {accepted} modules were accepted");
 }
-
-#[test]
-fn most_mistakes_are_rustc_errors() {
-    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
-}

@@ -1,4 +1,4 @@
-//! A trait's method where a plain inherent one may hide it. `tests/ui/shadowed.rs` has the cases that
+//! A trait's method where a plain inherent one may hide it. `tests/ui/cases/shadowed.rs` has the cases that
 //! rustc refuses.
 
 use typeshade::prelude::*;

@@ -19,7 +19,7 @@ pub fn module(enables: &[Enable], views: Option<u32>, entries: &[&Entry]) -> Res
         let mut lowerer = Lowerer::new(b);
         let mut slots = Slots::new(entries);
         entries.iter().for_each(|entry| lowerer.entry(entry, &mut slots));
-        interface::locate_varyings(b.program_mut());
+        interface::locate_interfaces(b.program_mut());
     });
     b.finish()
 }

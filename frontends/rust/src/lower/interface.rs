@@ -53,13 +53,14 @@ impl VertexInputs {
                 return Id::INVALID;
             }
         };
-        let is_whole = is_valid_as_it_is(types, ty, &leaves);
+        let alone = locations_alone(types, ty, io);
         let mut locations = Vec::new();
         for leaf in leaves.iter_mut().filter(|leaf| leaf.is_attribute()) {
             let location = named_location(leaf.io).unwrap_or_else(|| take_next(&mut self.taken));
             leaf.io = Some(Io::Location(location));
             locations.push(location);
         }
+        let is_whole = alone.as_ref() == Some(&locations);
         if !locations.is_empty() {
             self.inputs.push(VertexInput { name: name.into(), per_instance, layout, locations });
         }
@@ -71,16 +72,19 @@ impl VertexInputs {
     }
 }
 
-/// Whether WGSL takes a parameter of this type, with no help.
-fn is_valid_as_it_is(types: &Types, ty: Type, leaves: &[Leaf]) -> bool {
-    let is_flat = Leaf::is_one(ty)
-        || matches!(ty, Type::Struct(handle)
-            if types.structs[handle].members.iter().all(|member| member.io.is_some() && Leaf::is_one(member.ty)));
-    let is_ready = |leaf: &Leaf| {
-        !leaf.is_attribute()
-            || (named_location(leaf.io).is_some() && leaf.ty.scalar() != Some(Scalar::Bool))
+/// The locations that a parameter has if it is declared whole, or none if WGSL would refuse it.
+fn locations_alone(types: &Types, ty: Type, io: Option<Io>) -> Option<Vec<u32>> {
+    let is_attribute = |ty: Type| Leaf::is_one(ty) && ty.scalar() != Some(Scalar::Bool);
+    let Type::Struct(handle) = ty else {
+        return named_location(io).filter(|_| is_attribute(ty)).map(|location| vec![location]);
     };
-    is_flat && leaves.iter().all(is_ready)
+    let members = &types.structs[handle].members;
+    if io.is_some() || !members.iter().all(|member| is_attribute(member.ty)) {
+        return None;
+    }
+    let mut roles = Vec::from_iter(members.iter().map(|member| member.io));
+    locate(roles.iter_mut().collect(), Vec::new());
+    Some(roles.into_iter().filter_map(named_location).collect())
 }
 
 /// Declares a parameter for each leaf of a value, and puts the value together again.
@@ -111,15 +115,12 @@ fn input(b: &mut Builder, name: &str, ty: Type, io: Option<Io>) -> Id {
     b.param(name, ty, Kind::Value, io)
 }
 
-/// Gives a location to each varying and each colour that has none, in order.
-pub(super) fn locate_varyings(program: &mut Program) {
+/// Gives a location to each input and each output that has none, in order.
+pub(super) fn locate_interfaces(program: &mut Program) {
     let Program { entries, functions, types, .. } = program;
     for entry in entries.iter().filter(|entry| entry.stage != Stage::Compute) {
         let function = &mut functions[entry.function];
         locate_members(types, function.result);
-        if entry.stage != Stage::Fragment {
-            continue;
-        }
         let mut taken = Vec::new();
         for param in &function.params {
             taken.extend(locate_members(types, param.ty));
