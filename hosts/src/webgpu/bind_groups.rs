@@ -11,6 +11,16 @@ impl Group {
             _ => 0,
         })
     }
+
+    /// Writes what tells its bind group from every other: the layout, and each resource.
+    pub fn write_key(&self, bound: &[Bound], values: Id, key: &mut Vec<u64>) {
+        key.clear();
+        key.push(self.layout.number);
+        for entry in &self.entries {
+            let (id, [start, size]) = resource(entry, bound, values);
+            key.extend([id.data().as_ffi(), start, size]);
+        }
+    }
 }
 
 /// The object of an entry, and which part of it: an offset and a size, or a first level and a count.
@@ -27,27 +37,20 @@ fn resource(entry: &GroupEntry, bound: &[Bound], values: Id) -> (Id, [u64; 2]) {
 }
 
 impl Objects {
-    /// `key` is only room to work in.
     pub fn bind_group(
         &mut self,
         group: &Group,
         bound: &[Bound],
         values: Id,
-        key: &mut Vec<u64>,
+        key: &[u64],
     ) -> wgpu::BindGroup {
-        key.clear();
-        key.push(group.layout.number);
-        for entry in &group.entries {
-            let (id, [start, size]) = resource(entry, bound, values);
-            key.extend([id.data().as_ffi(), start, size]);
-        }
-        if let Some((known, _)) = self.bind_groups.get(&key[..]) {
+        if let Some((known, _)) = self.bind_groups.get(key) {
             return known.clone();
         }
         let new = self.create_bind_group(group, bound, values);
         let resources = group.entries.iter().map(|entry| resource(entry, bound, values).0);
         self.cache_misses += 1;
-        self.bind_groups.insert(key[..].into(), (new.clone(), resources.collect()));
+        self.bind_groups.insert(key.into(), (new.clone(), resources.collect()));
         new
     }
 

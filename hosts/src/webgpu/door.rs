@@ -233,12 +233,9 @@ impl WgpuDevice {
 
             let pipeline = self.own.objects.borrow().pipelines[id].clone();
             let groups = pipeline.groups.iter().map(|group| {
-                let raw = self.own.objects.borrow_mut().bind_group(
-                    group,
-                    &bound,
-                    values.id,
-                    &mut Vec::new(),
-                );
+                let mut key = Vec::new();
+                group.write_key(&bound, values.id, &mut key);
+                let raw = self.own.objects.borrow_mut().bind_group(group, &bound, values.id, &key);
                 (raw, group.offsets(&bound).collect())
             });
             let groups = self.own.checked("a bind group", || groups.collect())?;

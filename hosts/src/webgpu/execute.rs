@@ -1,78 +1,11 @@
 //! Commands as calls of wgpu's encoder.
 
-use super::objects::{Objects, RawPipeline, WgpuPipeline};
+use super::objects::{Objects, RawPipeline};
+use super::slots::Slots;
 use crate::device::{Bound, Command, Rectangle, Rows, Target, Targets, Transfer, Values};
-use std::rc::Rc;
 use wgpu::{LoadOp, Operations, StoreOp};
 
 type Commands<'a> = std::slice::Iter<'a, Command>;
-
-/// What the slots of a pass's pipeline have, and which of its groups wgpu has yet to be given.
-#[derive(Default)]
-struct Slots {
-    pipeline: Option<Rc<WgpuPipeline>>,
-    bound: Vec<Bound>,
-    groups: Vec<Option<wgpu::BindGroup>>,
-    /// A bit for each group with other resources, and for each that has only other offsets.
-    stale: u32,
-    moved: u32,
-    key: Vec<u64>,
-    offsets: Vec<u32>,
-}
-
-impl Slots {
-    fn set_pipeline(&mut self, pipeline: &Rc<WgpuPipeline>) {
-        self.bound.clear();
-        self.bound.resize(pipeline.uses.len(), Bound::Nothing);
-        self.groups.resize(pipeline.groups.len(), None);
-        self.stale = ((1_u64 << pipeline.groups.len()) - 1) as u32;
-        self.moved = 0;
-        self.pipeline = Some(pipeline.clone());
-    }
-
-    #[inline]
-    fn bind(&mut self, slot: u32, bound: Bound) -> super::objects::Use {
-        let usage = self.pipeline.as_ref().expect("a pipeline comes first").uses[slot as usize];
-        let before = std::mem::replace(&mut self.bound[slot as usize], bound);
-        match (before, bound) {
-            (Bound::Value { .. }, Bound::Value { .. }) if !usage.has_fixed_offset => {
-                self.moved |= usage.groups
-            }
-            _ => self.stale |= usage.groups,
-        }
-        usage
-    }
-
-    #[inline]
-    fn flush(
-        &mut self,
-        objects: &mut Objects,
-        values: Values,
-        mut set: impl FnMut(u32, &wgpu::BindGroup, &[u32]),
-    ) {
-        let Some(pipeline) = &self.pipeline else { return };
-        let mut changed = self.stale | self.moved;
-        while changed != 0 {
-            let at = changed.trailing_zeros();
-            changed &= changed - 1;
-            let group = &pipeline.groups[at as usize];
-            let raw = match &mut self.groups[at as usize] {
-                Some(raw) if self.stale >> at & 1 == 0 => raw,
-                held => held.insert(objects.bind_group(
-                    group,
-                    &self.bound,
-                    values.buffer,
-                    &mut self.key,
-                )),
-            };
-            self.offsets.clear();
-            self.offsets.extend(group.offsets(&self.bound));
-            set(at, raw, &self.offsets);
-        }
-        self.stale = 0;
-        self.moved = 0;
-    }
-}
 
 fn bytes_of(bound: Bound, values: Values<'_>) -> &[u8] {
     let Bound::Value { offset, size } = bound else { return &[] };
@@ -87,18 +20,17 @@ fn operations<V>(target: &Target, clear: Option<V>) -> Operations<V> {
 impl Objects {
     pub fn encode(&mut self, commands: &[Command], values: Values) -> wgpu::CommandBuffer {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let mut slots = Slots::default();
         let mut commands = commands.iter();
         while let Some(command) = commands.next() {
             match command {
                 Command::BeginRenderPass(targets) => {
                     let mut pass = self.begin_render_pass(&mut encoder, targets);
-                    self.draw(&mut pass, &mut slots, &mut commands, values);
+                    self.draw(&mut pass, &mut commands, values);
                     drop(pass);
                     targets.colors.iter().for_each(|target| self.end_resolve(&mut encoder, target));
                 }
                 Command::BeginComputePass => {
-                    self.compute(&mut encoder, &mut slots, &mut commands, values)
+                    self.compute(&mut encoder, &mut commands, values)
                 }
                 Command::Transfer(transfer) => self.transfer(&mut encoder, transfer),
                 Command::Lap(stopwatch) => {
@@ -184,10 +116,10 @@ impl Objects {
     fn draw(
         &mut self,
         pass: &mut wgpu::RenderPass,
-        slots: &mut Slots,
         commands: &mut Commands,
         values: Values,
     ) {
+        let mut slots = Slots::default();
         // A pass keeps these from one pipeline to the next.
         let mut vertex_buffers = Vec::new();
         for command in commands {
@@ -259,10 +191,10 @@ impl Objects {
     fn compute(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        slots: &mut Slots,
         commands: &mut Commands,
         values: Values,
     ) {
+        let mut slots = Slots::default();
         let stamps = self.stamps();
         let timestamp_writes =
             stamps.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {

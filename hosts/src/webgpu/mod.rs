@@ -10,6 +10,7 @@ mod layouts;
 mod objects;
 mod offer;
 mod pipelines;
+mod slots;
 mod stopwatch;
 mod surface;
 mod verdicts;
