@@ -115,9 +115,12 @@ impl Gl {
         #[cfg(target_arch = "wasm32")]
         if let Some(fence) = fence? {
             let gl = &self.context.gl;
-            let is_done =
-                || self.current(|| unsafe { gl.get_sync_status(fence) } == glow::SIGNALED);
-            crate::support::browser::until(|| is_done().unwrap_or(true)).await;
+            let is_done = || unsafe {
+                // Chromium looks at its fences after each flush, and otherwise only every 2 ms.
+                gl.flush();
+                gl.get_sync_status(fence) == glow::SIGNALED
+            };
+            crate::support::browser::until(|| self.current(is_done).unwrap_or(true)).await;
             self.current(|| unsafe { gl.delete_sync(fence) })?;
         }
         let has_unchecked = self.has_unchecked.take() && !self.is_shared.get();

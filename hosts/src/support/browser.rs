@@ -5,6 +5,10 @@
 
 use futures_channel::oneshot;
 use wasm_bindgen::prelude::*;
+use web_time::{Duration, Instant};
+
+/// A wait looks again at once for this long. Any longer, it would take a core from the driver.
+const BUSY_WAIT: Duration = Duration::from_millis(2);
 
 #[wasm_bindgen]
 extern "C" {
@@ -73,10 +77,12 @@ pub(crate) async fn until(mut holds: impl FnMut() -> bool) {
             _ = channel.port2().post_message(&JsValue::NULL);
         });
     };
+    let start = Instant::now();
     while !holds() {
         // A timeout that another one sets takes 4 ms or more, so a message comes between them.
-        // Messages alone would take a core from the driver.
         called_back(by_message).await;
-        called_back(|callback| set_timeout(callback, 1)).await;
+        if start.elapsed() > BUSY_WAIT {
+            called_back(|callback| set_timeout(callback, 1)).await;
+        }
     }
 }
