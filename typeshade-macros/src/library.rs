@@ -28,7 +28,9 @@ struct Method {
     /// Marked `priv`: only the library calls it, so it has no companion.
     is_private: bool,
     /// From `#[only(A, B)]`: the types of the table that have the real method, if some do not.
-    only: Vec<Type>,
+    only: Vec<Ident>,
+    /// From `#[except(A, B)]`: those that do not.
+    except: Vec<Ident>,
     name: Ident,
     /// Only for a method that takes a turbofish, with `result` to infer it from.
     generics: Generics,
@@ -51,12 +53,23 @@ impl Parse for Param {
     }
 }
 
+/// Takes out the attributes with a name, and gives the types that they list.
+fn take_types(attributes: &mut Vec<Attribute>, name: &str) -> Result<Vec<Ident>> {
+    let mut types = Vec::new();
+    for attribute in attributes.extract_if(.., |attribute| attribute.path().is_ident(name)) {
+        types.extend(attribute.parse_args_with(Punctuated::<Ident, Token![,]>::parse_terminated)?);
+    }
+    Ok(types)
+}
+
 impl Parse for Library {
     fn parse(input: ParseStream) -> Result<Self> {
         let mut tables = Vec::new();
         while !input.is_empty() {
-            let (docs, _, name): (_, _, Ident) =
-                (Attribute::parse_outer(input)?, input.parse::<Token![trait]>()?, input.parse()?);
+            let mut docs = Attribute::parse_outer(input)?;
+            let all = take_types(&mut docs, "of")?;
+            input.parse::<Token![trait]>()?;
+            let name: Ident = input.parse()?;
             let has_type = input
                 .parse::<Option<Token![:]>>()?
                 .map(|_| input.parse::<Ident>())
@@ -67,7 +80,12 @@ impl Parse for Library {
             let width = name.to_string().strip_prefix("Lanes").and_then(|n| n.parse().ok());
             let mut methods = width.map_or(Ok(Vec::new()), swizzles)?;
             while !content.is_empty() {
-                methods.push(content.parse()?);
+                let mut method: Method = content.parse()?;
+                if !method.except.is_empty() {
+                    method.only =
+                        all.iter().filter(|ty| !method.except.contains(ty)).cloned().collect();
+                }
+                methods.push(method);
             }
             tables.push(Table { docs, name, has_type, methods });
         }
@@ -77,12 +95,9 @@ impl Parse for Library {
 
 impl Parse for Method {
     fn parse(input: ParseStream) -> Result<Self> {
-        let mut only = Vec::new();
-        for attribute in Attribute::parse_outer(input)? {
-            only.extend(
-                attribute.parse_args_with(Punctuated::<Type, Token![,]>::parse_terminated)?,
-            );
-        }
+        let mut attributes = Attribute::parse_outer(input)?;
+        let only = take_types(&mut attributes, "only")?;
+        let except = take_types(&mut attributes, "except")?;
         let is_private = input.parse::<Option<Token![priv]>>()?.is_some();
         input.parse::<Token![fn]>()?;
         let name = input.parse()?;
@@ -98,7 +113,18 @@ impl Parse for Method {
         generics.where_clause = input.parse()?;
         let body =
             input.parse::<Option<Token![;]>>()?.is_none().then(|| input.parse()).transpose()?;
-        Ok(Self { is_private, only, name, generics, receiver, params, result, described, body })
+        Ok(Self {
+            is_private,
+            only,
+            except,
+            name,
+            generics,
+            receiver,
+            params,
+            result,
+            described,
+            body,
+        })
     }
 }
 
@@ -206,7 +232,7 @@ fn table(table: &Table) -> Result<TokenStream> {
         }
         #[cfg(test)]
         #[allow(unused_imports)]
-        use #check as #name;
+        pub(super) use #check as #name;
     })
 }
 
@@ -259,7 +285,7 @@ impl Method {
                 true => quote!(fn(_) -> _),
                 false => quote!(_),
             }));
-        quote!(let _: fn(#(#inputs),*) -> _ = <#ty>::#name;)
+        quote!(let _: unsafe fn(#(#inputs),*) -> _ = <#ty>::#name;)
     }
 
     fn definition(&self) -> Result<TokenStream> {

@@ -8,7 +8,7 @@ use std::any::type_name;
 use std::marker::PhantomData;
 use typeshade_core::Diagnostic;
 use typeshade_core::capability::Mask;
-use typeshade_core::data::Declaration;
+use typeshade_core::data::{Declaration, Describe};
 use typeshade_core::ir::{Intrinsic, Type, Types, Words};
 
 /// One instance of a function.
@@ -111,6 +111,10 @@ pub struct Hole {
     pub(crate) owner: Option<TypeName>,
     /// For a method call on a type that may have inherent methods, where one may hide the callee.
     pub(crate) may_hide: Option<MayHide>,
+    /// The `Describe::BITS` of the type in its target.
+    pub(crate) bits: u8,
+    /// For an operator of the author's, the types of both operands.
+    pub(crate) operands: Option<[TypeName; 2]>,
     /// For an `Index`, what gives the hole of its `IndexMut`.
     pub(crate) mutably: Option<fn() -> Option<Hole>>,
 }
@@ -119,8 +123,12 @@ pub struct Hole {
 pub(crate) enum Target {
     Nothing,
     Type(TypeOf),
-    /// The source and the target of `as`, and whether the source is an enum that may be negative.
-    Cast(TypeOf, TypeOf, bool),
+    /// The target of `as`.
+    Cast(TypeOf, Source),
+    /// That of `transmute`.
+    Transmute(TypeOf, Source),
+    /// That of `try_from`.
+    TryFrom(TypeOf),
     Length(usize),
     /// The number of one of the function's constants.
     Constant(usize),
@@ -145,6 +153,19 @@ pub(crate) enum Target {
     Raw(&'static [(&'static str, &'static str)]),
 }
 
+/// What a conversion must know of its source, that the IR does not show.
+#[derive(Clone, Copy)]
+pub(crate) struct Source {
+    pub bits: u8,
+    pub is_signed_enum: bool,
+}
+
+impl Source {
+    pub const fn of<T: Describe>() -> Self {
+        Self { bits: T::BITS, is_signed_enum: T::HAS_NEGATIVE_DISCRIMINANT }
+    }
+}
+
 impl Hole {
     pub(crate) const fn new(target: Target, needs: Mask) -> Self {
         Self {
@@ -156,6 +177,8 @@ impl Hole {
             operand: None,
             owner: None,
             may_hide: None,
+            bits: 0,
+            operands: None,
             mutably: None,
         }
     }
@@ -187,7 +210,7 @@ impl Hole {
 
     /// A call of the library's method of this name.
     pub const fn inherent<T: Builtin>(name: &'static str) -> Self {
-        Self::new(Target::Inherent(name, T::KIND, T::describe), T::NEEDS)
+        Self { bits: T::BITS, ..Self::new(Target::Inherent(name, T::KIND, T::describe), T::NEEDS) }
     }
 
     /// A constant whose type needs no inference.
@@ -220,6 +243,11 @@ impl Hole {
     /// would be a cycle.
     pub const fn or_mutably(self, index_mut: fn() -> Option<Self>) -> Self {
         Self { mutably: Some(index_mut), ..self }
+    }
+
+    /// The hole of an operator between an `L` and an `R`.
+    pub const fn between<L: ?Sized, R: ?Sized>(self) -> Self {
+        Self { operands: Some([type_name::<L>, type_name::<R>]), ..self }
     }
 
     /// A raw statement.

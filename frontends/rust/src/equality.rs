@@ -89,7 +89,7 @@ macro_rules! ordered {
     )*};
 }
 
-ordered!(bool i32 u32 usize f32 f64 f16);
+ordered!(bool i8 i16 i32 i64 isize u8 u16 u32 u64 usize f16 f32 f64);
 
 #[diagnostic::do_not_recommend]
 impl<L: Orders<R>, R> Orders<&R> for &L {

@@ -8,9 +8,13 @@
 
 #![forbid(unsafe_code)]
 
-mod bridge;
+// The macros name these, and `double` uses the macros.
+extern crate self as typeshade;
+use crate as rust;
 
+mod bridge;
 mod definition;
+mod double;
 mod entry;
 mod equality;
 mod gate;

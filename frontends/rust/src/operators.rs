@@ -2,9 +2,10 @@
 
 use crate::Equals;
 use crate::definition::{Hole, Target};
+use std::num::Wrapping;
 use std::ops;
 use typeshade_core::capability::Mask;
-use typeshade_core::data::{Describe, HVec2, HVec3, HVec4};
+use typeshade_core::data::{Describe, GpuType, HVec2, HVec3, HVec4};
 use typeshade_core::glam::*;
 use typeshade_core::half::f16;
 
@@ -28,7 +29,8 @@ pub mod op {
 #[diagnostic::on_unimplemented(
     message = "this operation on `{Self}` has no shader version",
     note = "for a type of your own, add `#[shader]` to the `impl` that defines it",
-    note = "shaders have `bool`, `i32`, `u32`, `usize`, `f32`, `f16`, and types made of them"
+    note = "shaders have `bool`, numbers of up to 64 bits, and types made of them",
+    note = "glam's `DVec3`, `U8Vec4` and their kin need typeshade's feature `all-glam`"
 )]
 pub trait Operator<O, R: ?Sized = Self> {
     /// Its hole.
@@ -70,7 +72,8 @@ pub trait Builtin: Describe {
 }
 
 pub(crate) const fn builtin<L: Builtin + ?Sized, R: Builtin>() -> Hole {
-    Hole::new(Target::Builtin([L::KIND, R::KIND], L::describe), L::NEEDS.or(R::NEEDS))
+    let hole = Hole::new(Target::Builtin([L::KIND, R::KIND], L::describe), L::NEEDS.or(R::NEEDS));
+    Hole { bits: L::BITS, ..hole }
 }
 
 #[diagnostic::do_not_recommend]
@@ -134,17 +137,63 @@ macro_rules! builtins {
 }
 
 builtins! {
-    Primitive: bool i32 u32 usize f32 f64;
+    Primitive: bool i8 i16 i32 i64 isize u8 u16 u32 u64 usize f32 f64;
     Quat: Quat;
     Simd: Vec3A Vec4;
     Other: f16 HVec2 HVec3 HVec4 Vec2 Vec3 IVec2 IVec3 IVec4 UVec2 UVec3 UVec4
-        BVec2 BVec3 BVec3A BVec4 BVec4A Mat2 Mat3 Mat4;
+        BVec2 BVec3 BVec3A BVec4 BVec4A Mat2 Mat3 Mat3A Mat4 Affine2 Affine3A;
 }
 
-impl<T: Builtin> Builtin for &T {
+/// A type whose memory is its numbers in order, with nothing between them, on every CPU.
+#[diagnostic::on_unimplemented(
+    message = "a shader cannot `transmute` to or from `{Self}`",
+    note = "it can between numbers, glam's vectors that have no padding, and arrays of those"
+)]
+pub trait Plain: Describe {}
+
+macro_rules! plain {
+    ($($type:ty)*) => { $(#[diagnostic::do_not_recommend] impl Plain for $type {})* };
+}
+
+plain!(i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 Vec2 Vec3 Vec4 IVec2 IVec3 IVec4 UVec2 UVec3 UVec4 Quat Mat2 Mat3 Mat4);
+
+#[diagnostic::do_not_recommend]
+impl<T: Plain, const N: usize> Plain for [T; N] {}
+
+#[cfg(feature = "all-glam")]
+mod all_glam {
+    use super::*;
+
+    macro_rules! vectors {
+        ($($vector:ident)*) => {
+            builtins!(Other: $($vector)*;);
+            indexing!($($vector)*);
+            plain!($($vector)*);
+        };
+    }
+
+    vectors! {
+        DVec2 DVec3 DVec4 I8Vec2 I8Vec3 I8Vec4 U8Vec2 U8Vec3 U8Vec4 I16Vec2 I16Vec3 I16Vec4
+        U16Vec2 U16Vec3 U16Vec4 I64Vec2 I64Vec3 I64Vec4 U64Vec2 U64Vec3 U64Vec4
+    }
+
+    builtins! {
+        Quat: DQuat;
+        Other: DMat2 DMat3 DMat4;
+    }
+}
+
+impl<T: Builtin> Builtin for Wrapping<T> {}
+
+impl<T: Builtin> Equals for Wrapping<T> {
+    const HOLE: Hole = builtin::<Self, Self>();
+}
+
+impl<T: Builtin + ?Sized> Builtin for &T {
     const KIND: Kind = if matches!(T::KIND, Kind::Primitive) { Kind::Other } else { T::KIND };
 }
 
+impl<T: Builtin + GpuType> Builtin for [T] {}
 impl<T: Builtin, const N: usize> Builtin for [T; N] {}
 impl<A: Builtin, B: Builtin> Builtin for (A, B) {}
 impl<A: Builtin, B: Builtin, C: Builtin> Builtin for (A, B, C) {}

@@ -215,7 +215,8 @@ macro_rules! may_hide {
     (to_int_unchecked on $name:ident) => { true };
     ($method:ident on $name:ident) => {{
         use $crate::shadowing::{Found as _, glam::*};
-        $crate::may_hide!($method on $name: bool i32 u32 usize f32 Vec2 Vec3 Vec3A Vec4 IVec2 IVec3
+        $crate::may_hide!($method on $name: bool i8 i16 i32 i64 isize u8 u16 u32 u64 usize f32 f64
+            Vec2 Vec3 Vec3A Vec4 IVec2 IVec3
             IVec4 UVec2 UVec3 UVec4 BVec2 BVec3 BVec4 Mat2 Mat3 Mat4 Quat)
     }};
     ($method:ident on $name:ident: $($type:ident)*) => {

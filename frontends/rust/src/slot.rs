@@ -6,8 +6,8 @@
 
 #![allow(missing_docs)]
 
-use crate::definition::Target;
-use crate::operators::{ConvertsInto, Operator, op};
+use crate::definition::{Source, Target};
+use crate::operators::{Builtin, ConvertsInto, Operator, Plain, op};
 use crate::resolution::{By, IsParameter, Owned, Receiver, Subject};
 use crate::shadowing::Parameters;
 use crate::{Callee, Equals, Hole, Orders, Returning};
@@ -57,7 +57,7 @@ impl<T> Slot<One<T>> {
     where
         T: Describe,
     {
-        Hole::new(Target::Type(T::describe), T::NEEDS)
+        Hole { bits: T::BITS, ..Hole::new(Target::Type(T::describe), T::NEEDS) }
     }
 
     pub const fn none(self) -> Hole
@@ -71,7 +71,7 @@ impl<T> Slot<One<T>> {
     where
         T: ConstantValue,
     {
-        Hole::new(Target::Constant(number), T::NEEDS)
+        Hole { bits: T::BITS, ..Hole::new(Target::Constant(number), T::NEEDS) }
     }
 
     pub fn read(self, value: &T, types: &mut Types) -> Result<(Type, Words), Diagnostic>
@@ -204,7 +204,10 @@ impl<L, R> Slot<Two<L, R>> {
         L: Describe,
         R: Describe,
     {
-        Hole::new(Target::Cast(L::describe, R::describe, L::HAS_NEGATIVE_DISCRIMINANT), Mask::NONE)
+        Hole {
+            bits: R::BITS,
+            ..Hole::new(Target::Cast(R::describe, Source::of::<L>()), Mask::NONE)
+        }
     }
 
     pub const fn failure(self) -> Hole
@@ -213,6 +216,37 @@ impl<L, R> Slot<Two<L, R>> {
         R: Describe,
     {
         Slot::<One<R>>::NEW.ty()
+    }
+
+    pub fn transmuter(self, _: unsafe fn(L) -> R) -> unsafe fn(L) -> R {
+        any()
+    }
+
+    pub const fn transmuted(self) -> Hole
+    where
+        L: Plain,
+        R: Plain,
+    {
+        Hole {
+            bits: R::BITS,
+            ..Hole::new(Target::Transmute(R::describe, Source::of::<L>()), Mask::NONE)
+        }
+    }
+
+    pub fn trier<F: FnOnce(L) -> Result<R, E>, E>(self, function: F) -> F {
+        function
+    }
+
+    pub fn tried<E>(self, outcome: Result<R, E>) -> Result<R, E> {
+        outcome
+    }
+
+    pub const fn tried_from(self) -> Hole
+    where
+        L: Builtin,
+        R: Builtin,
+    {
+        Hole { bits: R::BITS, ..Hole::new(Target::TryFrom(R::describe), Mask::NONE) }
     }
 
     pub const fn converted_from(self) -> Hole

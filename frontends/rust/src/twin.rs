@@ -15,6 +15,7 @@ pub use crate::slot::{
     same as __same,
 };
 // A macro of the author's that has one of these names is then ambiguous, rather than replaced.
+pub use core::convert::TryInto as _;
 pub use core::{debug_assert, debug_assert_eq, debug_assert_ne, matches, unreachable};
 // The library has their methods whether or not the author imports them. With them in scope, a plain
 // trait's method of the same name is ambiguous, rather than replaced.

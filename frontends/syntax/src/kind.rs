@@ -21,7 +21,7 @@ kinds! {
     // Control flow.
     If Match Arm Matches Test Loop While For Break Continue Return Try Unreachable
     // Literals and constants.
-    Bool Int U32 Usize Float UsizeBits Zero Constant
+    Bool Int U32 Usize Float F32 F64 UsizeBits Zero Constant
     // Places and references.
     Local Field Index Deref Ref RefMut Assign Update
     // Operators and calls.

@@ -29,9 +29,7 @@ impl Objects {
                     drop(pass);
                     targets.colors.iter().for_each(|target| self.end_resolve(&mut encoder, target));
                 }
-                Command::BeginComputePass => {
-                    self.compute(&mut encoder, &mut commands, values)
-                }
+                Command::BeginComputePass => self.compute(&mut encoder, &mut commands, values),
                 Command::Transfer(transfer) => self.transfer(&mut encoder, transfer),
                 Command::Lap(stopwatch) => {
                     self.timing = *stopwatch;
@@ -113,12 +111,7 @@ impl Objects {
         encoder.copy_texture_to_texture(stage.as_image_copy(), to, stage.size());
     }
 
-    fn draw(
-        &mut self,
-        pass: &mut wgpu::RenderPass,
-        commands: &mut Commands,
-        values: Values,
-    ) {
+    fn draw(&mut self, pass: &mut wgpu::RenderPass, commands: &mut Commands, values: Values) {
         let mut slots = Slots::default();
         // A pass keeps these from one pipeline to the next.
         let mut vertex_buffers = Vec::new();

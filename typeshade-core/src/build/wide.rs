@@ -38,9 +38,11 @@ impl Builder {
 
     /// The place of the first operation in the finished functions that would give another result if a
     /// `u64` had 32 bits. A program with a problem has no result to differ from.
-    pub fn needs_a_wide_host(&self) -> Option<Span> {
+    ///
+    /// It passes over the operations at `exempt`.
+    pub fn needs_a_wide_host(&self, exempt: &[Span]) -> Option<Span> {
         let is_valid = self.problems.is_empty();
-        is_valid.then(|| crate::passes::narrow::needs_a_wide_host(self.program()))?
+        is_valid.then(|| crate::passes::narrow::needs_a_wide_host(self.program(), exempt))?
     }
 
     /// The count of a shift is a `u32`, of which six bits count.

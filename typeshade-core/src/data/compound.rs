@@ -1,12 +1,16 @@
 //! Rust's own compound types: tuples, `Option`, `Result` and references.
 
+use super::numeric::by_parts;
 use super::{Declaration, Declared, Describe, Field, GpuType, TypeOf, Variant};
 use crate::Diagnostic;
 use crate::capability::Mask;
 use crate::diagnostic::problem;
 use crate::ir::{Extent, Member, Type, Types, Words};
 use glam::EulerRot;
+use std::array::TryFromSliceError;
+use std::cmp;
 use std::marker::PhantomData;
+use std::num::TryFromIntError;
 use std::sync::atomic::Ordering;
 
 /// A name such as `Option_f32`, which tells apart the instances of one generic type.
@@ -77,7 +81,12 @@ macro_rules! units {
         }
     )*};
 }
-units! { [] () = (); [T: ?Sized + 'static] PhantomData<T> = PhantomData; }
+units! {
+    [] () = ();
+    [T: ?Sized + 'static] PhantomData<T> = PhantomData;
+    [] TryFromIntError = u8::try_from(-1).unwrap_err();
+    [] TryFromSliceError = <[u8; 1]>::try_from(&[][..]).unwrap_err();
+}
 
 /// The IR type of an `Option` of this type.
 pub fn option_type(types: &mut Types, value: Type) -> Result<Type, Diagnostic> {
@@ -159,19 +168,10 @@ impl<T: GpuType, E: GpuType> GpuType for Result<T, E> {
 /// A shared reference that is stored is a copy of what it points to, which cannot change meanwhile.
 impl<T: Describe + ?Sized> Describe for &T {
     const NEEDS: Mask = T::NEEDS;
+    const BITS: u8 = T::BITS;
 
     fn describe(types: &mut Types) -> Result<Type, Diagnostic> {
         T::describe(types)
-    }
-}
-
-/// Only so that rustc never infers `f32` for a shader's copy of a function where the function
-/// itself falls back to `f64`.
-impl Describe for f64 {
-    fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
-        Err(problem!(InvalidType, "this is an `f64`, which shaders do not have")
-            .note("a float literal is an `f64` where nothing says otherwise")
-            .help("give one of the literals its type, as in `0.5_f32`"))
     }
 }
 
@@ -183,6 +183,9 @@ impl Describe for f64 {
 pub trait ConstantValue: 'static {
     /// See [`Describe::NEEDS`].
     const NEEDS: Mask = Mask::NONE;
+    /// See [`Describe::BITS`].
+    #[doc(hidden)]
+    const BITS: u8 = 0;
 
     /// Its type and its scalars.
     fn constant(&self, types: &mut Types) -> Result<(Type, Words), Diagnostic>;
@@ -190,6 +193,7 @@ pub trait ConstantValue: 'static {
 
 impl<T: GpuType> ConstantValue for T {
     const NEEDS: Mask = <T as Describe>::NEEDS;
+    const BITS: u8 = <T as Describe>::BITS;
 
     fn constant(&self, types: &mut Types) -> Result<(Type, Words), Diagnostic> {
         Ok((T::describe(types)?, self.to_words()))
@@ -216,12 +220,6 @@ impl<T: GpuType, const N: usize> ConstantValue for &'static [T; N] {
     }
 }
 
-impl ConstantValue for f64 {
-    fn constant(&self, types: &mut Types) -> Result<(Type, Words), Diagnostic> {
-        Self::describe(types).map(|ty| (ty, Words::new()))
-    }
-}
-
 /// The argument of an atomic's methods, which a shader only checks.
 impl ConstantValue for Ordering {
     fn constant(&self, _: &mut Types) -> Result<(Type, Words), Diagnostic> {
@@ -232,6 +230,16 @@ impl ConstantValue for Ordering {
         Err(problem.help("use `Ordering::Relaxed`, and a barrier to order other memory"))
     }
 }
+
+impl Describe for cmp::Ordering {
+    const HAS_NEGATIVE_DISCRIMINANT: bool = true;
+
+    fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
+        Ok(Type::U32)
+    }
+}
+
+by_parts!(@words cmp::Ordering, i32, |order| order as i32, |sign: i32| sign.cmp(&0));
 
 impl Describe for EulerRot {
     fn describe(_: &mut Types) -> Result<Type, Diagnostic> {

@@ -165,11 +165,13 @@ macro_rules! with_lanes {
         }
     )*};
 }
+#[cfg(feature = "all-glam")]
+pub(super) use with_lanes;
 
 with_lanes! {
     Vec2 IVec2 UVec2 BVec2 HVec2: x y;
     Vec3 IVec3 UVec3 BVec3 HVec3: x y z;
     IVec4 UVec4 BVec4 HVec4: x y z w;
-    Mat3: x_axis y_axis z_axis;
+    Mat3 Mat3A: x_axis y_axis z_axis;
     Mat4: x_axis y_axis z_axis w_axis;
 }

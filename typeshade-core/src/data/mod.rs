@@ -1,5 +1,7 @@
 //! The Rust types that stand for a shader's types, and their bytes in a buffer.
 
+#[cfg(feature = "all-glam")]
+mod all_glam;
 mod bytes;
 mod compound;
 mod declaration;
@@ -7,6 +9,7 @@ mod halves;
 mod numeric;
 mod resources;
 mod sampling;
+mod widths;
 
 pub use bytes::{Codec, decode_slice, encode, encode_slice};
 pub use compound::{ConstantValue, option_type, tuple_type, write_payload};
@@ -17,6 +20,7 @@ pub use halves::*;
 pub use numeric::*;
 pub use resources::*;
 pub use sampling::*;
+pub use widths::Wide;
 
 use crate::Diagnostic;
 use crate::capability::Mask;
@@ -26,7 +30,8 @@ use std::sync::atomic::{AtomicI32, AtomicU32, Ordering};
 /// A Rust type that stands for a shader's type: a [`GpuType`], a slice, a texture or a sampler.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a type that a shader has",
-    note = "shaders have `bool`, `i32`, `u32`, `usize`, `f32`, `f16`, and types made of them",
+    note = "shaders have `bool`, numbers of up to 64 bits, and types made of them",
+    note = "glam's `DVec3`, `U8Vec4` and their kin need typeshade's feature `all-glam`",
     note = "for a type of your own add `#[derive(GpuType)]`, and for a type parameter `: GpuType`"
 )]
 pub trait Describe {
@@ -38,6 +43,11 @@ pub trait Describe {
     /// Whether it is an enum with a negative discriminant, which a cast to `usize` extends.
     #[doc(hidden)]
     const HAS_NEGATIVE_DISCRIMINANT: bool = false;
+
+    /// The bits of each of its numbers if those are 8, 16 or 64 on every CPU, and otherwise 0. The IR
+    /// does not tell a `u8` from a `u32`, nor a `u64` from a `usize`.
+    #[doc(hidden)]
+    const BITS: u8 = 0;
 
     /// Its type in the IR.
     fn describe(types: &mut Types) -> Result<Type, Diagnostic>;
@@ -67,6 +77,7 @@ pub trait GpuType: Describe + Sized + 'static {
 
 impl<T: Describe, const N: usize> Describe for [T; N] {
     const NEEDS: Mask = T::NEEDS;
+    const BITS: u8 = T::BITS;
 
     fn describe(types: &mut Types) -> Result<Type, Diagnostic> {
         let element = T::describe(types)?;

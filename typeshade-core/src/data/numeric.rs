@@ -1,6 +1,8 @@
 //! Scalars, vectors and matrices: glam's types, and those that glam lacks.
 
-use super::{Describe, GpuType, HVec2, HVec3, HVec4};
+use super::{
+    Declaration, Declared, Describe, Field, GpuType, HVec2, HVec3, HVec4, TypeOf, Variant,
+};
 use crate::Diagnostic;
 use crate::capability::Mask;
 use crate::ir::{Scalar, Type, Types};
@@ -52,15 +54,7 @@ pub struct Matrix<Column, const COLUMNS: usize>(pub [Column; COLUMNS]);
 
 /// Implements `Describe` and `GpuType` for a type that converts to and from an array of parts.
 macro_rules! by_parts {
-    ($type:ty, $ty:expr, $parts:ty, $into:expr, $from:expr) => {
-        impl Describe for $type {
-            const NEEDS: Mask = Mask::of_type($ty);
-
-            fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
-                Ok($ty)
-            }
-        }
-
+    (@words $type:ty, $parts:ty, $into:expr, $from:expr) => {
         impl GpuType for $type {
             #[inline(always)]
             fn write_words(&self, put: &mut impl FnMut(u32)) {
@@ -72,7 +66,19 @@ macro_rules! by_parts {
             }
         }
     };
+    ($type:ty, $ty:expr, $parts:ty, $into:expr, $from:expr) => {
+        impl Describe for $type {
+            const NEEDS: Mask = Mask::of_type($ty);
+
+            fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
+                Ok($ty)
+            }
+        }
+
+        by_parts!(@words $type, $parts, $into, $from);
+    };
 }
+pub(super) use by_parts;
 
 impl Describe for u32 {
     fn describe(_: &mut Types) -> Result<Type, Diagnostic> {
@@ -95,20 +101,48 @@ by_parts!(i32, Type::I32, u32, i32::cast_unsigned, u32::cast_signed);
 by_parts!(f32, Type::F32, u32, f32::to_bits, f32::from_bits);
 by_parts!(f16, Type::Scalar(Scalar::F16), f32, f16::to_f32, f16::from_f32);
 
-by_parts!(usize, Type::U64, [u32; 2], usize_halves, usize_of_halves);
 by_parts!(Quat, Type::Vector(Scalar::F32, 4), Vec4, Vec4::from, Self::from_vec4);
 by_parts!(Vec3A, Type::Vector(Scalar::F32, 3), Vec3, Vec3::from, Self::from);
+by_parts!(
+    Mat3A,
+    Type::Matrix { scalar: Scalar::F32, columns: 3, rows: 3 },
+    Mat3,
+    Mat3::from,
+    Self::from
+);
 by_parts!(BVec3A, Type::Vector(Scalar::Bool, 3), [bool; 3], Into::into, Self::from);
 by_parts!(BVec4A, Type::Vector(Scalar::Bool, 4), [bool; 4], Into::into, Self::from);
 
-/// A `usize` has 64 bits in a shader. On a host where it has fewer, its `MAX` stands for the shader's.
-fn usize_halves(number: usize) -> [u32; 2] {
-    let wide = if number == usize::MAX { u64::MAX } else { number as u64 };
-    [wide as u32, (wide >> 32) as u32]
+macro_rules! affine {
+    ($($type:ident { $linear:ident: $matrix:ty, translation: $vector:ty })*) => {$(
+        impl Declared for $type {
+            const DECLARATION: &Declaration = &Declaration {
+                name: stringify!($type),
+                variants: &[Variant { name: "", fields: &[Field::new(stringify!($linear)), Field::new("translation")] }],
+                origin: None,
+            };
+            const TYPE: Option<TypeOf> = Some(Self::describe);
+        }
+
+        impl Describe for $type {
+            fn describe(types: &mut Types) -> Result<Type, Diagnostic> {
+                let fields = [<$matrix>::describe(types)?, <$vector>::describe(types)?];
+                Self::DECLARATION.ty(types, &fields)
+            }
+        }
+
+        by_parts!(
+            @words $type,
+            ($matrix, $vector),
+            |affine: Self| (affine.$linear, affine.translation),
+            |($linear, translation)| Self { $linear, translation }
+        );
+    )*};
 }
 
-fn usize_of_halves([low, high]: [u32; 2]) -> usize {
-    usize::try_from(u64::from(high) << 32 | u64::from(low)).unwrap_or(usize::MAX)
+affine! {
+    Affine2 { matrix2: Mat2, translation: Vec2 }
+    Affine3A { matrix3: Mat3A, translation: Vec3A }
 }
 
 macro_rules! lanes {

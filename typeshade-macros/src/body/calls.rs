@@ -58,6 +58,11 @@ impl Recorder {
                     quote_spanned!(span=> #slot.maker(__same(#path, ::core::array::from_fn)));
                 (NodeKind::FromFn, self.hole(quote_spanned!(span=> #slot.length())), twin)
             }
+            (_, "try_from") if path.qself.is_some() || is_library_type(&owner) => (
+                NodeKind::Item,
+                self.hole(quote_spanned!(span=> #slot.tried_from())),
+                quote_spanned!(span=> #slot.trier(__same(#path, ::core::convert::TryFrom::try_from))),
+            ),
             (_, "from") if is_associated(path) => (
                 NodeKind::Item,
                 self.hole(quote_spanned!(span=> #slot.converted_from())),
@@ -91,15 +96,15 @@ impl Recorder {
             }
             _ => String::new(),
         };
-        // With nothing around the literal, rustc reports `vec2(1, 0.5)` once.
+        let takes_f32s = is_glam_function(&constructor) && constructor.starts_with('v');
         let args = call.args.iter().map(|arg| match arg {
+            // With nothing around the literal, rustc reports `vec2(1, 0.5)` once.
             Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(int), .. })
-                if is_glam_function(&constructor)
-                    && constructor.starts_with('v')
-                    && int.suffix().is_empty() =>
+                if takes_f32s && int.suffix().is_empty() =>
             {
                 Ok(node(NodeKind::Int, int.span()).text(int.base10_digits()).leaf(int))
             }
+            _ if takes_f32s => self.operand(arg),
             _ => self.argument(arg),
         });
         let args = args.collect::<Result<Vec<_>>>()?;
@@ -196,6 +201,16 @@ impl Recorder {
                 .number(hole)
                 .of([&receiver], tie(&slot, "right", &whole)));
         }
+        if args.is_empty() && method == "try_into" {
+            let slot = self.slot(span);
+            let hole = self.hole(quote_spanned!(span=> #slot.tried_from()));
+            let source = tie(&slot, "left", &receiver);
+            let none = with_arguments(quote!());
+            let whole = Out::bare(quote!(#source #dot #method #none));
+            return Ok(node(NodeKind::Method, span)
+                .number(hole)
+                .of([&receiver], tie(&slot, "tried", &whole)));
+        }
         let is_self = ["self", "(*self)"]
             .contains(&&*call.receiver.to_token_stream().to_string().replace(' ', ""));
         if let Some(hole) = self.inherent(method, |_| is_self) {
@@ -210,6 +225,13 @@ impl Recorder {
         let is_variable = |out: &Out| out.node.kind() == NodeKind::Local;
         let (mut first, mut again) = (Vec::new(), Vec::new());
         for arg in &args {
+            // A literal has one already.
+            if matches!(arg.node.kind(), NodeKind::Float | NodeKind::Int) && !self.untyped {
+                let slot = arg.twin.clone().into_iter().next();
+                first.push(arg.twin.clone());
+                again.push(quote!(#slot.get()));
+                continue;
+            }
             let slot = (!is_variable(arg)).then(|| self.slot(span));
             first.push(
                 slot.as_ref().map_or_else(|| arg.twin.clone(), |slot| tie_argument(slot, arg)),

@@ -7,8 +7,6 @@ use crate::gpu_type::member_name;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprPath, ExprStruct, ExprUnary, Lit, Member, Path, RangeLimits};
 
-pub(super) const NO_DOUBLES: (&str, &str) = ("`f64`", "use `f32`");
-
 impl Recorder {
     pub(super) fn expr(&mut self, expr: &Expr) -> Result<Out> {
         let brackets = |span: &proc_macro2::extra::DelimSpan, inner| {
@@ -116,30 +114,38 @@ impl Recorder {
             minus.map_or(literal.span(), |minus| minus.span),
             if minus.is_some() { "-" } else { "" },
         );
-        let number = |kind, digits| node(kind, span).text(format_args!("{sign}{digits}"));
+        let digits = match literal {
+            Lit::Int(int) => int.base10_digits().into(),
+            Lit::Float(float) => float.base10_digits().into(),
+            Lit::Byte(byte) => byte.value().to_string(),
+            _ => String::new(),
+        };
+        let number = |kind| node(kind, span).text(format_args!("{sign}{digits}"));
         let twin = quote!(#minus #literal);
         Ok(match literal {
-            _ if literal.suffix() == "f64" => return refuse(literal, NO_DOUBLES.0, NO_DOUBLES.1),
             Lit::Bool(value) => node(NodeKind::Bool, span).text(value.value).leaf(twin),
-            Lit::Float(float) => number(NodeKind::Float, float.base10_digits()).leaf(twin),
-            Lit::Int(int) if int.suffix() == "f32" => {
-                number(NodeKind::Float, int.base10_digits()).leaf(twin)
-            }
-            Lit::Int(int) if self.untyped && int.suffix() == "u32" => {
-                number(NodeKind::U32, int.base10_digits()).leaf(twin)
-            }
-            Lit::Int(int) if self.untyped && int.suffix() == "usize" => {
-                number(NodeKind::Usize, int.base10_digits()).leaf(twin)
-            }
-            Lit::Int(int) => {
-                let (slot, bare) = (self.slot(span), Out::bare(twin));
+            _ if literal.suffix() == "f32" => number(NodeKind::F32).leaf(twin),
+            _ if literal.suffix() == "f64" => number(NodeKind::F64).leaf(twin),
+            _ if self.untyped && literal.suffix() == "u32" => number(NodeKind::U32).leaf(twin),
+            _ if self.untyped && literal.suffix() == "usize" => number(NodeKind::Usize).leaf(twin),
+            Lit::Int(_) | Lit::Byte(_) | Lit::Float(_) => {
+                let slot = self.slot(span);
                 let hole = self.hole(quote_spanned!(span=> #slot.ty()));
-                number(NodeKind::Int, int.base10_digits())
-                    .number(hole)
-                    .leaf(tie(&slot, "is", &bare))
+                let kind =
+                    if let Lit::Float(_) = literal { NodeKind::Float } else { NodeKind::Int };
+                number(kind).number(hole).leaf(tie(&slot, "is", &Out::bare(twin)))
             }
+            Lit::ByteStr(_) => self.constant(literal, span, String::new()),
             _ => return refuse(literal, "text", "use a number, or an enum"),
         })
+    }
+
+    /// As [`expr`](Self::expr), where the lowering can tell the type of a float literal by itself.
+    pub(super) fn operand(&mut self, expr: &Expr) -> Result<Out> {
+        match bare_float(expr) {
+            Some(digits) => Ok(node(NodeKind::Float, expr.span()).text(digits).leaf(expr)),
+            None => self.expr(expr),
+        }
     }
 
     /// A local variable or a constant. `field` is the one that is taken from it next.
@@ -229,9 +235,26 @@ impl Recorder {
     }
 }
 
+/// The digits of a float literal with no suffix, with its sign.
+pub(super) fn bare_float(expr: &Expr) -> Option<String> {
+    match expr {
+        Expr::Lit(syn::ExprLit { lit: Lit::Float(float), .. }) if float.suffix().is_empty() => {
+            Some(float.base10_digits().into())
+        }
+        Expr::Unary(ExprUnary { op: syn::UnOp::Neg(_), expr, .. })
+            if matches!(**expr, Expr::Lit(_)) =>
+        {
+            Some(format!("-{}", bare_float(expr)?))
+        }
+        _ => None,
+    }
+}
+
 pub(super) fn is_literal(expr: &Expr) -> bool {
     match expr {
-        Expr::Lit(literal) => matches!(literal.lit, Lit::Int(_) | Lit::Float(_) | Lit::Bool(_)),
+        Expr::Lit(literal) => {
+            matches!(literal.lit, Lit::Int(_) | Lit::Float(_) | Lit::Bool(_) | Lit::Byte(_))
+        }
         Expr::Paren(syn::ExprParen { expr, .. })
         | Expr::Group(syn::ExprGroup { expr, .. })
         | Expr::Unary(ExprUnary { expr, .. }) => is_literal(expr),

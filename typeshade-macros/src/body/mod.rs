@@ -231,9 +231,12 @@ impl Recorder {
         let result = &signature.output;
         let is_inline = matches!(result, syn::ReturnType::Type(_, ty) if is_no_value(ty));
         let is_generic = generics.type_params().next().is_some();
+        let marks = [(is_generic, "generic "), (names_f64(quote!(#signature #block)), "f64")];
         let root =
             node(if is_inline { NodeKind::Inline } else { NodeKind::Fn }, signature.ident.span())
-                .text(if is_generic { "generic" } else { "" });
+                .text(String::from_iter(
+                    marks.into_iter().filter_map(|(has, mark)| has.then_some(mark)),
+                ));
         let syntax =
             root.number(this.locals.len()).of(params.iter().chain([&body]), quote!()).node.write();
 
@@ -383,6 +386,18 @@ fn hygiene(name: &Ident) -> String {
 /// The twin is a closure, so it has no `self`.
 fn twin_name(name: &Ident) -> Ident {
     if name == "self" { Ident::new("__self", name.span()) } else { name.clone() }
+}
+
+/// Whether some code asks for an `f64` by name.
+fn names_f64(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => names_f64(group.stream()),
+        TokenTree::Punct(_) => false,
+        word => {
+            let word = word.to_string().to_lowercase();
+            word.ends_with("f64") || word.starts_with('d') && paths::is_glam_function(&word)
+        }
+    })
 }
 
 fn passing(ty: &Type) -> &'static str {

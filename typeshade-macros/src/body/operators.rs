@@ -1,6 +1,6 @@
 //! Operators, indexing and `as`.
 
-use super::expr::{NO_DOUBLES, is_literal};
+use super::expr::is_literal;
 use super::*;
 
 use syn::spanned::Spanned;
@@ -57,8 +57,9 @@ impl Recorder {
         let symbol = op.to_token_stream().to_string();
         let is_comparison = matches!(&*symbol, "==" | "!=" | "<" | "<=" | ">" | ">=");
         let updated = symbol.strip_suffix('=').filter(|_| !is_comparison);
-        let left = self.expr(&binary.left)?;
-        let (right, slot) = (self.expr(&binary.right)?, self.slot(span));
+        let left = self.operand(&binary.left)?;
+        let right = self.operand(&binary.right)?;
+        let slot = self.slot(span);
 
         let name = crate::shader::OPERATORS
             .iter()
@@ -99,9 +100,6 @@ impl Recorder {
     pub(super) fn cast(&mut self, cast: &ExprCast) -> Result<Out> {
         let (keyword, ty, span) = (cast.as_token, &cast.ty, cast.as_token.span);
         let target = ty.to_token_stream().to_string();
-        if target == "f64" {
-            return refuse(ty, NO_DOUBLES.0, NO_DOUBLES.1);
-        }
         // A cast tells its literal what type to be, which a slot around the literal would undo.
         if is_literal(&cast.expr) && !self.untyped {
             return Ok(self.constant(quote!((#cast)), span, String::new()));

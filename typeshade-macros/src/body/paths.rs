@@ -6,7 +6,10 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{ExprPath, Ident, Path, PathArguments};
 
-const PRIMITIVES: [&str; 6] = ["bool", "i32", "u32", "usize", "f32", "f16"];
+const PRIMITIVES: [&str; 14] = [
+    "bool", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize", "f16", "f32",
+    "f64",
+];
 
 pub(super) fn is_capitalized(name: &Ident) -> bool {
     name.unraw().to_string().starts_with(char::is_uppercase)
@@ -36,7 +39,13 @@ pub(super) fn is_associated(path: &ExprPath) -> bool {
 /// Whether a name is that of one of glam's constructor functions, such as `vec3` or `quat`.
 pub(super) fn is_glam_function(name: &str) -> bool {
     let stem = name.trim_end_matches('a').strip_suffix(['2', '3', '4']);
-    name == "quat" || matches!(stem, Some("vec" | "ivec" | "uvec" | "bvec" | "mat"))
+    let lanes = stem.and_then(|stem| stem.strip_suffix("vec"));
+    matches!(name, "quat" | "dquat")
+        || matches!(stem, Some("mat" | "dmat"))
+        || matches!(
+            lanes,
+            Some("" | "b" | "d" | "i" | "u" | "i8" | "u8" | "i16" | "u16" | "i64" | "u64")
+        )
 }
 
 /// Whether a name is that of a type whose methods are the library's.

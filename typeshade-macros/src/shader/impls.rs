@@ -200,10 +200,10 @@ impl Subject {
 /// trait's, and a path cannot name either of the two.
 fn is_from_a_trait(ty: &Ident, method: &str) -> bool {
     let methods = match &*ty.to_string() {
-        "f32" => {
+        "f32" | "f64" => {
             "lerp lerp_monotonic inverse_lerp smoothstep remap fract_gl step saturate move_towards"
         }
-        "i32" | "u32" | "usize" => "min max clamp",
+        integer if integer.starts_with(['i', 'u']) => "min max clamp",
         _ => "",
     };
     methods.split(' ').any(|known| known == method)
@@ -237,7 +237,8 @@ fn operator(block: &ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream>
     let proof = (method.sig.ident == "clone").then(|| {
         quote!(let _ = || #rust::twin::__same(#lookup::clone, <Self as ::core::clone::Clone>::clone);)
     });
-    let hole = quote!({ #proof #rust::Hole::call::<#instance>() });
+    let other = argument.map_or(quote!(Self), |argument| quote!(#argument));
+    let hole = quote!({ #proof #rust::Hole::call::<#instance>().between::<Self, #other>() });
     let hole = match method.sig.ident == "index" {
         true => quote!({
             use #rust::implicit::Lacks as _;

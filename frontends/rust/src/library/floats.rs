@@ -1,15 +1,17 @@
-//! `f32` and `f16`, and what `f32` shares with glam's vectors.
+//! The floats, and what they share with glam's vectors.
 //!
 //! A built-in function or an operator here has Rust's accuracy and treats NaN as Rust does, because
-//! `lower/floats` replaces those of WGSL that fall short.
+//! `lower/floats` replaces those of WGSL that fall short. For an `f64`, a routine of `double` takes
+//! the place of the method or the helper of its name.
 
 use super::support::*;
 use typeshade_core::half::f16;
 
 implement! {
-    Numbers: f32, f16, i32, u32, usize, Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4;
-    Floats: f32, Vec2, Vec3, Vec3A, Vec4;
-    FloatScalar: f32;
+    Numbers: f16, f32, f64, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize,
+        Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4;
+    Floats: f32, f64, Vec2, Vec3, Vec3A, Vec4;
+    FloatScalar: f32, f64;
     Half: f16;
 }
 
@@ -21,7 +23,7 @@ library! {
         fn clamp(self, low, high) { Clamp(self, low, high) }
     }
 
-    /// `f32` and its vectors.
+    /// `f32`, `f64` and their vectors.
     trait Floats: Describe {
         fn abs(self) { Abs(self) }
         fn floor(self) { Floor(self) }
@@ -59,7 +61,7 @@ library! {
 
         fn mul_add(self, times, plus) { Fma(self, times, plus) }
         fn div_euclid(self, divisor) {
-            let quotient = Trunc(float_div(self, divisor));
+            let quotient = Trunc(if is_double(self) { self / divisor } else { float_div(self, divisor) });
             Select(quotient, quotient - Sign(divisor), self % divisor < 0.0)
         }
         fn rem_euclid(self, divisor) {
@@ -76,7 +78,7 @@ library! {
         fn is_nan(self) { Any(float_is_nan(self)) }
     }
 
-    /// `f32` alone.
+    /// The two scalars.
     trait FloatScalar: Describe {
         fn round_ties_even(self) { Round(self) }
         fn tan(self) { Tan(self) }
@@ -117,6 +119,15 @@ library! {
         fn is_sign_negative(self) { sign_bit(self) }
         fn is_sign_positive(self) { !sign_bit(self) }
         fn is_infinite(self) { magnitude_bits(self) == 0x7f80_0000 }
+        fn is_normal(self) { normal_lanes(self) }
+        fn is_subnormal(self) { magnitude_bits(self) - 1 < 0x007f_ffff }
+        fn next_up(self) {
+            let bits = to_bits(self);
+            let next = Select(magnitude_bits(self) + 1, bits - 1, bits > 0x8000_0000);
+            from_bits(Select(next, bits, float_is_nan(self) | (bits == 0x7f80_0000)))
+        }
+        fn next_down(self) { with_other_sign(with_other_sign(self).next_up()) }
+        fn total_cmp(&self, other) { ordering_of(total_order_key(self), total_order_key(other)) }
 
         fn inverse_lerp(from, to, value) { (value - from) / (to - from) }
         fn remap(self, from, to, new_from, new_to) { Mix(new_from, new_to, (self - from) / (to - from)) }

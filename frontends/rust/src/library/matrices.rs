@@ -3,9 +3,9 @@
 use super::support::*;
 
 implement! {
-    Matrices: Mat2, Mat3, Mat4;
+    Matrices: Mat2, Mat3, Mat3A, Mat4;
     Matrix2: Mat2;
-    Matrix3: Mat3;
+    Matrix3: Mat3, Mat3A;
     Matrix4: Mat4;
     Quaternion: Quat;
 }
@@ -17,15 +17,15 @@ library! {
         fn from_cols_array_2d(columns) { Self(columns) }
         fn from_rows_array(numbers) { Transpose(Self(numbers)) }
         fn to_cols_array(&self) { scalars(self) }
-        fn to_cols_array_2d(&self) { columns(self).map(|column| scalars(column)) }
+        fn to_cols_array_2d(&self) { each_of(columns(self), |column| scalars(column)) }
         fn to_rows_array(&self) { scalars(Transpose(self)) }
         fn col(&self, index) { self[index] }
         fn col_mut(&mut self, index) { &mut self[index] }
         fn row(&self, index) { Transpose(self)[index] }
         fn set_row(&mut self, index, row) { for column in 0usize..scalars(row).len() { self[column][index] = row[column] } }
 
-        fn is_finite(&self) { across(columns(self).map(|column| column.is_finite()), |a, b| a & b) }
-        fn is_nan(&self) { across(columns(self).map(|column| column.is_nan()), |a, b| a | b) }
+        fn is_finite(&self) { across(each_of(columns(self), |column| column.is_finite()), |a, b| a & b) }
+        fn is_nan(&self) { across(each_of(columns(self), |column| column.is_nan()), |a, b| a | b) }
         fn transpose(&self) { Transpose(self) }
         fn determinant(&self) { Determinant(self) }
         fn try_inverse(&self) {
@@ -36,10 +36,10 @@ library! {
         fn mul_scalar(&self, factor) { self * factor }
         fn div_scalar(&self, divisor) { self * (1.0 / divisor) }
         fn mul_diagonal_scale(&self, scale) { self * Self::from_diagonal(scale) }
-        fn abs(&self) { Self(columns(self).map(|column| Abs(column))) }
-        fn recip(&self) { Self(columns(self).map(|column| 1.0 / column)) }
+        fn abs(&self) { Self(each_of(columns(self), |column| Abs(column))) }
+        fn recip(&self) { Self(each_of(columns(self), |column| 1.0 / column)) }
         fn abs_diff_eq(&self, other, tolerance) {
-            across(columns(self - other).map(|column| All(Abs(column) <= tolerance)), |a, b| a & b)
+            across(each_of(columns(self - other), |column| All(Abs(column) <= tolerance)), |a, b| a & b)
         }
     }
 
@@ -92,6 +92,7 @@ library! {
         fn transform_point2(&self, p) { (self * vec3(p, 1.0)).xy() }
         fn transform_vector2(&self, v) { (self * vec3(v, 0.0)).xy() }
         fn mul_vec3(&self, v) { self * v }
+        #[only(Mat3, Mat3A)]
         fn mul_vec3a(&self, v) { self * v }
         fn transpose_mul_vec3(&self, v) { v * self }
         fn mul_mat3(&self, other) { self * other }
@@ -129,8 +130,11 @@ library! {
         fn project_point3(&self, p) { (self * vec4(p, 1.0)).project() }
         fn transform_point3(&self, p) { (self * vec4(p, 1.0)).xyz() }
         fn transform_vector3(&self, v) { (self * vec4(v, 0.0)).xyz() }
+        #[only(Mat4)]
         fn project_point3a(&self, p) { self.project_point3(p) }
+        #[only(Mat4)]
         fn transform_point3a(&self, p) { self.transform_point3(p) }
+        #[only(Mat4)]
         fn transform_vector3a(&self, v) { self.transform_vector3(v) }
         fn mul_vec4(&self, v) { self * v }
         fn transpose_mul_vec4(&self, v) { v * self }
@@ -164,14 +168,14 @@ library! {
         fn from_rotation_z(angle) { vec4(0.0, 0.0, Sin(0.5 * angle), Cos(0.5 * angle)) }
         fn from_rotation_arc(from, to) {
             let cosine = Dot(from, to);
-            let axis = Select(Cross(from, to), 0.0, cosine > 0.99999976);
-            if cosine < -0.99999976 { vec4(from.any_orthonormal_vector(), 0.0) } else { Normalize(vec4(axis, 1.0 + cosine)) }
+            let axis = Select(Cross(from, to), 0.0, cosine > nearly_one(cosine));
+            if cosine < -nearly_one(cosine) { vec4(from.any_orthonormal_vector(), 0.0) } else { Normalize(vec4(axis, 1.0 + cosine)) }
         }
         fn from_rotation_arc_colinear(from, to) { Quat::from_rotation_arc(from, Select(to, -to, Dot(from, to) < 0.0)) }
         fn from_rotation_arc_2d(from, to) {
             let cosine = Dot(from, to);
-            let sine = Select(from.perp_dot(to), 0.0, cosine > 0.99999976);
-            if cosine < -0.99999976 { vec4(0.0, 0.0, 1.0, 0.0) } else { Normalize(vec4(0.0, 0.0, sine, 1.0 + cosine)) }
+            let sine = Select(from.perp_dot(to), 0.0, cosine > nearly_one(cosine));
+            if cosine < -nearly_one(cosine) { vec4(0.0, 0.0, 1.0, 0.0) } else { Normalize(vec4(0.0, 0.0, sine, 1.0 + cosine)) }
         }
         fn from_rotation_axes(x, y, z) {
             // Each of these is the result times one of its lanes. Take a lane that is not small.
@@ -230,6 +234,7 @@ library! {
             let (a, b) = (self.xyz(), other.xyz());
             vec4(self.w * b + other.w * a + Cross(a, b), self.w * other.w - Dot(a, b))
         }
+        #[only(Quat)]
         fn mul_vec3a(self, v) { Quat::mul_vec3(self, v) }
         fn mul_vec3(self, v) {
             let axis = self.xyz();

@@ -7,10 +7,15 @@
 //! - Comparisons and `as` work lane by lane, as WGSL's do. A literal takes the type beside it.
 //! - `Self(..)` regroups the scalars of its arguments. An `if` with no `else` yields zero otherwise.
 //! - A `priv fn` is for the library alone. Any other must be a real method of each type of its table.
-//!   `#[only(A, B)]` names the types that have it, where the others do not.
+//!   `#[only(A, B)]` names the types that have it, where the others do not. `#[except(A)]` takes
+//!   some from the table's `#[of(A, B)]`.
 //! - A body of one expression is inlined. A method with no body is in `lower/natives.rs`.
 
+mod affine;
+#[cfg(feature = "all-glam")]
+mod all_glam;
 mod bits;
+mod conversions;
 mod elementary;
 mod floats;
 mod integers;
@@ -20,6 +25,7 @@ mod resources;
 mod rounding;
 mod rust;
 mod vectors;
+mod wide;
 
 pub(crate) use rounding::PRECISE;
 
@@ -70,12 +76,13 @@ impl<T: Table, S: Describe + ?Sized, const INDEX: usize> Callee for Method<T, S,
     const LINK: Link = {
         let def = &T::METHODS[INDEX];
         let needs = Needs::of(def.name, def.holes).mask.or(S::NEEDS);
-        Link::Known(Hole::new(Target::Library(def, S::describe), needs))
+        Link::Known(Hole { bits: S::BITS, ..Hole::new(Target::Library(def, S::describe), needs) })
     };
 }
 
 /// The traits of companions, for a twin to import.
 pub(crate) mod companions {
+    pub use super::{affine::companions::*, conversions::companions::*};
     pub use super::{bits::companions::*, floats::companions::*, integers::companions::*};
     pub use super::{matrices::companions::*, resources::companions::*};
     pub use super::{rust::companions::*, vectors::companions::*};
@@ -86,17 +93,17 @@ struct Listed {
     name: &'static str,
     methods: &'static [Def],
     public: &'static [&'static str],
-    /// Whether the library's own calls on a value of this IR type look in the table.
-    applies: fn(Type) -> bool,
+    /// Whether the library's own calls look in the table, given what [`method`] is given.
+    applies: fn(Type, bool) -> bool,
 }
 
 macro_rules! tables {
-    ($($module:ident::$table:ident $applies:pat,)*) => {
+    ($($module:ident::$table:ident $applies:pat $(if $wide:literal)?,)*) => {
         const TABLES: &[Listed] = &[$(Listed {
             name: <$module::$table>::NAME,
             methods: <$module::$table>::METHODS,
             public: <$module::$table>::PUBLIC,
-            applies: |ty| matches!(ty, $applies),
+            applies: |ty, _is_wide| matches!(ty, $applies) $(&& _is_wide == $wide)?,
         }),*];
     };
 }
@@ -108,22 +115,26 @@ tables! {
     nan::NanHelpersTable Void,
     rounding::RoundingHelpersTable Void,
     elementary::ElementaryHelpersTable Void,
-    floats::NumbersTable Type::Scalar(_) | U64 | Vector(..),
+    wide::WideHelpersTable Void,
+    affine::AffineHelpersTable Void,
+    floats::NumbersTable Type::Scalar(_) | Vector(..),
     floats::FloatsTable Type::Scalar(F32) | Vector(F32, _),
     floats::FloatScalarTable Type::Scalar(F32),
     floats::HalfTable Type::Scalar(F16),
-    integers::IntegersTable Type::Scalar(I32 | U32) | U64 | Vector(I32 | U32, _),
+    integers::IntegersTable Type::Scalar(I32 | U32) | Vector(I32 | U32, _),
     integers::SignedTable Type::Scalar(I32) | Vector(I32, _),
     integers::SignedScalarTable Type::Scalar(I32),
     integers::SignedVectorTable Vector(I32, _),
-    integers::UnsignedTable Type::Scalar(U32) | U64 | Vector(U32, _),
-    integers::Unsigned32Table Type::Scalar(U32) | Vector(U32, _),
-    integers::UnsignedScalarTable Type::Scalar(U32) | U64,
-    integers::IntegerScalarTable Type::Scalar(I32 | U32) | U64,
+    integers::UnsignedTable Type::Scalar(U32) | Vector(U32, _),
+    integers::UnsignedScalarTable Type::Scalar(U32),
+    integers::IntegerScalarTable Type::Scalar(I32 | U32),
     integers::IntegerVectorTable Vector(I32 | U32, _),
-    bits::Bits32Table Type::Scalar(I32 | U32),
-    bits::Bits64Table U64,
-    bits::WordTable Type::Scalar(U32),
+    bits::Bits32Table Type::Scalar(I32 | U32) if false,
+    bits::Bits64Table Type::Scalar(I32 | U32) if true,
+    bits::BytesTable Type::Scalar(_),
+    conversions::Casts2Table Invalid,
+    conversions::Casts3Table Invalid,
+    conversions::Casts4Table Invalid,
     vectors::VectorsTable Vector(..),
     vectors::NumberVectorTable Vector(..),
     vectors::Vector2Table Vector(_, 2),
@@ -132,6 +143,10 @@ tables! {
     vectors::Lanes2Table Vector(_, 2),
     vectors::Lanes3Table Vector(_, 3),
     vectors::Lanes4Table Vector(_, 4),
+    vectors::DirectedTable Vector(..),
+    vectors::TurningTable Vector(_, 2),
+    vectors::HomogeneousTable Vector(_, 4),
+    vectors::HalfVectorTable Invalid,
     vectors::MasksTable Vector(Bool, _),
     vectors::FloatVectorTable Vector(F32, _),
     vectors::PlaneTable Vector(F32, 2),
@@ -141,6 +156,9 @@ tables! {
     matrices::Matrix3Table Matrix { columns: 3, .. },
     matrices::Matrix4Table Matrix { columns: 4, .. },
     matrices::QuaternionTable Invalid,
+    affine::AffinesTable Invalid,
+    affine::PlaneAffineTable Invalid,
+    affine::SpaceAffineTable Invalid,
     rust::ClonesTable Invalid,
     rust::CollectionsTable Invalid,
     rust::BooleansTable Type::Scalar(Bool),
@@ -156,8 +174,10 @@ tables! {
 }
 
 /// The method that the library's own `value.name()` means. The helpers are those of `Type::Void`.
-pub(crate) fn method(ty: Type, name: &str) -> Option<&'static Def> {
-    let tables = TABLES.iter().filter(|table| (table.applies)(ty));
+///
+/// A value with lanes of 64 bits `is_wide`, and goes by the type that it would have with 32.
+pub(crate) fn method(ty: Type, is_wide: bool, name: &str) -> Option<&'static Def> {
+    let tables = TABLES.iter().filter(|table| (table.applies)(ty, is_wide));
     tables.flat_map(|table| table.methods).find(|def| def.name == name)
 }
 

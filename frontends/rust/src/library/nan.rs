@@ -17,6 +17,8 @@ library! {
         }
         fn nan_where(value, condition) { from_bits(Select(to_bits(value), 0x7fc0_0000, condition)) }
         fn has_direction(v) { normal_lanes(Dot(v, v)) }
+        fn with_other_sign(value) { if is_double(value) { -value } else { from_bits(to_bits(value) ^ 0x8000_0000) } }
+        fn total_order_key(value) { Select(to_bits(value) | 0x8000_0000, !to_bits(value), sign_bit(value)) }
         fn are_numbers(a, b) { !(float_is_nan(a) | float_is_nan(b)) }
 
         // A call, so that a compiler does not see a constant, which it would refuse.

@@ -35,6 +35,7 @@ pub struct Total<S, Item>(PhantomData<(S, Item)>);
 
 impl<S: Describe, Item> Describe for Total<S, Item> {
     const NEEDS: Mask = S::NEEDS;
+    const BITS: u8 = S::BITS;
 
     /// A type of the author's has the author's `Sum`. A bound that said so would be one more for
     /// each generic caller to have.
@@ -59,12 +60,30 @@ library! {
         // Constants, which tell what is known as the module is built.
         fn is_constant(value);
         fn is_float(value);
+        fn is_double(value);
         fn at_least(value, bound);
         fn at_most(value, bound);
 
         fn to_bits(value);
         fn from_bits(bits);
+        fn bytes_of(value);
+        fn of_bytes(bytes);
+
+        // These have the width of `Self`.
+        fn bits(value);
+        fn lowest(value);
+        fn highest(value);
+        fn wrapped(value);
+        fn signed(value);
+        fn unsigned(value);
+        fn shift_count(count);
+
         fn scalars(value);
+        fn part_of(value, position);
+        fn like(example, first, second);
+        fn each_of(array, change);
+        fn tabulate(example, make);
+        fn reversed(array);
         fn columns(matrix);
         fn across(value, combine);
         fn across_reversed(value, combine);
@@ -91,15 +110,18 @@ library! {
             Select(value as i32, 0x7fff_ffff, is_past)
         }
 
-        fn to_usize(value) {
-            if at_most(value, 4294967040.0) { to_u32(value) as usize } else { saturate_to_usize(value) }
+        fn to_u64(value) {
+            if at_most(value, 4294967040.0) { to_u32(value) as usize } else { saturate_to_u64(value) }
         }
-        fn saturate_to_usize(value) {
+        fn saturate_to_u64(value) {
             let high = Trunc(value * 2.3283064e-10);
             let low = to_u32(value - high * 4294967296.0);
             from_halves(Select(low, 0xffff_ffff, high >= 4294967296.0), to_u32(high))
         }
         fn from_halves(low, high) { (high as usize) << 32 | low as usize }
+
+        fn ordering_of(a, b) { (a > b) as u32 - (a < b) as u32 }
+        fn nearly_one(like) { if is_double(like) { 0.9999999999999996 } else { 0.99999976 } }
 
         // `axes` has two bits for each of the twelve orders of `EulerRot`, the first lowest.
         fn euler_turn(order, axes, angle) { turn_about(axes >> (order % 12 * 2) & 3, angle) }

@@ -8,11 +8,15 @@ implement! {
     Lanes2: Vec2, IVec2, UVec2;
     Lanes3: Vec3, Vec3A, IVec3, UVec3;
     Lanes4: Vec4, IVec4, UVec4;
-Vector2: Vec2, IVec2, UVec2, HVec2, BVec2;
+    Vector2: Vec2, IVec2, UVec2, HVec2, BVec2;
     Vector3: Vec3, Vec3A, IVec3, UVec3, HVec3, BVec3, BVec3A;
     Vector4: Vec4, IVec4, UVec4, HVec4, BVec4, BVec4A;
+    HalfVector: HVec2, HVec3, HVec4;
     Masks: BVec2, BVec3, BVec3A, BVec4, BVec4A;
     FloatVector: Vec2, Vec3, Vec3A, Vec4;
+    Directed: Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4;
+    Turning: Vec2, IVec2;
+    Homogeneous: Vec4;
     Plane: Vec2;
     Space: Vec3, Vec3A;
 }
@@ -21,19 +25,16 @@ library! {
     /// Every vector.
     trait Vectors: Describe {
         fn splat(lane) { Self(lane) }
-        #[only(Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, HVec2, HVec3, HVec4)]
-        fn dot(self, other) { Dot(self, other) }
     }
 
-    /// Vectors of `f32`, `i32` and `u32`.
+    /// glam's vectors of numbers.
     trait NumberVector: Describe {
         fn from_array(lanes) { Self(lanes) }
         fn to_array(&self) { scalars(self) }
-        fn map(self, change) { Self(scalars(self).map(change)) }
+        fn map(self, change) { Self(each_of(scalars(self), change)) }
         fn select(mask, then, otherwise) { Select(otherwise, then, mask) }
         fn with_x(self, x);
         fn with_y(self, y);
-
 
         fn cmpeq(self, other) { self == other }
         fn cmpne(self, other) { self != other }
@@ -42,14 +43,13 @@ library! {
         fn cmpgt(self, other) { self > other }
         fn cmpge(self, other) { self >= other }
 
-        fn dot_into_vec(self, other) { Self(Dot(self, other)) }
-        fn length_squared(self) { Dot(self, self) }
-        #[only(Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4)]
-        fn distance_squared(self, other) { (self - other).length_squared() }
-        fn element_sum(self) { across(self, |a, b| a + b) }
-        fn element_product(self) { across(self, |a, b| a * b) }
-        fn min_element(self) { if is_float(self) { pairwise(self, |a, b| lanes_min(a, b)) } else { across(self, |a, b| Min(a, b)) } }
-        fn max_element(self) { if is_float(self) { pairwise(self, |a, b| lanes_max(a, b)) } else { across(self, |a, b| Max(a, b)) } }
+        fn dot(self, other) { wrapped(Dot(self, other)) }
+        fn dot_into_vec(self, other) { Self(self.dot(other)) }
+        fn length_squared(self) { self.dot(self) }
+        fn element_sum(self) { wrapped(across(self, |a, b| a + b)) }
+        fn element_product(self) { wrapped(across(self, |a, b| a * b)) }
+        fn min_element(self) { if is_float(self) { pairwise(self, |a, b| if is_double(a) { wide_min(a, b) } else { lanes_min(a, b) }) } else { across(self, |a, b| Min(a, b)) } }
+        fn max_element(self) { if is_float(self) { pairwise(self, |a, b| if is_double(a) { wide_max(a, b) } else { lanes_max(a, b) }) } else { across(self, |a, b| Max(a, b)) } }
         fn min_position(self) { position_of(self, across(self, |least, lane| Select(least, lane, lane < least))) }
         fn max_position(self) { position_of(self, across(self, |most, lane| Select(most, lane, lane > most))) }
     }
@@ -57,47 +57,21 @@ library! {
     /// Vectors of two lanes.
     trait Vector2: Describe {
         fn new(x, y) { Self(x, y) }
-        #[only(IVec2, UVec2, HVec2)]
-        fn as_vec2(self) { self as f32 }
-        #[only(Vec2, UVec2)]
-        fn as_ivec2(self) { to_i32(self) }
-        #[only(Vec2, IVec2)]
-        fn as_uvec2(self) { to_u32(self) }
     }
 
     /// Vectors of three lanes.
     trait Vector3: Describe {
         fn new(x, y, z) { Self(x, y, z) }
-        #[only(IVec3, UVec3, HVec3)]
-        fn as_vec3(self) { self as f32 }
-        #[only(IVec3, UVec3)]
-        fn as_vec3a(self) { self as f32 }
-        #[only(Vec3, Vec3A, UVec3)]
-        fn as_ivec3(self) { to_i32(self) }
-        #[only(Vec3, Vec3A, IVec3)]
-        fn as_uvec3(self) { to_u32(self) }
     }
 
     /// Vectors of four lanes.
     trait Vector4: Describe {
         fn new(x, y, z, w) { Self(x, y, z, w) }
-        #[only(IVec4, UVec4, HVec4)]
-        fn as_vec4(self) { self as f32 }
-        #[only(Vec4, UVec4)]
-        fn as_ivec4(self) { to_i32(self) }
-        #[only(Vec4, IVec4)]
-        fn as_uvec4(self) { to_u32(self) }
     }
 
     /// glam's vectors of two numbers. The macro adds `xy`, `yxx` and so on.
     trait Lanes2: Describe {
         fn extend(self, z) { vec3(self, z) }
-        #[only(Vec2, IVec2)]
-        fn perp(self) { vec2(-self.y, self.x) }
-        #[only(Vec2, IVec2)]
-        fn perp_dot(self, other) { self.x * other.y - self.y * other.x }
-        #[only(Vec2, IVec2)]
-        fn rotate(self, other) { self.x * other + self.y * other.perp() }
     }
 
     /// glam's vectors of three numbers. The macro adds `zyx`, `with_xy` and so on.
@@ -105,7 +79,7 @@ library! {
         fn with_z(self, z);
         fn extend(self, w) { vec4(self, w) }
         fn truncate(self) { self.xy() }
-        fn cross(self, other) { if is_float(self) { Cross(self, other) } else { (self * other.yzx() - self.yzx() * other).yzx() } }
+        fn cross(self, other) { if is_float(self) { Cross(self, other) } else { wrapped((self * other.yzx() - self.yzx() * other).yzx()) } }
     }
 
     /// glam's vectors of four numbers. The macro adds `wzyx`, `with_xyz` and so on.
@@ -113,21 +87,41 @@ library! {
         fn with_z(self, z);
         fn with_w(self, w);
         fn truncate(self) { self.xyz() }
-        #[only(Vec4)]
+    }
+
+    /// Vectors whose lanes have a sign.
+    trait Directed: Describe {
+        fn distance_squared(self, other) { (self - other).length_squared() }
+    }
+
+    /// Those of them with two lanes.
+    trait Turning: Describe {
+        fn perp(self) { wrapped(vec2(-self.y, self.x)) }
+        fn perp_dot(self, other) { wrapped(self.x * other.y - self.y * other.x) }
+        fn rotate(self, other) { wrapped(self.x * other + self.y * other.perp()) }
+    }
+
+    /// Vectors of four floats.
+    trait Homogeneous: Describe {
         fn project(self) { self.xyz() / self.w }
+    }
+
+    /// Vectors of `f16`.
+    trait HalfVector: Describe {
+        fn dot(self, other) { Dot(self, other) }
     }
 
     /// Vectors of `bool`.
     trait Masks: Describe {
         fn from_array(lanes) { Self(lanes) }
-fn all(self) { All(self) }
+        fn all(self) { All(self) }
         fn any(self) { Any(self) }
         fn bitmask(self) { across_reversed(self as u32, |higher, lane| higher << 1 | lane) }
         fn test(self, index) { self[index] }
         fn set(&mut self, index, value) { self[index] = value }
     }
 
-    /// Vectors of `f32`.
+    /// Vectors of `f32` and `f64`.
     trait FloatVector: Describe {
         fn length(self) { Length(self) }
         fn length_recip(self) { InverseSqrt(Dot(self, self)) }
@@ -164,7 +158,7 @@ fn all(self) { All(self) }
         fn is_negative_bitmask(self) { sign_bit(self).bitmask() }
     }
 
-    /// `Vec2`.
+    /// Those of two lanes.
     trait Plane: Describe {
         fn from_angle(angle) { vec2(Cos(angle), Sin(angle)) }
         fn to_angle(self) { self.y.atan2(self.x) }
@@ -172,11 +166,11 @@ fn all(self) { All(self) }
         fn rotate_angle(self, angle) { Self::from_angle(angle).rotate(self) }
         fn rotate_towards(self, other, most) {
             let angle = self.angle_to(other);
-            self.rotate_angle(angle.signum() * Clamp(most, Abs(angle) - 3.1415927, Abs(angle)))
+            self.rotate_angle(angle.signum() * Clamp(most, Abs(angle) - 3.141592653589793, Abs(angle)))
         }
     }
 
-    /// `Vec3` and `Vec3A`.
+    /// Those of three.
     trait Space: Describe {
         #[only(Vec3A)]
         fn to_vec3(self) { self }
@@ -200,7 +194,7 @@ fn all(self) { All(self) }
             // Rounding leaves a little of the cross product of parallel vectors, in any direction.
             let is_parallel = Length(normal) <= 1e-6 * Length(self) * Length(other);
             let axis = Normalize(Select(normal, self.any_orthogonal_vector(), is_parallel));
-            self.rotate_axis(axis, Clamp(most, angle - 3.1415927, angle))
+            self.rotate_axis(axis, Clamp(most, angle - 3.141592653589793, angle))
         }
         fn slerp(self, other, amount) {
             let (angle, normal) = (self.angle_between(other), Cross(self, other));

@@ -2,7 +2,7 @@
 
 use super::instances::Code;
 use super::*;
-use crate::library;
+use crate::double;
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, node: Node) -> Flow {
@@ -114,19 +114,20 @@ impl Lowerer<'_> {
 
     /// Calls a function of glam, of the standard library or of ours, that the macros know by name.
     fn call_known(&mut self, code: Code, hole: Option<&Hole>, args: Vec<Val>) -> Flow {
-        let Code { node, self_type, .. } = code;
+        let Code { node, subject, .. } = code;
         match (node.kind, hole) {
             (NodeKind::Library, _) => match node.text.split_once('.').unwrap_or_default() {
                 ("Quat", name) => self.call_on_quaternion(name, args),
-                ("Self", name) => self.call_by_name(self_type, name, args),
-                (owner, name) => self.call_by_name(
-                    glam_type(&owner.to_ascii_lowercase(), Scalar::F32),
-                    name,
-                    args,
-                ),
+                ("Self", name) => self.call_by_name(subject.ty, name, args),
+                (owner, name) => {
+                    let lane = self.float_type(subject.is_double);
+                    let ty = self.with_lane(glam_shape(&owner.to_ascii_lowercase()), lane);
+                    self.call_by_name(ty, name, args)
+                }
             },
             (NodeKind::Glam, _) => {
-                let ty = glam_type(node.text, self.ty(&args[0]).scalar().unwrap_or(Scalar::F32));
+                let lane = self.lane(self.ty(&args[0])).unwrap_or(Type::F32);
+                let ty = self.with_lane(glam_shape(node.text), lane);
                 self.regroup(ty, args).map(Val::Data)
             }
             (NodeKind::FromFn, Some(Hole { target: Target::Length(length), .. })) => self
@@ -208,9 +209,12 @@ impl Lowerer<'_> {
             args[0] = self.coerced(args[0].clone(), Some(owner), Access::Read)?;
         }
         match hole.target {
-            Target::Function(def) => {
-                self.call_def(def(), Type::Void, args, has_receiver && !owner.starts_with('&'))
-            }
+            Target::Function(def) => self.call_def(
+                def(),
+                Subject::default(),
+                args,
+                has_receiver && !owner.starts_with('&'),
+            ),
             Target::Library(def, _) if def.name == "clone" => {
                 self.clone_of(args.swap_remove(0), owner)
             }
@@ -219,21 +223,27 @@ impl Lowerer<'_> {
             {
                 Ok(Val::Parts(Form::Iterator("cloned or copied"), args))
             }
-            Target::Library(def, self_type) => {
-                let self_type = self.type_of(self_type)?;
-                let result = self.call_def(def, self_type, args, true)?;
-                self.marked_by_width(self_type, def.name, result)
+            Target::Library(def, ty) => self.call_library(Some(def), ty, hole, args),
+            Target::Inherent(name, crate::operators::Kind::Quat, ty) => {
+                self.call_library(library::quaternion(name), ty, hole, args)
             }
-            Target::Inherent(name, crate::operators::Kind::Quat, _) => {
-                self.call_on_quaternion(name, args)
-            }
-            Target::Inherent(name, _, self_type) => {
-                let self_type = self.type_of(self_type)?;
-                let result = self.call_by_name(self_type, name, args)?;
-                self.marked_by_width(self_type, name, result)
+            Target::Inherent(name, _, describe) => {
+                let ty = self.type_of(describe)?;
+                self.call_library(self.library_def(ty, name), describe, hole, args)
             }
             Target::Intrinsic(intrinsic) => self.intrinsic(intrinsic, args),
-            Target::Builtin(_, to) => self.convert(to, args.swap_remove(0)),
+            Target::Builtin(_, to) | Target::TryFrom(to) | Target::Transmute(to, _) => {
+                let to = self.type_of(to)?;
+                let value = args.swap_remove(0);
+                let result = match hole.target {
+                    Target::TryFrom(_) => self.try_convert(to, hole.bits, value),
+                    Target::Transmute(_, from) => {
+                        self.reinterpreted(value, from.bits, to, hole.bits)
+                    }
+                    _ => self.convert(to, value),
+                };
+                self.marked_by_width(self.subject_of(to, hole.bits), "", Val::Data(result?))
+            }
             Target::Waive(kind) => {
                 self.b.waive(kind);
                 Ok(Val::UNIT)
@@ -246,11 +256,31 @@ impl Lowerer<'_> {
         }
     }
 
-    fn call_by_name(&mut self, ty: Type, name: &str, args: Vec<Val>) -> Flow {
+    /// Calls a method of the library for the author.
+    fn call_library(
+        &mut self,
+        def: Option<&'static Def>,
+        ty: TypeOf,
+        hole: &Hole,
+        args: Vec<Val>,
+    ) -> Flow {
+        let Some(def) = def else { return self.refuse("make this call", "write it out") };
+        let ty = self.type_of(ty)?;
+        let subject = self.subject_of(ty, hole.bits);
+        self.doubles.note_name(subject.is_double && !double::owns(self.frame.def.module));
+        let result = self.call_def(def, subject, args, true)?;
+        self.marked_by_width(subject, def.name, result)
+    }
+
+    fn library_def(&self, ty: Type, name: &str) -> Option<&'static Def> {
         // The methods of slices also serve part of one, which has no IR type.
-        let slice = || library::method(Type::Array(Handle::INVALID), name);
-        match library::method(ty, name).or_else(slice) {
-            Some(def) => self.call_def(def, ty, args, true),
+        let slice = || library::method(Type::Array(Handle::INVALID), false, name);
+        library::method(self.stand_in(ty), self.has_64_bits(ty), name).or_else(slice)
+    }
+
+    fn call_by_name(&mut self, ty: Type, name: &str, args: Vec<Val>) -> Flow {
+        match self.library_def(ty, name) {
+            Some(def) => self.call_def(def, self.inner_subject(ty), args, true),
             None if ty == Type::Invalid => Err(Stop),
             None => {
                 self.refuse(&format!("call `{name}` on this"), "call it on a number or a vector")
@@ -259,10 +289,21 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn call_on_quaternion(&mut self, name: &str, args: Vec<Val>) -> Flow {
-        match library::quaternion(name) {
-            Some(def) => self.call_def(def, Type::Vector(Scalar::F32, 4), args, true),
-            None => self.refuse(&format!("call `{name}` on a `Quat`"), "write it out"),
-        }
+        let is_double =
+            self.frame.subject.is_double || args.iter().any(|arg| self.is_double(self.ty(arg)));
+        let lane = self.float_type(is_double);
+        let ty = self.with_lane(glam_shape("quat"), lane);
+        self.call_def(library::quaternion(name).ok_or(Stop)?, self.inner_subject(ty), args, true)
+    }
+
+    /// Calls one of the library's helpers.
+    pub(super) fn helper(&mut self, name: &str, args: &[Id]) -> Flow<Id> {
+        let is_double = args.iter().any(|&arg| self.is_double(self.b.ty(arg)));
+        let subject = Subject { is_double, ..self.inner_subject(Type::Void) };
+        let def = library::method(Type::Void, false, name).ok_or(Stop)?;
+        let result =
+            self.call_def(def, subject, args.iter().copied().map(Val::Data).collect(), false)?;
+        self.read(result)
     }
 
     pub(super) fn library_method(&mut self, name: &str, args: &[Id]) -> Flow<Id> {
@@ -277,26 +318,41 @@ impl Lowerer<'_> {
     pub(super) fn call_def(
         &mut self,
         def: &'static Def,
-        self_type: Type,
+        subject: Subject,
         mut args: Vec<Val>,
         has_receiver: bool,
     ) -> Flow {
-        let Some(code) = Code::of(def, self_type) else {
-            return self.native(def.name, self_type, args);
+        if self.is_routine(def, &args) {
+            let args = args.into_iter().map(|arg| self.read(arg)).collect::<Flow<Vec<_>>>()?;
+            return self.routine(def.name, &args).map(Val::Data);
+        }
+        let Some(code) = Code::of(def, subject) else {
+            return self.native(def.name, subject, args);
         };
         if has_receiver && code.node.parts::<1>()[0].text == "value" && !args.is_empty() {
             args[0] = args[0].clone().dereferenced();
         }
         self.invoke(code, args, Vec::new())
     }
+
+    /// Whether a routine of `f64` takes the place of a function of the library.
+    fn is_routine(&self, def: &Def, args: &[Val]) -> bool {
+        // glam's differ from those of a scalar, and the intrinsics tell the two apart.
+        let is_extreme = matches!(def.name, "min" | "max" | "clamp");
+        def.file.is_empty()
+            && args.first().is_some_and(|first| self.is_double(self.ty(first)))
+            && !is_extreme
+            && double::routine(def.name).is_some()
+    }
 }
 
-/// The type that one of glam's constructors makes, such as `vec3` or `mat2`, from these scalars.
-fn glam_type(name: &str, scalar: Scalar) -> Type {
-    match name.chars().find_map(|c| c.to_digit(10)).map(|count| count as u8) {
-        Some(columns) if name.starts_with("mat") => Type::Matrix { scalar, columns, rows: columns },
+/// The shape that one of glam's constructors makes, such as `i64vec3` or `mat2`.
+fn glam_shape(name: &str) -> Type {
+    let scalar = Scalar::F32;
+    match name.chars().rev().find_map(|c| c.to_digit(10)).map(|count| count as u8) {
+        Some(columns) if name.contains("mat") => Type::Matrix { scalar, columns, rows: columns },
         Some(count) => Type::Vector(scalar, count),
-        None if name == "quat" => Type::Vector(scalar, 4),
+        None if name.ends_with("quat") => Type::Vector(scalar, 4),
         None => Type::Void,
     }
 }

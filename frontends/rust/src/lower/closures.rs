@@ -77,8 +77,8 @@ impl Lowerer<'_> {
         let is_inline = !node.any(&mut |node| {
             matches!(node.kind, NodeKind::Return | NodeKind::Try | NodeKind::Let | NodeKind::Semi)
         });
-        let Frame { def, self_type, .. } = self.frame;
-        Val::Parts(Form::Code(Box::new(Code { def, node, self_type, is_inline })), captured)
+        let Frame { def, subject, .. } = self.frame;
+        Val::Parts(Form::Code(Box::new(Code { def, node, subject, is_inline })), captured)
     }
 
     fn may_write(&self, closure: Node, local: usize) -> bool {

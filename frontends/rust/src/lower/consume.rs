@@ -4,7 +4,12 @@ use super::*;
 
 impl Lowerer<'_> {
     /// Runs an iterator to its end, or until the method has its answer.
-    pub(super) fn consume(&mut self, name: &'static str, result: Type, mut args: Vec<Val>) -> Flow {
+    pub(super) fn consume(
+        &mut self,
+        name: &'static str,
+        result: Subject,
+        mut args: Vec<Val>,
+    ) -> Flow {
         let (items, visit) = (args[0].clone(), args.pop().ok_or(Stop)?);
         let first = match name {
             "next" => return self.search(items, None, false),
@@ -19,8 +24,8 @@ impl Lowerer<'_> {
             }
             "fold" => self.stored(args.swap_remove(1))?,
             "count" => self.b.zero(Type::U32),
-            "sum" => self.b.zero(result),
-            "product" => self.b.number(result, 1),
+            "sum" => self.b.zero(result.ty),
+            "product" => self.number(result.ty, 1.0),
             _ => self.boolean(name == "all"),
         };
         let so_far = self.b.var(if name == "fold" { "folded" } else { name }, first);
@@ -39,7 +44,8 @@ impl Lowerer<'_> {
                     };
                     let op = if name == "product" { BinaryOp::Multiply } else { BinaryOp::Add };
                     let old = this.b.load(so_far);
-                    Val::Data(this.b.binary(op, old, item))
+                    let total = this.binary_of(op, old, item)?;
+                    Val::Data(this.wrapped(total, if name == "count" { 0 } else { result.bits }))
                 }
             };
             this.store(Val::Place(so_far), next)?;

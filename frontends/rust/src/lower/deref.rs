@@ -142,7 +142,7 @@ impl Lowerer<'_> {
             );
         };
         // Inline, so that it yields a place.
-        let code = Code::of(def(), Type::Void).ok_or(Stop)?;
+        let code = Code::of(def(), Subject::default()).ok_or(Stop)?;
         self.invoke(Code { is_inline: true, ..code }, vec![val], Vec::new())
     }
 }

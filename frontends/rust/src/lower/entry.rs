@@ -19,6 +19,7 @@ pub fn module(enables: &[Enable], views: Option<u32>, entries: &[&Entry]) -> Res
         let mut lowerer = Lowerer::new(b);
         let mut slots = Slots::new(entries);
         entries.iter().for_each(|entry| lowerer.entry(entry, &mut slots));
+        lowerer.check_f64_is_meant(&[]);
         interface::locate_interfaces(b.program_mut());
     });
     b.finish()
@@ -47,7 +48,7 @@ impl Lowerer<'_> {
         });
         let args = args.collect();
         let _ = self.run(
-            Code { def, node, self_type: Type::Void, is_inline: false },
+            Code { def, node, subject: Subject::default(), is_inline: false },
             args,
             Vec::new(),
             Dest::Return,

@@ -23,7 +23,7 @@ impl Lowerer<'_> {
         let [left, right] = self.compared(hole, [left, right])?;
         match hole.target {
             Target::EqualParts(parts) => self.equal_parts(parts, left, right),
-            _ => Ok(self.compare_whole(BinaryOp::Equal, left, right)),
+            _ => self.compare_whole(BinaryOp::Equal, left, right),
         }
     }
 
@@ -33,20 +33,16 @@ impl Lowerer<'_> {
             return Ok(self.b.unary(UnaryOp::Not, equal));
         }
         let [left, right] = self.compared(hole, [left, right])?;
-        Ok(self.compare_whole(BinaryOp::NotEqual, left, right))
+        self.compare_whole(BinaryOp::NotEqual, left, right)
     }
 
     /// The operands of a comparison that is not the author's.
     fn compared(&mut self, hole: &Hole, [left, right]: [Val; 2]) -> Flow<[Id; 2]> {
-        match hole.target {
-            Target::EqualVariants(is_identity) if !is_identity() => {
-                return self.diverges(
-                    "this enum's `==` is not the derived one, and has no shader version",
-                    "add `#[shader]` to its `impl PartialEq`",
-                );
-            }
-            Target::Builtin(_, ty) => _ = self.type_of(ty)?,
-            _ => {}
+        if matches!(hole.target, Target::EqualVariants(is_identity) if !is_identity()) {
+            return self.diverges(
+                "this enum's `==` is not the derived one, and has no shader version",
+                "add `#[shader]` to its `impl PartialEq`",
+            );
         }
         let name = hole.operand.map(|name| name());
         let left = self.coerced(left, name, Access::Read)?;
@@ -152,14 +148,14 @@ impl Lowerer<'_> {
     }
 
     /// Whether a value fits a constant pattern. rustc allows only a derived `==` there.
-    pub(super) fn equals_constant(&mut self, value: Id, constant: Id) -> Id {
+    pub(super) fn equals_constant(&mut self, value: Id, constant: Id) -> Flow<Id> {
         let ty = self.b.ty(value);
         let first_word =
             self.inst(constant).and_then(|inst| inst.known.as_ref()).map(|words| words[0]);
         let count = match (ty, first_word) {
-            (Type::BOOL, Some(0)) => return self.b.unary(UnaryOp::Not, value),
-            (Type::BOOL, Some(_)) => return value,
-            (Type::Struct(_) | Type::Array(_), _) => {
+            (Type::BOOL, Some(0)) => return Ok(self.b.unary(UnaryOp::Not, value)),
+            (Type::BOOL, Some(_)) => return Ok(value),
+            (Type::Struct(_) | Type::Array(_), _) if self.wide(ty).is_none() => {
                 self.part_count(&Val::Data(value)).unwrap_or(0)
             }
             _ => return self.compare_whole(BinaryOp::Equal, value, constant),
@@ -169,7 +165,7 @@ impl Lowerer<'_> {
         let others = others.filter(|(tag, _)| tag.zip(first_word).is_some_and(|(a, b)| a != b));
         let others = Vec::from_iter(others.map(|(_, members)| members));
         let yes = self.boolean(true);
-        (0..count).filter(|at| !others.iter().any(|members| members.contains(at))).fold(
+        (0..count).filter(|at| !others.iter().any(|members| members.contains(at))).try_fold(
             yes,
             |so_far, at| {
                 let [part, expected] = [value, constant].map(|whole| self.b.part(whole, at));
@@ -178,8 +174,8 @@ impl Lowerer<'_> {
                     Some(words) => self.b.literal(self.b.ty(expected), words),
                     None => expected,
                 };
-                let fits = self.equals_constant(part, expected);
-                self.logical(true, so_far, fits)
+                let fits = self.equals_constant(part, expected)?;
+                Ok(self.logical(true, so_far, fits))
             },
         )
     }

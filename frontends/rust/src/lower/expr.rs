@@ -32,15 +32,19 @@ impl Lowerer<'_> {
             NodeKind::Local | NodeKind::Field | NodeKind::Deref | NodeKind::Index => {
                 self.place(node, Access::Read)
             }
-            NodeKind::Bool | NodeKind::Int | NodeKind::U32 | NodeKind::Usize | NodeKind::Float => {
-                self.literal(node, None).map(Val::Data)
-            }
+            NodeKind::Bool
+            | NodeKind::Int
+            | NodeKind::U32
+            | NodeKind::Usize
+            | NodeKind::Float
+            | NodeKind::F32
+            | NodeKind::F64 => self.literal(node, None).map(|id| self.as_written(node, id)),
             NodeKind::UsizeBits => {
                 self.at(node);
                 self.depend_on_width();
                 data(self.b.number(Type::U32, 64))
             }
-            NodeKind::Constant => self.constant(node).map(|id| self.unfolded(Val::Data(id))),
+            NodeKind::Constant => self.constant(node).map(|id| self.as_written(node, id)),
             NodeKind::Zero => {
                 let ty = self.hole_type(node)?;
                 data(self.b.zero(ty))
@@ -64,7 +68,7 @@ impl Lowerer<'_> {
             NodeKind::Construct => self.construct(node),
             NodeKind::SelfValue => {
                 let values = self.values(node.children())?;
-                self.regroup(self.frame.self_type, values).map(Val::Data)
+                self.regroup(self.frame.subject.ty, values).map(Val::Data)
             }
             NodeKind::Ref | NodeKind::RefMut => {
                 let is_mutable = node.kind == NodeKind::RefMut;
@@ -122,28 +126,37 @@ impl Lowerer<'_> {
         self.type_of(describe)
     }
 
-    /// A literal. One with no hole, in a pattern or in the library, has the type `beside` it.
+    /// A literal. One with no hole and no suffix has the type `beside` it.
     pub(super) fn literal(&mut self, node: Node, beside: Option<Type>) -> Flow<Id> {
+        let float_beside = beside.filter(|&ty| self.stand_in(ty).is_float());
         let ty = match node.kind {
             NodeKind::Bool => return Ok(self.boolean(node.text == "true")),
-            NodeKind::Float => beside.filter(|ty| ty.is_float()).unwrap_or(Type::F32),
             NodeKind::U32 => Type::U32,
             NodeKind::Usize => Type::U64,
+            NodeKind::F32 | NodeKind::F64 => self.float_type(node.kind == NodeKind::F64),
             _ if node.number.is_some() => self.hole_type(node)?,
+            NodeKind::Float => {
+                float_beside.unwrap_or_else(|| self.float_type(self.frame.subject.is_double))
+            }
             _ => beside.unwrap_or(Type::I32),
         };
         let literal = match ty {
-            Type::U64 => node.text.parse().ok().map(|number| self.b.u64(number)),
+            _ if self.is_double(ty) => node.text.parse().ok().map(|number| self.number(ty, number)),
             _ if ty.is_float() => {
                 node.text.parse::<f32>().ok().map(|number| self.b.number(ty, number))
             }
             // With its lint allowed, `0xffff_ffff` is an `i32` too.
-            _ => node
-                .text
-                .parse::<i64>()
-                .ok()
-                .filter(|number| (i32::MIN.into()..=u32::MAX.into()).contains(number))
-                .map(|number| self.b.literal(ty, Words::from_elem(number as u32, 1))),
+            _ => node.text.parse::<i128>().ok().map(|number| {
+                let spare = 128 - self.width(ty, self.hole(node).map_or(0, |hole| hole.bits));
+                self.integer(
+                    ty,
+                    if self.is_signed(ty) {
+                        number << spare >> spare
+                    } else {
+                        number & (u128::MAX >> spare) as i128
+                    },
+                )
+            }),
         };
         match literal {
             Some(literal) => Ok(literal),
@@ -153,12 +166,8 @@ impl Lowerer<'_> {
 
     pub(super) fn constant(&mut self, node: Node) -> Flow<Id> {
         let Target::Constant(number) = self.target(node) else { return Err(Stop) };
-        let (compute, mut words) = (self.frame.def.constants[number], Words::new());
-        let ty = self.b.type_with(|types| {
-            let ty;
-            (ty, words) = compute(types)?;
-            Ok(ty)
-        });
+        let (ty, words) = self.computed(self.frame.def.constants[number])?;
+        self.doubles.note_name(self.holds_f64(ty));
         // A `bool` mostly turns code off, and then leaves nothing to name.
         if node.text.is_empty() || ty == Type::BOOL {
             return Ok(self.b.literal(ty, words));

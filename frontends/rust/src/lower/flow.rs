@@ -159,7 +159,8 @@ impl Lowerer<'_> {
             _ => {}
         }
         if let Some(values) = self.simple_choice(then, otherwise)? {
-            let chosen = self.b.intrinsic(Intrinsic::Select, &[values[1], values[0], condition]);
+            let chosen =
+                self.intrinsic_of(Intrinsic::Select, &[values[1], values[0], condition])?;
             return self.deliver(Val::Data(chosen), dest);
         }
         self.merge(dest, |this, dest| {
@@ -183,6 +184,7 @@ impl Lowerer<'_> {
                         | NodeKind::Bool
                         | NodeKind::Int
                         | NodeKind::Float
+                        | NodeKind::F32
                         | NodeKind::Constant
                         | NodeKind::Field
                         | NodeKind::Glam
@@ -198,7 +200,9 @@ impl Lowerer<'_> {
             return Ok(None);
         }
         Ok(match [self.value(then)?, self.value(otherwise)?] {
-            [Val::Data(then), Val::Data(otherwise)] if self.b.ty(then).lanes().is_some() => {
+            [Val::Data(then), Val::Data(otherwise)]
+                if self.b.ty(then).lanes().is_some() || self.is_wide_number(then) =>
+            {
                 Some([then, otherwise])
             }
             _ => None,

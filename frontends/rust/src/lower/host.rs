@@ -11,7 +11,9 @@ use typeshade_core::{Error, needs_64_bits};
 const BY_WIDTH: &str = "checked_add checked_mul checked_shl checked_shr count_zeros leading_ones \
     leading_zeros overflowing_add overflowing_mul overflowing_neg overflowing_sub reverse_bits \
     rotate_left rotate_right saturating_add saturating_mul swap_bytes trailing_ones trailing_zeros \
-    wrapping_shl wrapping_shr";
+    wrapping_shl wrapping_shr overflowing_shl overflowing_shr checked_pow overflowing_pow saturating_pow \
+    checked_next_power_of_two checked_add_signed saturating_add_signed to_be from_be to_le_bytes \
+    to_be_bytes to_ne_bytes from_le_bytes from_be_bytes from_ne_bytes";
 
 /// Fails where the kernel's function may give another result with 32 bits.
 pub fn check_32_bits(kernel: &Kernel, callee: &Hole) -> Result<(), Error> {
@@ -53,7 +55,9 @@ impl Entry {
 
 impl Lowerer<'_> {
     fn verdict(&self) -> Result<(), Error> {
-        let Some(span) = self.first_by_width.or_else(|| self.b.needs_a_wide_host()) else {
+        let Some(span) =
+            self.first_by_width.or_else(|| self.b.needs_a_wide_host(&self.always_wide))
+        else {
             return Ok(());
         };
         Err(Diagnostic { location: self.b.program().locate(span), ..needs_64_bits("this") }.into())
@@ -64,9 +68,22 @@ impl Lowerer<'_> {
         self.first_by_width.get_or_insert(self.b.span());
     }
 
-    /// What stands for the result of the library's method `name` of `ty`.
-    pub(super) fn marked_by_width(&mut self, ty: Type, name: &str, result: Val) -> Flow {
-        if !self.is_for_32_bits || ty != Type::U64 {
+    /// What stands for the result of the library's method `name`, or of an operator.
+    pub(super) fn marked_by_width(&mut self, subject: Subject, name: &str, result: Val) -> Flow {
+        let is_in_the_library = self.frame.def.file.is_empty() && name.is_empty();
+        if !self.is_for_32_bits || is_in_the_library {
+            return Ok(result);
+        }
+        if subject.bits == 64 {
+            self.always_wide.push(self.b.span());
+            let result = self.stored(result)?;
+            return Ok(Val::Data(self.unknown(self.b.ty(result))));
+        }
+        if self.is_emulated(subject.ty) {
+            // That is an `isize`.
+            self.depend_on_width();
+        }
+        if subject.ty != Type::U64 {
             return Ok(result);
         }
         if BY_WIDTH.split_whitespace().any(|known| known == name) {
@@ -74,7 +91,11 @@ impl Lowerer<'_> {
         }
         let result = match name {
             "wrapping_sub" | "wrapping_neg" => Val::Data(self.only_to_compare(result)?),
-            "wrapping_add" | "wrapping_mul" | "wrapping_pow" | "unbounded_shl" => {
+            "wrapping_add"
+            | "wrapping_add_signed"
+            | "wrapping_mul"
+            | "wrapping_pow"
+            | "unbounded_shl" => {
                 let result = self.read(result)?;
                 let upper_bit = self.b.u64(1 << 32);
                 Val::Data(self.b.binary(BinaryOp::Or, result, upper_bit))
@@ -82,6 +103,47 @@ impl Lowerer<'_> {
             _ => result,
         };
         Ok(self.unfolded(result))
+    }
+
+    /// A value of which nothing is known, but that it fits in 32 bits.
+    pub(super) fn unknown(&mut self, ty: Type) -> Id {
+        let variable = self.b.var_zeroed("unknown", ty);
+        self.b.load(variable)
+    }
+
+    /// What stands for a literal or a constant.
+    pub(super) fn as_written(&mut self, node: Node, value: Id) -> Val {
+        match self.hole(node) {
+            Some(Hole { bits: 64, .. }) if self.is_for_32_bits => {
+                Val::Data(self.unknown(self.b.ty(value)))
+            }
+            _ => self.unfolded(Val::Data(value)),
+        }
+    }
+
+    /// What stands for `as`, between types with these `Describe::BITS`.
+    pub(super) fn cast_for_32_bits(
+        &mut self,
+        value: Id,
+        from_bits: u8,
+        to: Type,
+        bits: u8,
+    ) -> Flow<Id> {
+        let from = self.b.ty(value);
+        let is_isize = |ty, bits| bits == 0 && self.is_emulated(ty);
+        if is_isize(from, from_bits) || is_isize(to, bits) {
+            self.depend_on_width();
+        }
+        if bits == 64 {
+            // That looks at all of a `usize`, as keeping it in memory does.
+            self.array(&[value])?;
+            return Ok(self.unknown(to));
+        }
+        if to == Type::U64 && (from_bits == 64 || from.is_float()) {
+            let word = self.unknown(Type::I32);
+            return self.only_to_compare(Val::Data(word));
+        }
+        self.cast_to(value, to, bits)
     }
 
     /// Hides a constant that has an upper half, since folding would do away with what looks at it.

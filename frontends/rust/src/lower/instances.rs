@@ -2,7 +2,7 @@
 
 use super::flow::Dest;
 use super::*;
-use crate::library;
+use crate::double;
 
 /// The most scalars that a shared reference into a buffer is copied for.
 const COPIED_WORDS: u32 = 32;
@@ -10,7 +10,7 @@ const COPIED_WORDS: u32 = 32;
 /// What tells one IR function from another: the code, its `Self`, and its arguments but for their
 /// run-time values.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Instance(*const Def, usize, Type, Vec<Shape>);
+pub(super) struct Instance(*const Def, usize, Subject, Vec<Shape>);
 
 #[derive(PartialEq, Eq, Hash)]
 enum Shape {
@@ -25,15 +25,15 @@ pub(super) struct Code {
     pub def: &'static Def,
     /// Its parameters, then its body.
     pub node: Node,
-    pub self_type: Type,
+    pub subject: Subject,
     pub is_inline: bool,
 }
 
 impl Code {
     /// That of a function, unless it is one of the library's with no body.
-    pub fn of(def: &'static Def, self_type: Type) -> Option<Self> {
+    pub fn of(def: &'static Def, subject: Subject) -> Option<Self> {
         let (node, _) = Node::first(def.syntax)?;
-        Some(Self { def, node, self_type, is_inline: node.kind == NodeKind::Inline })
+        Some(Self { def, node, subject, is_inline: node.kind == NodeKind::Inline })
     }
 }
 
@@ -61,7 +61,7 @@ impl Lowerer<'_> {
         args.iter()
             .chain(captures.iter().map(|capture| &capture.2))
             .for_each(|val| self.flatten(val, &mut shapes, &mut leaves));
-        let instance = Instance(code.def, code.node.identity(), code.self_type, shapes);
+        let instance = Instance(code.def, code.node.identity(), code.subject, shapes);
 
         let (function, span) = (self.instances.get(&instance).copied(), self.b.span());
         let function = function.unwrap_or_else(|| {
@@ -107,10 +107,8 @@ impl Lowerer<'_> {
         captures: Vec<Capture>,
         dest: Dest,
     ) -> Flow {
-        let outer = std::mem::replace(
-            &mut self.frame,
-            Frame::new(code.def, code.self_type, code.is_inline),
-        );
+        let outer =
+            std::mem::replace(&mut self.frame, Frame::new(code.def, code.subject, code.is_inline));
         for (number, name, val) in captures {
             let val = if let Val::Parts(Form::Captured | Form::State, mut inner) = val {
                 inner.remove(0)
@@ -120,6 +118,7 @@ impl Lowerer<'_> {
             self.frame.locals[number] = (name, val);
         }
         let is_library = code.def.file.is_empty();
+        self.doubles.note_name(code.node.text.contains("f64") && !double::owns(code.def.module));
         let mut params =
             code.node.children().zip(args).map(|(param, arg)| (param.parts::<1>()[0], arg));
         let bound = params.try_for_each(|(pattern, arg)| {
@@ -216,8 +215,9 @@ impl Lowerer<'_> {
             && code.node.children().flat_map(Node::children).take(1).any(|p| p.text == "self");
         let owner = match (first, first.map(|first| self.ty(first))) {
             _ if code.node.kind == NodeKind::Closure => return format!("{name}_closure"),
-            _ if code.def.file.is_empty() => Some(code.self_type)
-                .filter(|&ty| (ty.scalar().is_some() || ty == Type::U64) && is_owned(name))
+            _ if double::owns(code.def.module) => Some("f64".into()),
+            _ if code.def.file.is_empty() => Some(code.subject.ty)
+                .filter(|&ty| self.lane(ty).is_some() && is_owned(name))
                 .map(|ty| {
                     if library::quaternion(name)
                         .is_some_and(|def| std::ptr::eq(def.syntax, code.def.syntax))
@@ -239,7 +239,7 @@ impl Lowerer<'_> {
 
 /// Whether a function of the library is a method, rather than one of its helpers.
 fn is_owned(name: &str) -> bool {
-    library::method(Type::Void, name).is_none()
+    library::method(Type::Void, false, name).is_none()
 }
 
 /// The names of the parameters that the parts of an argument become.

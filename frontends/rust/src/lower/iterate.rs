@@ -87,6 +87,7 @@ impl<'b> Lowerer<'b> {
         let first = self.inst(start)?;
         let is_mirrored = first.op == Op::Unary(UnaryOp::Negate) && first.args[0] == end;
         let cannot_wrap = match step {
+            _ if self.is_emulated(first.ty) => false,
             _ if first.ty == Type::U64 && !is_small(start) => false,
             1.0 => !closed || is_small(start) || is_small(end) || is_mirrored,
             _ => (2.0..SMALL).contains(&step) && is_small(end),

@@ -22,6 +22,7 @@ mod iterate;
 mod jumps;
 mod matching;
 mod natives;
+mod numbers;
 mod operators;
 mod pattern;
 mod place;
@@ -34,6 +35,8 @@ pub use entry::module;
 
 use crate::TypeOf;
 use crate::definition::{Def, Hole, Target};
+use crate::library;
+use numbers::{Doubles, Subject};
 use place::Access;
 use rustc_hash::FxHashMap;
 use typeshade_core::build::Builder;
@@ -55,13 +58,15 @@ struct Lowerer<'b> {
     is_for_32_bits: bool,
     /// The first use of something that has another meaning with a 32-bit `usize`.
     first_by_width: Option<Span>,
+    /// The operations on numbers that have 64 bits on every CPU.
+    always_wide: Vec<Span>,
+    doubles: Doubles,
 }
 
 /// One run of one body.
 struct Frame {
     def: &'static Def,
-    /// What `Self` is, in the library.
-    self_type: Type,
+    subject: Subject,
     /// The name and the value of each local, by number.
     locals: Vec<(&'static str, Val)>,
     /// What `break` and `continue` can go to, innermost last.
@@ -77,11 +82,11 @@ struct Frame {
 }
 
 impl Frame {
-    fn new(def: &'static Def, self_type: Type, is_inline: bool) -> Self {
+    fn new(def: &'static Def, subject: Subject, is_inline: bool) -> Self {
         let count = Node::first(def.syntax).and_then(|(root, _)| root.number).unwrap_or(0);
         Self {
             def,
-            self_type,
+            subject,
             locals: vec![("", Val::UNIT); count],
             targets: Vec::new(),
             is_inline,
@@ -104,18 +109,25 @@ fn lower_call(b: &mut Builder, callee: &Hole, arguments: &[Id]) -> Id {
         Some(Kind::Mut) => Val::Ref(id, true),
         _ => Val::Data(id),
     });
-    let result = lowerer.call_hole(callee, arguments.collect(), false);
-    result.and_then(|result| lowerer.read(result)).unwrap_or(Id::INVALID)
+    let arguments = Vec::from_iter(arguments);
+    let mut given = Vec::from_iter(arguments.iter().map(|argument| lowerer.ty(argument)));
+    let result = lowerer.call_hole(callee, arguments, false);
+    let result = result.and_then(|result| lowerer.read(result)).unwrap_or(Id::INVALID);
+    given.push(lowerer.b.ty(result));
+    lowerer.check_f64_is_meant(&given);
+    result
 }
 
 impl<'b> Lowerer<'b> {
     fn new(b: &'b mut Builder) -> Self {
         Self {
             b,
-            frame: Frame::new(&Def::NONE, Type::Void, true),
+            frame: Frame::new(&Def::NONE, Subject::default(), true),
             instances: FxHashMap::default(),
             is_for_32_bits: false,
             first_by_width: None,
+            always_wide: Vec::new(),
+            doubles: Doubles::default(),
         }
     }
 
@@ -159,6 +171,14 @@ impl<'b> Lowerer<'b> {
         Some(self.b.type_with(describe)).filter(|&ty| ty != Type::Invalid).ok_or(Stop)
     }
 
+    /// The type and the words of something that the CPU computes.
+    fn computed(
+        &mut self,
+        compute: impl FnOnce(&mut Types) -> Result<(Type, Words), Diagnostic>,
+    ) -> Flow<(Type, Words)> {
+        compute(&mut self.b.program_mut().types).or_else(|problem| self.fail(problem))
+    }
+
     fn inst(&self, id: Id) -> Option<&Inst> {
         self.b.body().get(id)
     }
@@ -176,20 +196,6 @@ impl<'b> Lowerer<'b> {
 
     fn truth(&self, condition: Id) -> Option<bool> {
         self.known(condition).map(|number| number != 0.0)
-    }
-
-    /// The type of a number, or of each lane of one.
-    fn lane_type(&self, val: &Val) -> Option<Type> {
-        let ty = self.ty(val);
-        ty.scalar().map(Type::Scalar).or((ty == Type::U64).then_some(ty))
-    }
-
-    /// `value as T`, between integers and `bool`, or from those to a float.
-    fn converted(&mut self, value: Id, to: Type) -> Id {
-        match to.scalar() {
-            Some(scalar) => self.b.convert(value, scalar),
-            None => self.b.to_u64(value),
-        }
     }
 
     fn boolean(&mut self, value: bool) -> Id {

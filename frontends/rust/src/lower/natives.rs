@@ -2,7 +2,7 @@
 
 use super::*;
 use typeshade_core::analysis::float_bounds;
-use typeshade_core::data::Declared;
+use typeshade_core::data::{Declared, Describe};
 
 /// Those of them that take `&mut self`.
 pub(super) const TAKE_MUT: [&str; 7] =
@@ -28,7 +28,7 @@ impl Lowerer<'_> {
                 _ => ids.push(self.read(arg)?),
             }
         }
-        let result = self.b.intrinsic(intrinsic, &ids);
+        let result = self.intrinsic_of(intrinsic, &ids)?;
         Ok(if self.b.ty(result) == Type::Void { Val::UNIT } else { Val::Data(result) })
     }
 
@@ -49,7 +49,7 @@ impl Lowerer<'_> {
         };
         let scalar = generic()
             .filter(|(_, role)| **role == Operand::T)
-            .find_map(|(arg, _)| self.lane_type(arg));
+            .find_map(|(arg, _)| self.lane(self.ty(arg)));
         let shape = generic()
             .map(|(arg, _)| self.ty(arg))
             .find(|ty| matches!(ty, Type::Vector(..)))
@@ -70,11 +70,10 @@ impl Lowerer<'_> {
     pub(super) fn native(
         &mut self,
         name: &'static str,
-        self_type: Type,
+        subject: Subject,
         mut args: Vec<Val>,
     ) -> Flow {
         let first = args[0].clone();
-        let data = |id| Ok(Val::Data(id));
         match name {
             "len" => self.item_count(&first).map(Val::Data),
             "iter" | "iter_mut" => Ok(Val::Parts(
@@ -84,7 +83,7 @@ impl Lowerer<'_> {
             "into_iter" => Ok(Val::Parts(Form::Iterator("iter"), vec![self.settled(first)])),
             "by_ref" => self.borrow(first, true),
             "copy_of" => self.copy_of(first),
-            "map" if !matches!(first, Val::Parts(..)) => {
+            "map" | "each_of" if !matches!(first, Val::Parts(..)) => {
                 let (length, array) =
                     (self.part_count(&first).unwrap_or(0), self.settled(first.dereferenced()));
                 self.tabulate(length, &mut |this, index| {
@@ -95,11 +94,27 @@ impl Lowerer<'_> {
             "filter" | "take_while" | "rev" | "step_by" | "enumerate" | "zip" | "skip" | "take"
             | "map" | "copied" | "cloned" => Ok(Val::Parts(Form::Iterator(name), args)),
             "sum" | "product" | "fold" | "any" | "all" | "for_each" | "count" | "reduce"
-            | "next" | "find" | "position" => self.consume(name, self_type, args),
+            | "next" | "find" | "position" => self.consume(name, subject, args),
             "contains" => self.contains(first, args.swap_remove(1)).map(Val::Data),
             "then_some" => {
                 let is_some = self.read(first)?;
                 self.option(is_some, args.swap_remove(1))
+            }
+            "tabulate" => {
+                let length = self.part_count(&first).unwrap_or(0);
+                self.tabulate(length, &mut |this, index| {
+                    this.apply(args[1].clone(), vec![Val::Data(index)])
+                })
+            }
+            "reversed" => {
+                let mut elements = self.parts(first)?;
+                elements.reverse();
+                self.array(&elements)
+            }
+            "bytes_of" => {
+                let count = self.width(self.ty(&first), subject.bits) / 8;
+                let bytes = self.b.array(Type::U32, Some(Extent::Fixed(count)));
+                self.reinterpreted(first, subject.bits, bytes, 8).map(Val::Data)
             }
             "scalars" => {
                 let scalars = self.scalars(args)?;
@@ -122,26 +137,59 @@ impl Lowerer<'_> {
             }
             _ => {
                 let ids = args.into_iter().map(|arg| self.read(arg)).collect::<Flow<Vec<_>>>()?;
-                data(self.on_numbers(name, &ids))
+                self.on_numbers(name, subject, &ids).map(Val::Data)
             }
         }
     }
 
-    fn on_numbers(&mut self, name: &str, args: &[Id]) -> Id {
+    fn on_numbers(&mut self, name: &str, subject: Subject, args: &[Id]) -> Flow<Id> {
         let (value, ty) = (args[0], self.b.ty(args[0]));
+        let lane = self.lane(ty).unwrap_or(ty);
         let second = args.get(1).and_then(|&second| self.known(second)).unwrap_or_default();
-        match name {
+        let bounds = || float_bounds(self.b.body(), value);
+        Ok(match name {
             "is_constant" => self.boolean(self.known(value).is_some()),
+            "is_float" => self.boolean(self.stand_in(ty).is_float()),
+            "is_double" => self.boolean(self.is_double(ty)),
+            "at_least" => self.boolean(ty.is_float() && *bounds().start() >= second),
+            "at_most" => self.boolean(ty.is_float() && *bounds().end() <= second),
             "zeroed" => self.b.zero(ty),
             "at_most_of" if ty == Type::U64 => self.b.at_most(value, args[1]),
             "at_most_of" => value,
-            "is_float" => self.boolean(ty.is_float()),
-            "at_least" => self.boolean(*float_bounds(self.b.body(), value).start() >= second),
-            "at_most" => self.boolean(*float_bounds(self.b.body(), value).end() <= second),
+            "part_of" => self.b.part(value, second as u32),
+            "like" => self.b.construct(ty, &args[1..]),
+
+            "to_bits" if self.is_double(ty) => self.bits_of(value),
             "to_bits" => self.b.bitcast(value, ty.with_scalar(Scalar::U32)),
+            "from_bits" if ty == Type::U64 => {
+                let double = self.float_type(true);
+                self.with_bits(double, value)
+            }
             "from_bits" => self.b.bitcast(value, ty.with_scalar(Scalar::F32)),
+            "of_bytes" => {
+                self.reinterpreted(Val::Data(value), 8, self.frame.subject.ty, subject.bits)?
+            }
+            "bits" => self.b.number(Type::U32, self.width(ty, subject.bits)),
+            "lowest" => self.integer(lane, self.limits(ty, subject.bits)[0]),
+            "highest" => self.integer(lane, self.limits(ty, subject.bits)[1]),
+            "wrapped" => self.wrapped(value, subject.bits),
+            "shift_count" => self.shift_count(value, subject.bits)?,
+            "signed" | "unsigned" if self.is_signed(ty) == (name == "signed") => value,
+            "signed" | "unsigned" => {
+                let other = match (self.has_64_bits(ty), name) {
+                    (true, "signed") => self.type_of(i64::describe)?,
+                    (true, _) => Type::U64,
+                    (false, "signed") => Type::I32,
+                    (false, _) => Type::U32,
+                };
+                self.cast_to(value, other, subject.bits)?
+            }
+            _ if name.starts_with("as_") => {
+                self.cast_to(value, self.lane(subject.ty).ok_or(Stop)?, subject.bits)?
+            }
+
             "unrolled_power" => (1..second as u32)
-                .fold(value, |product, _| self.b.binary(BinaryOp::Multiply, product, value)),
+                .try_fold(value, |product, _| self.binary_of(BinaryOp::Multiply, product, value))?,
             "outcome" => {
                 let result =
                     self.b.type_with(|types| <Result<u32, u32>>::DECLARATION.ty(types, &[ty; 2]));
@@ -149,30 +197,36 @@ impl Lowerer<'_> {
                     .map(|variant| self.enumerated(result, variant, 1 + variant as u32, &[value]));
                 self.b.intrinsic(Intrinsic::Select, &[failed, done, args[1]])
             }
-            _ => self.swizzle(name, args),
-        }
+            _ => self.swizzle(name, args)?,
+        })
     }
 
     /// `zyx`, or `with_xz` and its new lanes.
-    fn swizzle(&mut self, name: &str, args: &[Id]) -> Id {
+    fn swizzle(&mut self, name: &str, args: &[Id]) -> Flow<Id> {
         let lanes: Vec<u8> = name
             .trim_start_matches("with_")
             .bytes()
             .map(|lane| lane.wrapping_sub(b'x').min(3))
             .collect();
-        let &[vector, new] = args else { return self.b.swizzle(args[0], &lanes) };
-        let (ty, count) = (self.b.ty(vector), self.b.ty(vector).lanes().map_or(0, |lanes| lanes.1));
-        let parts =
-            (0..count).map(|lane| match lanes.iter().position(|&changed| changed == lane) {
-                Some(_) if lanes.len() == 1 => new,
-                Some(at) => self.b.part(new, at as u32),
-                None => self.b.part(vector, lane.into()),
-            });
-        let parts: Vec<Id> = parts.collect();
-        self.b.construct(ty, &parts)
+        let parts: Vec<Id> = match *args {
+            [vector, new] => {
+                let count = self.part_count(&Val::Data(vector)).unwrap_or(0) as u8;
+                let part = |lane| match lanes.iter().position(|&changed| changed == lane) {
+                    Some(_) if lanes.len() == 1 => new,
+                    Some(at) => self.b.part(new, at as u32),
+                    None => self.b.part(vector, lane.into()),
+                };
+                (0..count).map(part).collect()
+            }
+            _ if self.is_emulated(self.b.ty(args[0])) => {
+                lanes.iter().map(|&lane| self.b.part(args[0], lane.into())).collect()
+            }
+            _ => return Ok(self.b.swizzle(args[0], &lanes)),
+        };
+        self.gathered(&parts)
     }
 
-    fn parts(&mut self, val: Val) -> Flow<Vec<Id>> {
+    pub(super) fn parts(&mut self, val: Val) -> Flow<Vec<Id>> {
         let (count, whole) = (self.part_count(&val).unwrap_or(0), self.read(val)?);
         Ok((0..count).map(|at| self.b.part(whole, at)).collect())
     }
@@ -183,9 +237,9 @@ impl Lowerer<'_> {
         };
         let (value, start, end) =
             (self.read(value)?, self.read(ends[0].clone())?, self.read(ends[1].clone())?);
-        let after = self.b.binary(BinaryOp::GreaterEqual, value, start);
+        let after = self.binary_of(BinaryOp::GreaterEqual, value, start)?;
         let before =
-            self.b.binary(if closed { BinaryOp::LessEqual } else { BinaryOp::Less }, value, end);
+            self.binary_of(if closed { BinaryOp::LessEqual } else { BinaryOp::Less }, value, end)?;
         Ok(self.logical(true, after, before))
     }
 }

@@ -1,7 +1,6 @@
 //! Operators, `as` and `From`.
 
 use super::*;
-use crate::library;
 use crate::operators::Kind as Operand;
 
 fn is_bare_literal(node: Node) -> bool {
@@ -29,10 +28,12 @@ impl Lowerer<'_> {
         self.hole(node).filter(|hole| matches!(hole.target, Target::Function(_)))
     }
 
-    /// The kinds of a built-in operator's operands. Fails if they are `f64`s.
-    fn kinds(&mut self, target: Target) -> Flow<[Operand; 2]> {
-        let Target::Builtin(kinds, describe) = target else { return Ok([Operand::Other; 2]) };
-        self.type_of(describe).map(|_| kinds)
+    /// The kinds of a built-in operator's operands, and the `Describe::BITS` of the first.
+    fn kinds(&self, node: Node) -> ([Operand; 2], u8) {
+        match self.hole(node) {
+            Some(&Hole { target: Target::Builtin(kinds, _), bits, .. }) => (kinds, bits),
+            _ => ([Operand::Other; 2], 0),
+        }
     }
 
     fn unary(&mut self, node: Node) -> Flow {
@@ -41,35 +42,46 @@ impl Lowerer<'_> {
         if let Some(own) = self.own(node) {
             return self.call_hole(own, vec![operand], false);
         }
-        self.kinds(self.target(node))?;
         let operand = self.read(operand)?;
-        Ok(Val::Data(match (node.text, self.b.ty(operand)) {
-            ("Neg", Type::Matrix { .. }) => self.b.binary_with(BinaryOp::Multiply, operand, -1),
-            ("Neg", _) => self.b.unary(UnaryOp::Negate, operand),
-            (_, ty) => self.b.unary(
-                if ty.is_integer() || ty == Type::U64 { UnaryOp::Complement } else { UnaryOp::Not },
-                operand,
-            ),
-        }))
+        let inner = self.unwrapped(operand).unwrap_or(operand);
+        let result = if node.text == "Neg" { self.negated(inner)? } else { self.inverted(inner)? };
+        self.as_result(result, operand, self.kinds(node).1).map(Val::Data)
     }
 
-    /// The operand on the other side of `first`, whose type a literal of the library takes.
-    fn beside(&mut self, first: &Val, node: Node) -> Flow {
-        if is_bare_literal(node) {
-            self.literal(node, self.lane_type(first)).map(Val::Data)
-        } else {
-            self.value(node)
+    /// Makes the result of an operator a value of the type of its first operand again.
+    fn as_result(&mut self, result: Id, operand: Id, bits: u8) -> Flow<Id> {
+        let ty = self.b.ty(operand);
+        let mut result = self.wrapped(result, bits);
+        if self.is_library_struct(ty, "Wrapping") {
+            result = self.b.construct(ty, &[result]);
         }
+        let result = self.marked_by_width(self.subject_of(ty, bits), "", Val::Data(result))?;
+        self.read(result)
+    }
+
+    /// One operand of an operator, given the other if that is lowered already.
+    ///
+    /// A bare literal has no hole. The operator's tells its type, and in the library the other operand does.
+    fn side(&mut self, operator: Node, at: usize, other: Option<&Val>) -> Flow {
+        let node = operator.parts::<2>()[at];
+        if !is_bare_literal(node) {
+            return self.value(node);
+        }
+        let ty = match self.hole(operator) {
+            Some(&Hole { operands: Some(names), .. }) => self.float_type(names[at]() == "f64"),
+            Some(&Hole { target: Target::Builtin(_, ty), .. }) => self.type_of(ty)?,
+            _ => other.map_or(Type::Void, |other| self.ty(other)),
+        };
+        self.literal(node, self.lane(ty)).map(Val::Data)
     }
 
     fn binary(&mut self, node: Node) -> Flow {
-        let [left, right] = node.parts();
-        let (left, right) = if is_bare_literal(left) {
-            let right = self.value(right)?;
-            (self.beside(&right, left)?, right)
+        let (left, right) = if is_bare_literal(node.parts::<1>()[0]) {
+            let right = self.side(node, 1, None)?;
+            (self.side(node, 0, Some(&right))?, right)
         } else {
-            let left = self.value(left)?;
-            let right = self.beside(&left, right)?;
+            let left = self.side(node, 0, None)?;
+            let right = self.side(node, 1, Some(&left))?;
             (left, right)
         };
         self.operate(node, left, right)
@@ -83,10 +95,9 @@ impl Lowerer<'_> {
             (BinaryOp::NotEqual, Some(hole), _) => self.not_equal(hole, left, right)?,
             (_, _, Some(own)) => return self.call_hole(own, vec![left, right], false),
             _ => {
-                let kinds = self.kinds(self.target(node))?;
                 let left = self.number_in(left)?;
                 let right = self.number_in(right)?;
-                self.arithmetic(op, kinds, left, right)?
+                self.built_in(op, node, left, right)?
             }
         };
         Ok(Val::Data(result))
@@ -98,6 +109,29 @@ impl Lowerer<'_> {
         self.read(operand)
     }
 
+    /// An operator of Rust's or of glam's.
+    fn built_in(&mut self, op: BinaryOp, node: Node, left: Id, right: Id) -> Flow<Id> {
+        let (kinds, bits) = self.kinds(node);
+        let [first, mut second] = [left, right].map(|side| self.unwrapped(side).unwrap_or(side));
+        if op.is_shift() {
+            second = self.shift_count(second, bits)?;
+        }
+        let result = self.arithmetic(op, kinds, first, second)?;
+        let stays_in_range = matches!(
+            op,
+            BinaryOp::And
+                | BinaryOp::Or
+                | BinaryOp::Xor
+                | BinaryOp::Remainder
+                | BinaryOp::ShiftRight
+        );
+        match bits {
+            _ if op.is_comparison() => Ok(result),
+            8 | 16 if stays_in_range => self.as_result(result, left, 0),
+            _ => self.as_result(result, left, bits),
+        }
+    }
+
     fn arithmetic(
         &mut self,
         op: BinaryOp,
@@ -105,9 +139,15 @@ impl Lowerer<'_> {
         mut left: Id,
         mut right: Id,
     ) -> Flow<Id> {
+        let is_affine = [left, right].map(|side| self.is_library_struct(self.b.ty(side), "Affine"));
         match (op, self.b.ty(left), self.b.ty(right)) {
-            (BinaryOp::Multiply, _, Type::Vector(_, lanes)) if kinds[0] == Operand::Quat => {
-                let name = if lanes == 4 { "mul_quat" } else { "mul_vec3" };
+            _ if is_affine == [true; 2] => return self.helper("affine_product", &[left, right]),
+            _ if is_affine[0] => left = self.helper("matrix_of", &[left])?,
+            _ if is_affine[1] => right = self.helper("matrix_of", &[right])?,
+            (BinaryOp::Multiply, _, other)
+                if kinds[0] == Operand::Quat && self.lane(other) != Some(other) =>
+            {
+                let name = if kinds[1] == Operand::Quat { "mul_quat" } else { "mul_vec3" };
                 let product =
                     self.call_on_quaternion(name, vec![Val::Data(left), Val::Data(right)])?;
                 return self.read(product);
@@ -125,35 +165,30 @@ impl Lowerer<'_> {
                 let reciprocals = self.library_method("recip", &[right])?;
                 return Ok(self.b.binary(BinaryOp::Multiply, left, reciprocals));
             }
-            _ if op.is_shift() => right = self.b.convert(right, Scalar::U32),
             (_, Type::BOOL, _) if op.is_comparison() => {
                 [left, right] = [left, right].map(|side| self.b.convert(side, Scalar::U32))
             }
             _ => {}
         }
-        Ok(self.b.binary(op, left, right))
+        self.binary_of(op, left, right)
     }
 
     /// `==` or `!=` as Rust has them: one `bool` for the whole of two values.
-    pub(super) fn compare_whole(&mut self, op: BinaryOp, left: Id, right: Id) -> Id {
+    pub(super) fn compare_whole(&mut self, op: BinaryOp, left: Id, right: Id) -> Flow<Id> {
         let (ty, is_equal) = (self.b.ty(left), op == BinaryOp::Equal);
-        let Some(count) = self.b.program().types.part_count(ty).filter(|_| ty.lanes().is_none())
-        else {
-            let lanes = self.b.binary(op, left, right);
+        let Some(count) = self.part_count(&Val::Data(left)).filter(|_| ty.lanes().is_none()) else {
+            let lanes = self.binary_of(op, left, right)?;
             let reduce = if is_equal { Intrinsic::All } else { Intrinsic::Any };
-            return if self.b.ty(lanes) == Type::BOOL {
-                lanes
-            } else {
-                self.b.intrinsic(reduce, &[lanes])
-            };
+            let is_one = self.b.ty(lanes) == Type::BOOL;
+            return Ok(if is_one { lanes } else { self.b.intrinsic(reduce, &[lanes]) });
         };
         let mut whole = None;
         for at in 0..count {
             let [left, right] = [left, right].map(|side| self.b.part(side, at));
-            let part = self.compare_whole(op, left, right);
+            let part = self.compare_whole(op, left, right)?;
             whole = Some(whole.map_or(part, |whole| self.logical(is_equal, whole, part)));
         }
-        whole.unwrap_or(Id::INVALID)
+        whole.ok_or(Stop)
     }
 
     /// `left && right` or `left || right`, both already computed, without a side that is known.
@@ -221,6 +256,8 @@ impl Lowerer<'_> {
             | NodeKind::Usize
             | NodeKind::UsizeBits
             | NodeKind::Float
+            | NodeKind::F32
+            | NodeKind::F64
             | NodeKind::Constant
             | NodeKind::Zero
             | NodeKind::Field
@@ -260,17 +297,17 @@ impl Lowerer<'_> {
     }
 
     fn update(&mut self, node: Node) -> Flow<()> {
-        let ([place, value], kinds) = (node.parts(), self.kinds(self.target(node))?);
-        let (place, value) = if kinds == [Operand::Primitive; 2] {
+        let [place] = node.parts();
+        let (place, value) = if self.kinds(node).0 == [Operand::Primitive; 2] {
             let start = self.b.body().len();
-            let value = self.value(value)?;
+            let value = self.side(node, 1, None)?;
             let middle = self.b.body().len();
             let place = self.place(place, Access::Write)?;
             self.check_order(start, middle)?;
             (place, value)
         } else {
             let place = self.place(place, Access::Write)?;
-            let value = self.beside(&place, value)?;
+            let value = self.side(node, 1, Some(&place))?;
             (place, value)
         };
         self.at(node);
@@ -278,15 +315,15 @@ impl Lowerer<'_> {
             return self.call_hole(own, vec![place, value], true).map(drop);
         }
         let (value, old) = (self.read(value)?, self.read(place.clone())?);
-        let new =
-            self.arithmetic(BinaryOp::from_name(node.text).ok_or(Stop)?, kinds, old, value)?;
+        let new = self.built_in(BinaryOp::from_name(node.text).ok_or(Stop)?, node, old, value)?;
         self.store(place, Val::Data(new))
     }
 
     /// For numbers, Rust evaluates the right of `+=` first, unless their type is a parameter. A generic
     /// function does not show which it is, so there the order of the two sides must not matter.
     fn check_order(&mut self, start: usize, middle: usize) -> Flow<()> {
-        if Node::first(self.frame.def.syntax).is_none_or(|(root, _)| root.text != "generic") {
+        if Node::first(self.frame.def.syntax).is_none_or(|(root, _)| !root.text.contains("generic"))
+        {
             return Ok(());
         }
         let body = self.b.body();
@@ -308,47 +345,5 @@ impl Lowerer<'_> {
             );
         }
         Ok(())
-    }
-
-    fn cast(&mut self, node: Node) -> Flow {
-        let value = self.operand(node.parts::<1>()[0])?;
-        self.at(node);
-        let Target::Cast(from, to, is_signed) = self.target(node) else {
-            let to = Scalar::from_name(node.text).map_or(Type::U64, Type::Scalar);
-            return Ok(Val::Data(self.converted(value, to)));
-        };
-        let saturating = match (self.type_of(from)?, self.type_of(to)?) {
-            (Type::F32, Type::I32) => "to_i32",
-            (Type::F32, Type::U32) => "to_u32",
-            (Type::F32, Type::U64) if self.is_for_32_bits => {
-                return self.only_to_compare(Val::Data(value)).map(Val::Data);
-            }
-            (Type::F32, Type::U64) => "to_usize",
-            (from, to) if from == to => return Ok(Val::Data(value)),
-            (_, to) => {
-                let value = if is_signed { self.b.convert(value, Scalar::I32) } else { value };
-                return Ok(Val::Data(self.converted(value, to)));
-            }
-        };
-        let saturating = library::method(Type::Void, saturating).ok_or(Stop)?;
-        self.call_def(saturating, Type::F32, vec![Val::Data(value)], false)
-    }
-
-    /// `To::from(value)` between types that shaders have.
-    pub(super) fn convert(&mut self, to: TypeOf, value: Val) -> Flow {
-        let (to, from) = (self.type_of(to)?, self.ty(&value));
-        if to == from {
-            return self.read(value).map(Val::Data);
-        }
-        // glam makes an array of masks from a vector of `bool`s, where a vector gets ones.
-        let is_mask =
-            matches!(to, Type::Array(_)) && self.b.program().types.part(to, 0) == Type::U32;
-        if is_mask && from.scalar() == Some(Scalar::Bool) {
-            let (lanes, ty) = (self.read(value)?, from.with_scalar(Scalar::U32));
-            let (none, all) = (self.b.number(ty, 0), self.b.number(ty, u32::MAX));
-            let masks = self.b.intrinsic(Intrinsic::Select, &[none, all, lanes]);
-            return self.regroup(to, vec![Val::Data(masks)]).map(Val::Data);
-        }
-        self.regroup(to, vec![value]).map(Val::Data)
     }
 }

@@ -22,7 +22,9 @@ impl Lowerer<'_> {
             | NodeKind::Range
             | NodeKind::Int
             | NodeKind::Bool
-            | NodeKind::Float => self.coerced(val, None, Access::Read)?,
+            | NodeKind::Float
+            | NodeKind::F32
+            | NodeKind::F64 => self.coerced(val, None, Access::Read)?,
             _ => val,
         };
         match pattern.kind {
@@ -63,7 +65,7 @@ impl Lowerer<'_> {
                     .filter(|(bound, _)| bound.present().is_some())
                 {
                     let bound = self.pattern_constant(bound, &Val::Data(value))?;
-                    let within = self.b.binary(op, value, bound);
+                    let within = self.binary_of(op, value, bound)?;
                     fits = self.logical(true, fits, within);
                 }
                 Ok(fits)
@@ -74,7 +76,7 @@ impl Lowerer<'_> {
                 let val =
                     self.coerced(val, declaration.and_then(|own| own.rust_name()), Access::Read)?;
                 let value = self.read(val)?;
-                Ok(self.equals_constant(value, constant))
+                self.equals_constant(value, constant)
             }
         }
     }
@@ -83,7 +85,7 @@ impl Lowerer<'_> {
         if node.kind == NodeKind::Constant {
             self.constant(node)
         } else {
-            self.literal(node, self.lane_type(val))
+            self.literal(node, self.lane(self.ty(val)))
         }
     }
 

@@ -185,8 +185,8 @@ impl Lowerer<'_> {
             if !end.is_unit() {
                 let before = self.read(end.clone())?;
                 let ty = self.b.ty(before);
-                let gone = self.converted(gone, ty);
-                *end = Val::Data(self.b.binary(op, before, gone));
+                let gone = self.converted(gone, ty)?;
+                *end = Val::Data(self.binary_of(op, before, gone)?);
             }
         }
         Ok(Val::Parts(Form::Range(false), left))

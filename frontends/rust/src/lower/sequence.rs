@@ -125,6 +125,16 @@ impl Lowerer<'_> {
         }
         let end = self.read(ends[1].clone())?;
         let ty = self.b.ty(end);
+        if self.is_emulated(ty) {
+            // Counted from the least `i64`, the two are in the same order.
+            let least = self.integer(ty, i64::MIN.into());
+            let mut from_least = |end| {
+                let count = self.binary_of(Subtract, end, least)?;
+                Ok(Val::Data(self.bits_of(count)))
+            };
+            let ends = [from_least(start)?, from_least(end)?];
+            return self.range_length(&ends, closed);
+        }
         let is_from_zero = self.known(start) == Some(0.0) && ty != Type::I32;
         let top = if is_from_zero { end } else { self.b.intrinsic(Intrinsic::Max, &[start, end]) };
         let span = self.unsigned(Subtract, top, start);
@@ -195,7 +205,10 @@ impl Lowerer<'_> {
     /// The start of a range plus an offset, or its end minus one.
     fn range_item(&mut self, ends: &[Val], op: BinaryOp, offset: Id) -> Flow {
         let from = self.read(ends[usize::from(op == Subtract)].clone())?;
-        let offset = self.converted(offset, self.b.ty(from));
+        let offset = self.converted(offset, self.b.ty(from))?;
+        if self.is_emulated(self.b.ty(from)) {
+            return self.binary_of(op, from, offset).map(Val::Data);
+        }
         let item = self.unsigned(op, from, offset);
         if self.b.ty(item) != Type::U64 || ends[1].is_unit() {
             return Ok(Val::Data(item));

@@ -259,6 +259,7 @@ impl Lowerer<'_> {
         match val {
             Val::Parts(Form::Tuple | Form::Struct(_), parts) => Some(parts.len() as u32),
             Val::Parts(Form::Borrowed, inner) => self.part_count(&inner[0]),
+            other if self.wide(self.ty(other)).is_some() => None,
             other => self.b.program().types.part_count(self.ty(other)),
         }
     }
@@ -267,7 +268,10 @@ impl Lowerer<'_> {
     pub(super) fn field(&mut self, base: Val, name: &str) -> Flow {
         let base = self.what_is_left(base.dereferenced())?;
         let among = |names: &[&str]| names.iter().position(|known| *known == name);
-        let position = match (&base, self.ty(&base)) {
+        if self.is_library_struct(self.ty(&base), "Affine") && name.ends_with("_axis") {
+            return self.column_of_affine(base, name);
+        }
+        let position = match (&base, self.stand_in(self.ty(&base))) {
             (Val::Parts(Form::Struct(declaration), _), _) => {
                 declaration.variants[0].fields.iter().position(|field| field.name == name)
             }
@@ -281,6 +285,14 @@ impl Lowerer<'_> {
             Some(position) => self.part(base, position as u32),
             None => self.project(base, |b, base| b.member(base, name)),
         }
+    }
+
+    /// glam's `Deref` shows the translation as one more column.
+    fn column_of_affine(&mut self, affine: Val, name: &str) -> Flow {
+        let matrix = self.part(affine.clone(), 0)?;
+        let is_last =
+            matches!((name, self.part_count(&matrix)), ("z_axis", Some(2)) | ("w_axis", _));
+        if is_last { self.part(affine, 1) } else { self.field(matrix, name) }
     }
 
     /// Every scalar of some values, in order.
@@ -302,9 +314,11 @@ impl Lowerer<'_> {
 
     /// A value of type `ty` with the scalars of these values, each converted.
     pub(super) fn regroup(&mut self, ty: Type, values: Vec<Val>) -> Flow<Id> {
-        if let (Type::U64, [value]) = (ty, &values[..]) {
-            let value = self.read(value.clone())?;
-            return Ok(self.b.to_u64(value));
+        if self.b.program().types.parts(ty).eq(values.iter().map(|val| self.ty(val)))
+            && self.wide(ty).is_none()
+        {
+            let parts = values.into_iter().map(|val| self.read(val)).collect::<Flow<Vec<_>>>()?;
+            return Ok(self.b.construct(ty, &parts));
         }
         let pieces = match &values[..] {
             [Val::Parts(Form::Tuple, parts)] => parts,
@@ -323,16 +337,18 @@ impl Lowerer<'_> {
             return Ok(self.b.construct(ty, &parts));
         }
         let scalars = self.scalars(values)?;
-        Ok(self.assemble(ty, &mut scalars.into_iter()))
+        // One scalar stands for every lane.
+        self.assemble(ty, &mut scalars.iter().copied().cycle())
     }
 
-    fn assemble(&mut self, ty: Type, scalars: &mut impl Iterator<Item = Id>) -> Id {
-        if let Type::Scalar(_) | Type::U64 = ty {
-            return self.converted(scalars.next().unwrap_or(Id::INVALID), ty);
+    fn assemble(&mut self, ty: Type, scalars: &mut impl Iterator<Item = Id>) -> Flow<Id> {
+        if self.lane(ty) == Some(ty) {
+            return self.converted(scalars.next().ok_or(Stop)?, ty);
         }
         let types: Vec<Type> = self.b.program().types.parts(ty).collect();
-        let parts: Vec<Id> = types.into_iter().map(|part| self.assemble(part, scalars)).collect();
-        self.b.construct(ty, &parts)
+        let parts = types.into_iter().map(|part| self.assemble(part, scalars));
+        let parts = parts.collect::<Flow<Vec<_>>>()?;
+        Ok(self.b.construct(ty, &parts))
     }
 
     /// An array of these elements.

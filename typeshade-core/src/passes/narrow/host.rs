@@ -10,11 +10,13 @@ use super::plan::{Fitting, Host, Plan, Value};
 use crate::ir::*;
 
 /// The place of the first operation that may see more than the lower half of a `u64`.
-pub fn needs_a_wide_host(program: &Program) -> Option<Span> {
+pub fn needs_a_wide_host(program: &Program, exempt: &[Span]) -> Option<Span> {
     let functions = program.functions_where(|_, inst| inst.ty == Type::U64);
     let plan_with = |fitting| Plan::of(program, &functions, Host::Narrow(fitting));
     let first_outside = |plan: &Plan, allowed: &dyn Fn(Use, usize) -> Option<Interval>| {
-        functions.iter().find_map(|&function| first_outside(program, function, plan, allowed))
+        functions
+            .iter()
+            .find_map(|&function| first_outside(program, function, plan, exempt, allowed))
     };
     let any_operand = |usage, _| match usage {
         Use::Division | Use::Float => Some(Interval::WORD),
@@ -48,6 +50,7 @@ fn first_outside(
     program: &Program,
     function: Handle<Function>,
     plan: &Plan,
+    exempt: &[Span],
     allowed: &dyn Fn(Use, usize) -> Option<Interval>,
 ) -> Option<Span> {
     let body = &*program.functions[function].body;
@@ -61,7 +64,7 @@ fn first_outside(
             allowed(usage, at).is_some_and(|allowed| !allowed.holds(plan.interval(value(arg))))
         })
     };
-    body.iter().find(is_outside).map(|(_, inst)| inst.span)
+    body.iter().filter(is_outside).map(|(_, inst)| inst.span).find(|span| !exempt.contains(span))
 }
 
 /// `None` if the lower halves of its operands give its own.

@@ -11,7 +11,6 @@ mod operations;
 mod texels;
 
 use super::*;
-use crate::library;
 
 /// The library's helpers, each made once for the types that it is called with.
 #[derive(Default)]
@@ -21,7 +20,7 @@ impl Helpers {
     fn call(&mut self, b: &mut Builder, name: &str, args: &[Id]) -> Id {
         let mut lowerer = Lowerer::new(b);
         std::mem::swap(&mut lowerer.instances, &mut self.0);
-        let result = lowerer.float_helper(name, args);
+        let result = lowerer.helper(name, args);
         std::mem::swap(&mut lowerer.instances, &mut self.0);
         result.unwrap_or(Id::INVALID)
     }
@@ -36,13 +35,4 @@ pub(super) fn finish(b: &mut Builder, functions: &[Handle<Function>]) {
     }
     texels::guard(b, functions);
     constants::hide_non_finite(b, &mut helpers);
-}
-
-impl Lowerer<'_> {
-    fn float_helper(&mut self, name: &str, args: &[Id]) -> Flow<Id> {
-        let def = library::method(Type::Void, name).ok_or(Stop)?;
-        let args = args.iter().copied().map(Val::Data).collect();
-        let result = self.call_def(def, Type::Void, args, false)?;
-        self.read(result)
-    }
 }
