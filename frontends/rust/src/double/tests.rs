@@ -119,8 +119,8 @@ fn the_other_functions_are_within_four_ulp() {
         powf(a, 700.0 / a.ln()) => a.powf(700.0 / a.ln()),
         cbrt(a) => a.cbrt(),
         sin(a) => a.sin(),
-        cos(a) => a.cos(),
-        tan(a) => a.tan(),
+        cos(a) => libm::cos(a),
+        tan(a) => libm::tan(a),
         asin(a) => a.asin(),
         acos(a) => a.acos(),
         atan(a) => a.atan(),
@@ -128,7 +128,7 @@ fn the_other_functions_are_within_four_ulp() {
         sinh(a) => a.sinh(),
         cosh(a) => a.cosh(),
         tanh(a) => a.tanh(),
-        // Rust's own inverse hyperbolic functions lose digits near their ends, and `libm`'s do not.
+        // Rust's own lose digits near their ends, as the C library's `cos` and `tan` may.
         asinh(a) => libm::asinh(a),
         acosh(a) => if a < 1.0 { f64::NAN } else { libm::acosh(a) },
         atanh(a) => libm::atanh(a),

@@ -53,7 +53,7 @@ library! {
         fn from_scale_angle_translation(scale, angle, by) { Self(Mat2::from_scale_angle(scale, angle), by) }
         fn from_mat3(m) { Self(Mat2::from_mat3(m), m[2].xy()) }
         fn from_mat3a(m) { Self(Mat2::from_mat3(m), m[2].xy()) }
-        fn to_scale_angle_translation(self) {
+        fn to_scale_angle_translation(&self) {
             let m = linear(self);
             (vec2(Length(m[0]) * Determinant(m).signum(), Length(m[1])), (-m[1].x).atan2(m[1].y), offset(self))
         }
