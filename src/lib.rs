@@ -41,7 +41,9 @@ pub mod runner;
 pub use typeshade_bake::{self as bake, Baked, BakedKernel, include_baked};
 
 mod snapshot;
+mod two_float;
 pub use snapshot::snapshot;
+pub use two_float::TwoFloat;
 
 /// Keeps these items only with the feature `kernels`, which a procedural macro cannot see.
 #[doc(hidden)]

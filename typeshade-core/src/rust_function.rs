@@ -1,9 +1,9 @@
 //! What the compiler knows of a Rust function, without knowing the front end that lowers it.
 
 use crate::build::Builder;
-use crate::data::TypeOf;
+use crate::data::{Packing, TypeOf};
 use crate::diagnostic::problem;
-use crate::ir::{Id, Type};
+use crate::ir::{Id, Type, Types};
 use crate::{Diagnostic, Error};
 
 /// One instance of a `#[kernel]`, from `NAME::definition()`.
@@ -23,6 +23,8 @@ pub struct KernelFunction {
     pub index: TypeOf,
     /// The type of an element.
     pub result: TypeOf,
+    /// That of a slice of them.
+    pub elements: TypeOf,
     /// Its other parameters: the name, the type, and whether it is taken by reference.
     pub parameters: &'static [(&'static str, TypeOf, bool)],
 }
@@ -36,6 +38,13 @@ impl KernelFunction {
         let mut arguments = arguments.to_vec();
         arguments[0] = self.bounded(b, arguments[0]);
         (self.lower)(b, &arguments)
+    }
+
+    /// How its output holds the elements, if they have 8 or 16 bits.
+    pub fn packing(&self) -> Option<Packing> {
+        let mut types = Types::default();
+        let elements = (self.elements)(&mut types).ok()?;
+        Packing::of(&types, elements)
     }
 
     /// The index as the function takes it.

@@ -155,7 +155,7 @@ fn declare(field: &Field, name: &Member) -> Result<TokenStream> {
         })?;
     }
     let (name, io) = (member_name(name), crate::io::role(&field.attrs)?);
-    let format = crate::io::vertex_format(&field.attrs)?;
+    let format = crate::io::vertex_format(field)?;
     let visibility = match &field.vis {
         Visibility::Public(_) => quote!(Public),
         Visibility::Restricted(scope) if scope.path.is_ident("crate") => quote!(Crate),

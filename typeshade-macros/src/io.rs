@@ -71,12 +71,12 @@ pub fn role(attributes: &[Attribute]) -> Result<TokenStream> {
 }
 
 /// An expression of type `Option<VertexFormat>` for a field's `#[format(Unorm8x4)]`.
-pub fn vertex_format(attributes: &[Attribute]) -> Result<TokenStream> {
-    let Some(attribute) = attributes.iter().find(|attribute| attribute.path().is_ident("format"))
-    else {
+pub fn vertex_format(field: &syn::Field) -> Result<TokenStream> {
+    let attribute = field.attrs.iter().find(|attribute| attribute.path().is_ident("format"));
+    let written = attribute.map(Attribute::parse_args::<Ident>).transpose()?;
+    let Some(name) = written.or_else(|| format_of_narrow(&field.ty)) else {
         return Ok(quote!(::core::option::Option::None));
     };
-    let name: Ident = attribute.parse_args()?;
     let text = name.to_string();
     let (component, lanes): (&str, u8) = match text.split_once('x') {
         None if text == "Unorm10_10_10_2" => (&text, 4),
@@ -91,6 +91,26 @@ pub fn vertex_format(attributes: &[Attribute]) -> Result<TokenStream> {
         component: ::typeshade::ir::Component::#component,
         lanes: #lanes,
     })))
+}
+
+/// The format that holds just a type such as `u8`, `[i16; 2]` or `U8Vec4`.
+fn format_of_narrow(ty: &syn::Type) -> Option<Ident> {
+    let text =
+        quote!(#ty).to_string().to_lowercase().replace(['[', ']', ' '], "").replace("vec", ";");
+    let (lane, count) = text.split_once(';').unwrap_or((&text, "1"));
+    let component = match lane {
+        "u8" => "Uint8",
+        "i8" => "Sint8",
+        "u16" => "Uint16",
+        "i16" => "Sint16",
+        _ => return None,
+    };
+    match count {
+        "1" => Some(format_ident!("{component}")),
+        "2" => Some(format_ident!("{component}x2")),
+        "3" | "4" => Some(format_ident!("{component}x4")),
+        _ => None,
+    }
 }
 
 /// `snake_case` words as one `CamelCase` name, so that rustc checks it against the IR's own list.

@@ -229,6 +229,11 @@ impl Passes for BakedKernel {
         FunctionName { path: self.path, fingerprint: self.fingerprint }
     }
 
+    /// Baking has refused any such.
+    fn check(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
     fn check_32_bits(&self) -> Result<(), Error> {
         if self.needs_64_bits {
             return Err(typeshade_core::needs_64_bits(&format!("`{}`", self.path)).into());

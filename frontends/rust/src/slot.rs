@@ -152,6 +152,18 @@ impl<L: ?Sized, R> Slot<Two<L, R>> {
         value
     }
 
+    pub fn tried<E>(self, outcome: Result<R, E>) -> Result<R, E> {
+        outcome
+    }
+
+    pub const fn tried_from(self) -> Hole
+    where
+        L: Builtin,
+        R: Builtin,
+    {
+        Hole { bits: R::BITS, ..Hole::new(Target::TryFrom(R::describe), Mask::NONE) }
+    }
+
     pub const fn indexing(self) -> Hole
     where
         L: Operator<op::Index, R>,
@@ -235,18 +247,6 @@ impl<L, R> Slot<Two<L, R>> {
 
     pub fn trier<F: FnOnce(L) -> Result<R, E>, E>(self, function: F) -> F {
         function
-    }
-
-    pub fn tried<E>(self, outcome: Result<R, E>) -> Result<R, E> {
-        outcome
-    }
-
-    pub const fn tried_from(self) -> Hole
-    where
-        L: Builtin,
-        R: Builtin,
-    {
-        Hole { bits: R::BITS, ..Hole::new(Target::TryFrom(R::describe), Mask::NONE) }
     }
 
     pub const fn converted_from(self) -> Hole

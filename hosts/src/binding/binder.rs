@@ -215,7 +215,7 @@ impl Place<'_> {
                 return Err(self.needs_a_buffer());
             }
             Role::Vertices(_) => ElementType::packed::<T>()?,
-            _ => ElementType::of::<T>()?,
+            _ => ElementType::of_elements::<T>()?,
         };
         let stored = Stored::upload(&self.gpu.queue, element, values, self.form())?;
         self.keep(stored.clone());
@@ -261,8 +261,9 @@ impl Place<'_> {
 
     fn check_elements(&mut self, stored: &Stored) -> Result<(), Error> {
         let Stored { element, len, .. } = stored;
+        let count = if element.narrow.is_some() { 1 } else { *len };
         let Some(wanted) =
-            self.port().layout.as_ref().filter(|wanted| fits(wanted, &element.layout, *len))
+            self.port().layout.as_ref().filter(|wanted| fits(wanted, &element.layout, count))
         else {
             return Err(self.mismatch(format_args!("{len} of `{}`", element.name)));
         };
@@ -297,7 +298,7 @@ impl Place<'_> {
     /// A buffer, with no look at the type of its elements.
     pub(crate) fn buffer_of_any_type(&mut self, stored: &Stored) -> Result<(), Error> {
         self.take_doubts(stored)?;
-        self.memory(&stored.memory, stored.len as u64 * stored.element.stride as u64)?;
+        self.memory(&stored.memory, stored.element.size(stored.len))?;
         if let Role::Resource(Resource::Storage { writable: true, .. }, _) = self.slot().role {
             stored.was_written(Form::Linear);
         }

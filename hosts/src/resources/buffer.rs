@@ -4,6 +4,7 @@ use super::element::ElementType;
 use super::faults::{Doubts, Faults};
 use super::indices::IndexList;
 use super::memory::{Form, Memory};
+use crate::device::Upload;
 use crate::gpu::Gpu;
 use crate::queue::Queue;
 use std::any::Any;
@@ -57,8 +58,11 @@ impl Stored {
         values: &[T],
         form: Form,
     ) -> Result<Rc<Self>, Error> {
-        let memory =
-            element.upload(values, |upload| Memory::with(queue, upload, element.stride, form))?;
+        let with = |upload: &Upload| Memory::with(queue, upload, element.stride, form);
+        let memory = match element.narrow {
+            Some(packing) => with(&Upload::of_bytes(&packing.encode(values)))?,
+            None => element.upload(values, with)?,
+        };
         Ok(Self::new(memory, element, values.len()))
     }
 
@@ -90,7 +94,8 @@ impl Stored {
 impl Gpu {
     /// A buffer of Rust values, laid out as a shader's memory has them.
     pub fn buffer<T: GpuType + Sync>(&self, values: &[T]) -> Result<Buffer<T>, Error> {
-        let stored = Stored::upload(&self.queue, ElementType::of::<T>()?, values, Form::Linear)?;
+        let stored =
+            Stored::upload(&self.queue, ElementType::of_elements::<T>()?, values, Form::Linear)?;
         Ok(Buffer::on(self, stored))
     }
 

@@ -7,10 +7,10 @@ use std::any::{TypeId, type_name};
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
-use typeshade_core::data::{Codec, GpuType, TypeOf};
+use typeshade_core::data::{Codec, GpuType, Packing, TypeOf};
 use typeshade_core::ir::{Types, VertexLayout};
 use typeshade_core::reflect::Layout;
-use typeshade_core::{Diagnostic, Error};
+use typeshade_core::{Diagnostic, Error, problem};
 
 /// A type, and how a buffer holds values of it. There is one of each, so its address tells it apart.
 pub(crate) struct ElementType {
@@ -22,16 +22,27 @@ pub(crate) struct ElementType {
     /// Whether that is not as a storage buffer has them, so that only a vertex stage can read it.
     pub is_packed: bool,
     pub stride: usize,
+    /// For the elements of a buffer of 8- or 16-bit integers. The layout is then that of all of them.
+    pub narrow: Option<Packing>,
+}
+
+/// Where values are held.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Holder {
+    Value,
+    Buffer,
+    Vertices,
 }
 
 thread_local! {
-    static KNOWN: RefCell<FxHashMap<(TypeId, bool), Rc<ElementType>>> = RefCell::default();
+    static KNOWN: RefCell<FxHashMap<(TypeId, Holder), Rc<ElementType>>> = RefCell::default();
 }
 
 struct RustType {
     id: TypeId,
     name: &'static str,
     size: usize,
+    bits: u8,
     describe: TypeOf,
 }
 
@@ -41,33 +52,54 @@ impl RustType {
             id: TypeId::of::<T>(),
             name: type_name::<T>(),
             size: size_of::<T>(),
+            bits: T::BITS,
             describe: T::describe,
         }
     }
 }
 
 impl ElementType {
-    /// As a storage or uniform buffer holds it.
+    /// As a storage or uniform buffer holds one.
     pub fn of<T: GpuType>() -> Result<Rc<Self>, Error> {
-        Self::known(&RustType::of::<T>(), false)
+        Self::known(&RustType::of::<T>(), Holder::Value)
+    }
+
+    /// As a storage buffer holds many.
+    pub fn of_elements<T: GpuType>() -> Result<Rc<Self>, Error> {
+        Self::known(&RustType::of::<T>(), if T::BITS == 0 { Holder::Value } else { Holder::Buffer })
     }
 
     /// With each field in its declared format, and no padding.
     pub fn packed<T: GpuType>() -> Result<Rc<Self>, Error> {
-        Self::known(&RustType::of::<T>(), true)
+        Self::known(&RustType::of::<T>(), Holder::Vertices)
     }
 
-    fn known(rust: &RustType, packs: bool) -> Result<Rc<Self>, Error> {
-        if let Some(known) = KNOWN.with_borrow(|known| known.get(&(rust.id, packs)).cloned()) {
+    fn known(rust: &RustType, holder: Holder) -> Result<Rc<Self>, Error> {
+        if let Some(known) = KNOWN.with_borrow(|known| known.get(&(rust.id, holder)).cloned()) {
             return Ok(known);
         }
         let mut types = Types::default();
         let ty = (rust.describe)(&mut types)?;
         let stored = VertexLayout::stored(&types, ty);
+        let packs = holder == Holder::Vertices;
+        let narrow = Packing::of_element(ty, rust.bits).filter(|_| holder == Holder::Buffer);
         let packed = packs.then(|| VertexLayout::packed(&types, ty)).transpose()?;
         let packed = packed.filter(|packed| stored.as_ref().ok() != Some(packed));
-        let new = if packs && packed.is_none() {
-            Self::known(rust, false)?
+        let new = if let Some(packing) = narrow {
+            let all = packing.ty(&mut types)?;
+            let problem =
+                problem!(BadResource, "a vertex takes at least a word, and `{}` less", rust.name);
+            Rc::new(Self {
+                name: rust.name,
+                stride: packing.stride(),
+                codec: Codec::new(&types, ty, rust.size),
+                is_packed: false,
+                vertex: Err(problem.help("make the buffer with `vertices`")),
+                layout: Layout::of_described(types, all),
+                narrow,
+            })
+        } else if holder != Holder::Value && packed.is_none() {
+            Self::known(rust, Holder::Value)?
         } else {
             let codec = Codec::new(&types, ty, rust.size);
             Rc::new(Self {
@@ -77,14 +109,20 @@ impl ElementType {
                 is_packed: packs,
                 vertex: packed.map_or(stored, Ok),
                 layout: Layout::of_described(types, ty),
+                narrow,
             })
         };
-        KNOWN.with_borrow_mut(|known| known.insert((rust.id, packs), new.clone()));
+        KNOWN.with_borrow_mut(|known| known.insert((rust.id, holder), new.clone()));
         Ok(new)
     }
 
     fn packing(&self) -> Option<&VertexLayout> {
         self.vertex.as_ref().ok().filter(|_| self.is_packed)
+    }
+
+    /// The bytes of a buffer with so many.
+    pub fn size(&self, count: usize) -> u64 {
+        self.narrow.map_or(count as u64 * self.stride as u64, |packing| packing.size(count) as u64)
     }
 
     /// Hands over the bytes of some values.
@@ -93,6 +131,9 @@ impl ElementType {
         values: &[T],
         take: impl FnOnce(&Upload) -> Result<R, Error>,
     ) -> Result<R, Error> {
+        if let Some(packing) = self.narrow {
+            return take(&Upload::of_bytes(&packing.encode(values)[..values.len() * self.stride]));
+        }
         let Some(packing) = self.packing() else {
             let codec = &self.codec;
             let fill = &|first, batch: &mut [u8]| codec.encode(&values[first..], batch);
@@ -113,6 +154,9 @@ impl ElementType {
 
     /// The first values in some bytes.
     pub fn decode<T: GpuType + Send>(&self, bytes: &[u8], count: usize) -> Vec<T> {
+        if let Some(packing) = self.narrow {
+            return packing.decode(bytes, count);
+        }
         let Some(packing) = self.packing() else {
             return decode_stored(&self.codec, bytes, count);
         };

@@ -47,6 +47,14 @@ impl Kernel<'_> {
         matches!(self, Self::Function { is_grid: true, .. })
     }
 
+    /// The same, where its pass takes a count and finds the cells by itself.
+    pub fn over_a_count(mut self) -> Self {
+        if let Self::Function { is_grid, .. } = &mut self {
+            *is_grid = false;
+        }
+        self
+    }
+
     pub fn name(&self) -> &str {
         match self {
             Self::Function { passes, .. } => passes.function().path,

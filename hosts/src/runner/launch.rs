@@ -10,7 +10,7 @@ use crate::queue::Writer;
 use crate::resources::{Doubts, ElementType, Faults, Form, Memory, Stored};
 use std::rc::Rc;
 use typeshade_artifact::pass::faults::{CANARY, CANARY_PASSES, FAULTS, SEARCH_RUN, SEARCHED};
-use typeshade_artifact::pass::{self, FOLD, ORIGIN, OUTPUT, SIZE, TABLES, Variant};
+use typeshade_artifact::pass::{self, CELLS, FOLD, ORIGIN, OUTPUT, SIZE, TABLES, Variant};
 use typeshade_core::Error;
 use typeshade_core::glam::{UVec2, uvec2};
 
@@ -33,16 +33,35 @@ pub(super) struct Call<'a> {
 
 impl Call<'_> {
     pub fn launch(&self, element: Rc<ElementType>) -> Result<Rc<Stored>, Error> {
+        let count = self.size.element_product() as usize;
+        let (output, doubts) = match element.narrow {
+            None => self.fill(element.stride)?,
+            Some(packing) => {
+                let give = &|binder: &mut Binder| {
+                    (self.give)(binder);
+                    binder.give_value(const { hash(CELLS) }, &self.size);
+                };
+                let size = uvec2((packing.size(count) / 4) as u32, 1);
+                Call { kernel: self.kernel.over_a_count(), size, give, ..*self }.fill(4)?
+            }
+        };
+        let stored = Stored::new(output, element, count);
+        stored.doubts.replace(doubts);
+        Ok(stored)
+    }
+
+    /// Makes an output with so many bytes for each cell.
+    fn fill(&self, stride: usize) -> Result<(Memory, Doubts), Error> {
         let Self { gpu, form, .. } = *self;
         let faults = gpu.kept::<Faults>();
         faults.poll_used()?;
         let count = self.size.element_product();
-        let bytes = u64::from(count) * element.stride as u64;
+        let bytes = u64::from(count) * stride as u64;
         if form == Form::Linear {
             gpu.record().require("maxStorageBufferBindingSize", bytes)?;
         }
         let output = match count {
-            0 => Memory::with(&gpu.queue, &Upload::of_bytes(&[]), element.stride, form)?,
+            0 => Memory::with(&gpu.queue, &Upload::of_bytes(&[]), stride, form)?,
             _ => Memory::new(&gpu.queue, bytes, form, Writer::Command)?,
         };
 
@@ -62,9 +81,7 @@ impl Call<'_> {
         if count > SMALL || gpu.queue.recording.borrow().commands.len() > MOST_WAITING {
             gpu.submit()?;
         }
-        let stored = Stored::new(output, element, count as usize);
-        stored.doubts.replace(doubts);
-        Ok(stored)
+        Ok((output, doubts))
     }
 
     /// Returns the doubts about its arguments.

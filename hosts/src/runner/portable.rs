@@ -2,7 +2,7 @@
 
 use super::input::{Element, Input, Whereabouts};
 use super::kernels::{Kernel, Selected};
-use super::route::{Runner, check_width, count_of, room};
+use super::route::{Runner, check_once, count_of, room};
 use crate::binding::signature::hash;
 use crate::binding::{AsBytes, Bind, Binder, Bindings, Binds};
 use crate::resources::Buffer;
@@ -183,7 +183,7 @@ impl Runner {
             return portable.launch(self, count, overrides, give);
         }
 
-        check_width(entry.identity, entry.check_32_bits)?;
+        check_once(entry.identity, || Ok(()), entry.check_32_bits)?;
         let zeroed = |count| room::<u32>(count).map(drop).map(|()| vec![0; count]);
         let dispatch = dispatch_uniform(count_of([count as u64, 1])?);
         let invoke = native()?;

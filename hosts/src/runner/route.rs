@@ -206,7 +206,7 @@ impl Runner {
         let Some(gpu) = self.gpu() else { return Ok(Buffer::on_the_host(values.to_vec())) };
         Ok(Buffer::on(
             gpu,
-            Stored::upload(&gpu.queue, ElementType::of::<T>()?, values, self.form())?,
+            Stored::upload(&gpu.queue, ElementType::of_elements::<T>()?, values, self.form())?,
         ))
     }
 
@@ -226,7 +226,7 @@ impl Runner {
         give: &dyn Fn(&mut Binder),
     ) -> Result<Buffer<R>, Error> {
         let call = Call { gpu, form: self.form(), kernel, size, give };
-        Ok(Buffer::on(gpu, call.launch(ElementType::of::<R>()?)?))
+        Ok(Buffer::on(gpu, call.launch(ElementType::of_elements::<R>()?)?))
     }
 
     /// What a kernel's `launch` calls. Only one of the two closures runs. `Types` are its parameters'.
@@ -250,7 +250,7 @@ impl Runner {
                 give,
             );
         }
-        check_width(passes.identity(), || passes.check_32_bits())?;
+        check_once(passes.identity(), || passes.check(), || passes.check_32_bits())?;
         let element = native()?;
         let mut values = room(count)?;
         let elements = (0..count).into_par_iter().map(|position| element(I::at(position, size)));
@@ -259,16 +259,21 @@ impl Runner {
     }
 }
 
-/// On a 32-bit CPU, runs a function's `check` until it has passed once.
-pub(super) fn check_width(
+/// Refuses what a GPU would, and on a 32-bit CPU what needs more bits. A function is checked until
+/// it has passed once.
+pub(super) fn check_once(
     identity: usize,
-    check: impl FnOnce() -> Result<(), Error>,
+    for_a_gpu: impl FnOnce() -> Result<(), Error>,
+    for_32_bits: impl FnOnce() -> Result<(), Error>,
 ) -> Result<(), Error> {
     thread_local! {
         static PASSED: RefCell<FxHashSet<usize>> = RefCell::default();
     }
-    if usize::BITS < 64 && !PASSED.with_borrow(|passed| passed.contains(&identity)) {
-        check()?;
+    if !PASSED.with_borrow(|passed| passed.contains(&identity)) {
+        for_a_gpu()?;
+        if usize::BITS < 64 {
+            for_32_bits()?;
+        }
         PASSED.with_borrow_mut(|passed| passed.insert(identity));
     }
     Ok(())

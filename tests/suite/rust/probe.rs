@@ -2,6 +2,7 @@
 
 use crate::rig::*;
 use std::fmt::Debug;
+use typeshade::glam::{Affine2, Affine3A, Mat3A};
 use typeshade::prelude::*;
 
 /// How far a float may be off, as a part of itself or of 1: sixteen units in the last place.
@@ -79,10 +80,11 @@ macro_rules! observe {
 observe! {
     [] f32 => |it, probe| probe.see(it.to_bits(), true);
     [] u32 => |it, probe| probe.see(it, false);
-    [] bool, i32, usize => |it, probe| probe.see(it as u32, false);
+    [] bool, i8, u8, i16, u16, i32, usize => |it, probe| probe.see(it as u32, false);
+    [] i64, u64 => |it, probe| (it as u32, (it >> 32) as u32).observe(probe);
     [] Vec2, Vec3, Vec3A, Vec4, Quat, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4 => |it, probe| it.to_array().observe(probe);
     [] BVec2, BVec3, BVec3A, BVec4, BVec4A => |it, probe| it.bitmask().observe(probe);
-    [] Mat2, Mat3, Mat4 => |it, probe| it.to_cols_array().observe(probe);
+    [] Mat2, Mat3, Mat3A, Mat4, Affine2, Affine3A => |it, probe| it.to_cols_array().observe(probe);
     [T: Observe, const N: usize] [T; N] => |it, probe| for each in it { each.observe(probe) };
     [A: Observe, B: Observe] (A, B) => |(a, b), probe| { a.observe(probe); b.observe(probe) };
     [A: Observe, B: Observe, C: Observe] (A, B, C) => |(a, b, c), probe| (a, (b, c)).observe(probe);

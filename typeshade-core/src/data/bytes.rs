@@ -1,6 +1,6 @@
 //! Rust values to and from the bytes of a buffer, by the layout and never by Rust's memory.
 
-use super::GpuType;
+use super::{GpuType, Packing};
 use crate::Error;
 use crate::diagnostic::problem;
 use crate::ir::{Scalar, Type, Types};
@@ -120,13 +120,21 @@ impl Codec {
 ///
 /// Fails only for a type that no shader can have, such as an empty array.
 pub fn encode<T: GpuType>(value: &T) -> Result<Vec<u8>, Error> {
-    let mut bytes = encode_slice(std::slice::from_ref(value))?;
-    bytes.resize(bytes.len().next_multiple_of(16), 0);
+    let codec = Codec::of::<T>()?;
+    let mut bytes = vec![0; codec.stride.next_multiple_of(16)];
+    codec.replace(value, &mut bytes);
     Ok(bytes)
+}
+
+fn packing_of<T: GpuType>() -> Option<Packing> {
+    Packing::of_element(T::describe(&mut Types::default()).ok()?, T::BITS)
 }
 
 /// The bytes of a storage buffer that holds these elements.
 pub fn encode_slice<T: GpuType>(values: &[T]) -> Result<Vec<u8>, Error> {
+    if let Some(packing) = packing_of::<T>() {
+        return Ok(packing.encode(values));
+    }
     let codec = Codec::of::<T>()?;
     let mut bytes = vec![0; values.len() * codec.stride];
     codec.encode(values, &mut bytes);
@@ -135,6 +143,14 @@ pub fn encode_slice<T: GpuType>(values: &[T]) -> Result<Vec<u8>, Error> {
 
 /// The elements that a buffer holds. Fails unless the bytes are a whole number of them.
 pub fn decode_slice<T: GpuType>(bytes: &[u8]) -> Result<Vec<T>, Error> {
+    if let Some(packing) = packing_of::<T>() {
+        let count = bytes.last_chunk().map(|&last| u32::from_le_bytes(last) as usize);
+        let count =
+            count.filter(|&count| count < bytes.len() && packing.size(count) == bytes.len());
+        let problem =
+            || problem!(BadResource, "these bytes do not end in the count of their elements");
+        return Ok(packing.decode(bytes, count.ok_or_else(problem)?));
+    }
     let codec = Codec::of::<T>()?;
     if !bytes.len().is_multiple_of(codec.stride) {
         let (count, name) = (bytes.len(), std::any::type_name::<T>());

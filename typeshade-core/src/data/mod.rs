@@ -7,6 +7,7 @@ mod compound;
 mod declaration;
 mod halves;
 mod numeric;
+mod packed;
 mod resources;
 mod sampling;
 mod widths;
@@ -18,6 +19,7 @@ pub use declaration::{
 };
 pub use halves::*;
 pub use numeric::*;
+pub use packed::Packing;
 pub use resources::*;
 pub use sampling::*;
 pub use widths::Wide;
@@ -101,7 +103,10 @@ impl<T: GpuType> Describe for [T] {
 
     fn describe(types: &mut Types) -> Result<Type, Diagnostic> {
         let element = T::describe(types)?;
-        types.array(element, None)
+        match Packing::of_element(element, T::BITS) {
+            Some(packing) => packing.ty(types),
+            None => types.array(element, None),
+        }
     }
 }
 

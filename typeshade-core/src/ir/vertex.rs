@@ -152,7 +152,18 @@ impl Leaf {
         Ok(leaves)
     }
 
-    fn split(self, types: &Types, leaves: &mut Vec<Self>) {
+    /// The vector that an array of two to four numbers is read as.
+    pub fn vector_for(types: &Types, ty: Type) -> Option<Type> {
+        match (ty, types.part_count(ty)?, types.part(ty, 0)) {
+            (Type::Array(_), count @ 2..=4, Type::Scalar(scalar)) if scalar != Scalar::F16 => {
+                Some(Type::Vector(scalar, count as u8))
+            }
+            _ => None,
+        }
+    }
+
+    fn split(mut self, types: &Types, leaves: &mut Vec<Self>) {
+        self.ty = Self::vector_for(types, self.ty).unwrap_or(self.ty);
         if Self::is_one(self.ty) {
             return leaves.push(self);
         }

@@ -204,9 +204,9 @@ impl Recorder {
         if args.is_empty() && method == "try_into" {
             let slot = self.slot(span);
             let hole = self.hole(quote_spanned!(span=> #slot.tried_from()));
-            let source = tie(&slot, "left", &receiver);
+            let source = tie_place(&slot, "base", false, &receiver);
             let none = with_arguments(quote!());
-            let whole = Out::bare(quote!(#source #dot #method #none));
+            let whole = Out::bare(quote!((#source) #dot #method #none));
             return Ok(node(NodeKind::Method, span)
                 .number(hole)
                 .of([&receiver], tie(&slot, "tried", &whole)));

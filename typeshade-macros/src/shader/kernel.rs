@@ -228,6 +228,7 @@ pub fn of_function(function: &ItemFn, definition: &Definition) -> Result<TokenSt
                     width_check: |kernel| ::typeshade::rust::check_32_bits(kernel, &const { ::typeshade::rust::Hole::call::<#instance>() }),
                     index: #index_type,
                     result: #result_type,
+                    elements: <[#result] as ::typeshade::data::Describe>::describe,
                     parameters: const { &[#(#described),*] },
                 }
             }

@@ -3,6 +3,7 @@
 //! The runner compiles one as it needs it. A build script bakes one for each target.
 
 pub mod faults;
+mod packed;
 
 use crate::artifact::{Artifact, Form, Overrides, Target};
 use crate::compile::Compiler;
@@ -25,6 +26,8 @@ pub const ARGUMENTS: &str = "$arguments";
 pub const SIZE: &str = "$size";
 /// The member of those with the first cell of one dispatch's part of a grid.
 pub const ORIGIN: &str = "$origin";
+/// Where the elements are packed, [`SIZE`] counts words, and this member has the launch's own size.
+pub const CELLS: &str = "$cells";
 /// The buffer that takes the elements.
 pub const OUTPUT: &str = "$output";
 /// The buffer with the long constants.
@@ -85,6 +88,9 @@ pub trait Passes {
     /// The function that they are of.
     fn function(&self) -> FunctionName<'_>;
 
+    /// Fails if no GPU can run the function.
+    fn check(&self) -> Result<(), Error>;
+
     /// Fails if the function may give another result on a CPU whose `usize` has 32 bits.
     fn check_32_bits(&self) -> Result<(), Error>;
 
@@ -99,6 +105,10 @@ impl Passes for KernelFunction {
 
     fn function(&self) -> FunctionName<'_> {
         self.name
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        module_of_kernel(self, None).map(drop)
     }
 
     fn check_32_bits(&self) -> Result<(), Error> {
@@ -244,6 +254,8 @@ impl<'a> Draft<'a> {
             Some(b.add_resource(&name, ty, space, slot(at)))
         });
         let resources: Vec<_> = resources.collect();
+        let packing = kernel.packing();
+        members.extend(packing.map(|_| Member::new(own(CELLS), PAIR)));
         let uniform = add_arguments(&mut b, members, is_checked);
         let result = b.type_with(kernel.result);
         let element = Box::new(move |b: &mut Builder, index| {
@@ -257,7 +269,12 @@ impl<'a> Draft<'a> {
             let ids: Vec<Id> = [index].into_iter().chain(given).collect();
             kernel.call(b, &ids)
         });
-        Self { is_grid: b.type_with(kernel.index) == PAIR, is_checked, b, uniform, result, element }
+        let is_grid = b.type_with(kernel.index) == PAIR;
+        let Some(packing) = packing else {
+            return Self { is_grid, is_checked, b, uniform, result, element };
+        };
+        let element = packed::words(element, packing, uniform, is_grid);
+        Self { is_grid: false, is_checked, b, uniform, result: Type::U32, element }
     }
 
     /// Its resources move to the runner's one group, under the names of their arguments.

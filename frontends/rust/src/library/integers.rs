@@ -128,9 +128,6 @@ library! {
         fn wrapping_rem_euclid(self, other) { self.rem_euclid(other) }
         fn wrapping_shl(self, count) { wrapped(self << shift_count(count)) }
         fn wrapping_shr(self, count) { self >> shift_count(count) }
-        fn unchecked_add(self, other) { self + other }
-        fn unchecked_sub(self, other) { self - other }
-        fn unchecked_mul(self, other) { self * other }
         fn checked_rem(self, other) { (!self.div_fails(other)).then_some(self % other) }
         fn checked_div_euclid(self, other) { (!self.div_fails(other)).then_some(self.div_euclid(other)) }
         fn checked_rem_euclid(self, other) { (!self.div_fails(other)).then_some(self.rem_euclid(other)) }
@@ -192,7 +189,7 @@ library! {
 
     /// The vectors.
     trait IntegerVector: Describe {
-        fn manhattan_distance(self, other) { across(unsigned(Max(self, other) - Min(self, other)), |a, b| a + b) }
+        fn manhattan_distance(self, other) { unsigned(Max(self, other) - Min(self, other)).element_sum() }
         fn chebyshev_distance(self, other) { unsigned(Max(self, other) - Min(self, other)).max_element() }
     }
 }

@@ -51,6 +51,8 @@ library! {
         fn from_angle(angle) { Self(Vec2::from_angle(angle), Vec2::from_angle(angle).perp()) }
         fn from_scale_angle(scale, angle) { Self::from_angle(angle).mul_diagonal_scale(scale) }
         fn from_mat3(m) { Self(m[0].xy(), m[1].xy()) }
+        #[only(Mat2)]
+        fn from_mat3a(m) { Self::from_mat3(m) }
         fn diagonal(&self) { vec2(self[0].x, self[1].y) }
         fn mul_vec2(&self, v) { self * v }
         fn transpose_mul_vec2(&self, v) { v * self }
@@ -111,6 +113,8 @@ library! {
         fn from_diagonal(d) { Self(d.x, 0.0, 0.0, 0.0, 0.0, d.y, 0.0, 0.0, 0.0, 0.0, d.z, 0.0, 0.0, 0.0, 0.0, d.w) }
         fn from_mat3_translation(m, by) { Self(vec4(m[0], 0.0), vec4(m[1], 0.0), vec4(m[2], 0.0), vec4(by, 1.0)) }
         fn from_mat3(m) { Self::from_mat3_translation(m, vec3(0.0)) }
+        #[only(Mat4)]
+        fn from_mat3a(m) { Self::from_mat3(m) }
         fn from_quat(q) { Self::from_mat3(Mat3::from_quat(q)) }
         fn from_euler(order, a, b, c) { Self::from_quat(Quat::from_euler(order, a, b, c)) }
         fn from_axis_angle(axis, angle) { Self::from_mat3(Mat3::from_axis_angle(axis, angle)) }
@@ -187,6 +191,10 @@ library! {
             Normalize(Select(Select(by_w, by_z, x.x + y.y <= 0.0), Select(by_y, by_x, y.y <= x.x), z.z <= 0.0))
         }
         fn from_mat3(m) { Quat::from_rotation_axes(m[0], m[1], m[2]) }
+        #[only(Quat)]
+        fn from_mat3a(m) { Quat::from_mat3(m) }
+        #[only(Quat)]
+        fn from_affine3a(affine) { Quat::from_mat3(linear(affine)) }
         fn from_mat4(m) { Quat::from_mat3(Mat3::from_mat4(m)) }
         fn from_euler(order, a, b, c) {
             euler_product(order, euler_turn(order, 0x5a05a_u32, a), euler_turn(order, 0x981981_u32, b), euler_turn(order, 0x5a624_u32, c))

@@ -6,6 +6,7 @@ use super::interface::{self, VertexInputs};
 use super::slots::Slots;
 use super::*;
 use crate::{Entry, Input, Resource, Size};
+use typeshade_core::data::Packing;
 use typeshade_core::{Enable, Error, Module};
 
 /// Lowers entries and all that they call. `module!` calls this.
@@ -124,6 +125,12 @@ impl Lowerer<'_> {
         resources: &mut Vec<Handle<Global>>,
     ) -> Val {
         let ty = self.b.type_with(resource.ty);
+        if resource.space.is_writable() && Packing::of(&self.b.program().types, ty).is_some() {
+            let _: Flow = self.refuse(
+                "write 8- or 16-bit elements of a buffer, since several share each word",
+                "return them from a `#[kernel]`, or write `u32`s",
+            );
+        }
         let global =
             self.b.add_resource(resource.name, ty, resource.space, slots.slot_of(&resource, ty));
         resources.push(global);

@@ -89,6 +89,12 @@ fn locations_alone(types: &Types, ty: Type, io: Option<Io>) -> Option<Vec<u32>> 
 
 /// Declares a parameter for each leaf of a value, and puts the value together again.
 fn assemble(b: &mut Builder, name: &str, ty: Type, leaves: &mut std::slice::Iter<Leaf>) -> Id {
+    if let Some(vector) = Leaf::vector_for(&b.program().types, ty) {
+        let lanes = assemble(b, name, vector, leaves);
+        let count = b.program().types.part_count(ty).unwrap_or(0);
+        let elements = Vec::from_iter((0..count).map(|at| b.part(lanes, at)));
+        return b.construct(ty, &elements);
+    }
     if !Leaf::is_one(ty) {
         let parts = Vec::from_iter(b.program().types.parts(ty));
         let parts = Vec::from_iter(parts.into_iter().map(|part| assemble(b, name, part, leaves)));

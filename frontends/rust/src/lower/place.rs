@@ -87,6 +87,9 @@ impl Lowerer<'_> {
             return self.window(base, &ends, closed);
         }
         let index = self.read(index)?;
+        if let Some(packed) = self.packed(&base) {
+            return self.packed_element(packed, index);
+        }
         let Val::Parts(Form::Window, window) = base else {
             return self.project(base, |b, base| b.index(base, index));
         };
@@ -124,6 +127,9 @@ impl Lowerer<'_> {
 
     /// The number of elements in a slice or an array, as a `u32`.
     pub(super) fn slice_length(&mut self, slice: &Val) -> Flow<Id> {
+        if let Some(packed) = self.packed(slice) {
+            return Ok(self.packed_length(packed));
+        }
         match (slice, self.ty(slice), self.part_count(slice)) {
             (Val::Parts(Form::Window, parts), ..) => self.read(parts[2].clone()),
             (_, Type::Array(_), Some(count)) => Ok(self.b.number(Type::U32, count)),

@@ -2,7 +2,7 @@
 
 use super::instances::Code;
 use super::*;
-use typeshade_core::data::{Declaration, tuple_type};
+use typeshade_core::data::{Declaration, Packing, tuple_type};
 
 #[derive(Clone)]
 pub(super) enum Val {
@@ -260,6 +260,7 @@ impl Lowerer<'_> {
             Val::Parts(Form::Tuple | Form::Struct(_), parts) => Some(parts.len() as u32),
             Val::Parts(Form::Borrowed, inner) => self.part_count(&inner[0]),
             other if self.wide(self.ty(other)).is_some() => None,
+            other if Packing::of(&self.b.program().types, self.ty(other)).is_some() => None,
             other => self.b.program().types.part_count(self.ty(other)),
         }
     }

@@ -11,7 +11,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 #[test]
 fn every_method_is_run_by_a_test() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/rust");
-    let files = [&root, &root.join("library")].map(|folder| fs::read_dir(folder).unwrap());
+    let files = [&root, &root.join("library"), &root.join("numbers")]
+        .map(|folder| fs::read_dir(folder).unwrap());
     let paths = files.into_iter().flatten().map(|file| file.unwrap().path());
     let text: String = paths
         .filter(|path| path.is_file() && !path.ends_with("coverage.rs"))
@@ -38,26 +39,28 @@ fn glam_methods_that_are_left_out() {
         .unwrap();
     let source = Path::new(glam["manifest_path"].as_str().unwrap()).with_file_name("src");
 
-    let floats = "Numbers Floats Vectors NumberVector FloatVector";
-    let integers = "Numbers Integers IntegerVector Vectors NumberVector";
-    let signed = format!("{integers} Signed SignedVector");
-    let unsigned = format!("{integers} Unsigned Unsigned32");
+    let floats = "Numbers Floats Vectors NumberVector FloatVector Directed Casts2 Casts3 Casts4";
+    let integers = "Numbers Integers IntegerVector Vectors NumberVector Casts2 Casts3 Casts4";
+    let signed = format!("{integers} Signed SignedVector Directed");
+    let unsigned = format!("{integers} Unsigned");
     let types = [
-        ("f32/vec2", format!("{floats} Vector2 Lanes2 Plane")),
+        ("f32/vec2", format!("{floats} Vector2 Lanes2 Turning Plane")),
         ("f32/vec3", format!("{floats} Vector3 Lanes3 Space")),
         ("f32/scalar/vec3a", format!("{floats} Vector3 Lanes3 Space")),
-        ("f32/scalar/vec4", format!("{floats} Vector4 Lanes4")),
-        ("i32/ivec2", format!("{signed} Vector2 Lanes2")),
+        ("f32/scalar/vec4", format!("{floats} Vector4 Lanes4 Homogeneous")),
+        ("i32/ivec2", format!("{signed} Vector2 Lanes2 Turning")),
         ("i32/ivec3", format!("{signed} Vector3 Lanes3")),
         ("i32/ivec4", format!("{signed} Vector4 Lanes4")),
         ("u32/uvec2", format!("{unsigned} Vector2 Lanes2")),
         ("u32/uvec3", format!("{unsigned} Vector3 Lanes3")),
         ("u32/uvec4", format!("{unsigned} Vector4 Lanes4")),
         ("bool/bvec3", "Vectors Vector3 Masks".into()),
-        ("f32/scalar/mat2", "Matrices Matrix2".into()),
-        ("f32/mat3", "Matrices Matrix3".into()),
-        ("f32/scalar/mat4", "Matrices Matrix4".into()),
-        ("f32/scalar/quat", "Quaternion".into()),
+        ("f32/scalar/mat2", "Matrices Matrix2 Casts4".into()),
+        ("f32/mat3", "Matrices Matrix3 Casts4".into()),
+        ("f32/scalar/mat4", "Matrices Matrix4 Casts4".into()),
+        ("f32/scalar/quat", "Quaternion Casts4".into()),
+        ("f32/affine2", "Affines PlaneAffine".into()),
+        ("f32/affine3a", "Affines SpaceAffine".into()),
     ];
     let lists = types.map(|(file, tables)| {
         let text = fs::read_to_string(source.join(file).with_extension("rs")).unwrap();
@@ -87,20 +90,10 @@ fn standard_methods_that_are_left_out() {
         )*)*};
     }
     left_out! {
-        f32: classify is_normal is_subnormal next_down next_up total_cmp
-            from_be_bytes from_le_bytes from_ne_bytes to_be_bytes to_le_bytes to_ne_bytes;
-        i32: checked_div_euclid checked_ilog
-            checked_isqrt checked_pow checked_rem_euclid
-            from_be from_be_bytes from_le from_le_bytes from_ne_bytes from_str_radix
-            overflowing_abs overflowing_add_unsigned overflowing_div overflowing_div_euclid overflowing_pow
-            overflowing_rem overflowing_rem_euclid overflowing_shl overflowing_shr overflowing_sub_unsigned
-            saturating_pow to_be to_be_bytes to_le to_le_bytes
-            to_ne_bytes wrapping_div_euclid wrapping_rem_euclid;
-        u32: checked_div_euclid checked_ilog
-            checked_next_multiple_of checked_next_power_of_two checked_pow checked_rem_euclid
-            from_be from_be_bytes from_le from_le_bytes from_ne_bytes from_str_radix
-            overflowing_add_signed overflowing_div overflowing_div_euclid overflowing_pow overflowing_rem
-            overflowing_rem_euclid overflowing_shl overflowing_shr saturating_pow to_be to_be_bytes to_le to_le_bytes
-            to_ne_bytes wrapping_div_euclid wrapping_rem_euclid;
+        f32: classify;
+        i32: from_str_radix overflowing_add_unsigned overflowing_div overflowing_div_euclid
+            overflowing_rem overflowing_rem_euclid overflowing_sub_unsigned;
+        u32: checked_next_multiple_of from_str_radix overflowing_add_signed overflowing_div
+            overflowing_div_euclid overflowing_rem overflowing_rem_euclid;
     }
 }

@@ -1,12 +1,19 @@
 use typeshade::GpuType;
 use typeshade::prelude::*;
 
-const EDGES: [i32; 9] = [0, 1, -1, 7, -12, 65_536, 46_341, i32::MAX, i32::MIN];
-
 /// Pairs whose first lanes are every pair of edges, each with a small count.
 fn edges<T: GpuType>() -> Vec<(T, T, u32)> {
-    let from = |mut at: usize| T::read_words(&mut || EDGES[(at % 9, at += 2).0] as u32);
-    (0..81).map(|at| (from(at), from(at / 9), at as u32 % 37)).collect()
+    let bits = if T::BITS == 0 { 32 } else { u32::from(T::BITS) };
+    let most = i64::MAX >> (64 - bits);
+    let edges = [0, 1, -1, 7, -12, 1 << (bits / 2), most.isqrt() + 1, most, !most];
+    let from = |first: usize| {
+        let lanes = (first..).step_by(2).map(|at| edges[at % 9]);
+        let mut words = lanes.flat_map(|lane| {
+            [lane as u32, (lane >> 32) as u32].into_iter().take(bits.div_ceil(32) as usize)
+        });
+        T::read_words(&mut || words.next().unwrap())
+    };
+    (0..81).map(|at| (from(at), from(at / 9), at as u32 % (bits + 5))).collect()
 }
 
 /// Pairs that nothing overflows on, with no zero in the second.
@@ -44,7 +51,7 @@ macro_rules! every_integer {
 }
 
 macro_rules! scalar {
-    ($type:ident, $signed:expr) => {
+    ($type:ident) => {
         every_integer!($type);
         agree!(
             edges(),
@@ -75,62 +82,98 @@ macro_rules! scalar {
             (a.checked_shl(n), a.checked_shr(n)),
             (a.unbounded_shl(n), a.unbounded_shr(n)),
             (a.checked_ilog2(), a.checked_ilog10()),
-            (a.max(1).ilog10(), a.max(1).ilog(b.max(2))),
+            (a.max(1).ilog10(), a.max(1).ilog(b.max(2)), a.checked_ilog(b)),
+            (a.checked_pow(n % 4), a.saturating_pow(n)),
+            a.overflowing_pow(n),
+            (a.overflowing_shl(n), a.overflowing_shr(n)),
+            (a.wrapping_div_euclid(b | 1), a.wrapping_rem_euclid(b | 1)),
+            (a.checked_div_euclid(b), a.checked_rem_euclid(b)),
+            (a.to_le_bytes(), a.to_be_bytes(), a.to_ne_bytes()),
+            ($type::from_be_bytes(a.to_le_bytes()), $type::from_le_bytes(b.to_be_bytes())),
+            (
+                $type::from_ne_bytes(a.to_be_bytes()),
+                $type::from_be(a.to_le()),
+                $type::from_le(b.to_be())
+            ),
         );
+    };
+}
+
+macro_rules! signed {
+    ($type:ident) => {
+        scalar!($type);
         agree!(
-            small($signed),
-            |a: $type, b: $type, n: u32| a.pow(n),
-            a.pow(3),
-            a.div_euclid(b),
-            a.rem_euclid(b)
+            edges(),
+            |a: $type, b: $type, n: u32| a.wrapping_add_unsigned(b.cast_unsigned()),
+            a.wrapping_sub_unsigned(b.cast_unsigned()),
+            (a.checked_add_unsigned(b.cast_unsigned()), a.checked_sub_unsigned(b.cast_unsigned())),
+            (
+                a.saturating_add_unsigned(b.cast_unsigned()),
+                a.saturating_sub_unsigned(b.cast_unsigned())
+            ),
+            (a.saturating_neg(), a.saturating_abs(), a.checked_abs()),
+            ((a | 1).abs(), a.wrapping_abs(), a.overflowing_abs()),
+            (a.unsigned_abs(), a.signum(), a.checked_isqrt()),
+            (a.is_positive(), a.is_negative()),
+        );
+    };
+}
+
+macro_rules! unsigned {
+    ($type:ident) => {
+        scalar!($type);
+        agree!(
+            edges(),
+            |a: $type, b: $type, n: u32| a.wrapping_add_signed(b.cast_signed()),
+            a.saturating_add_signed(b.cast_signed()),
+            a.checked_add_signed(b.cast_signed()),
+            a.div_ceil(b | 1),
+            a.is_multiple_of(b),
+            (a / 2).next_multiple_of(n as $type + 1),
+            a.is_power_of_two(),
+            ((a / 2).next_power_of_two(), a.checked_next_power_of_two()),
         );
     };
 }
 
 #[test]
+fn signed_bytes() {
+    signed!(i8);
+}
+
+#[test]
+fn unsigned_halves() {
+    unsigned!(u16);
+}
+
+#[test]
+fn signed_and_wide() {
+    signed!(i64);
+}
+
+#[test]
 fn signed() {
-    scalar!(i32, true);
+    signed!(i32);
     agree!(
-        edges(),
-        |a: i32, b: i32, n: u32| a.wrapping_add_unsigned(b as u32),
-        a.wrapping_sub_unsigned(b as u32),
-        (a.checked_add_unsigned(b as u32), a.checked_sub_unsigned(b as u32)),
-        (a.saturating_add_unsigned(b as u32), a.saturating_sub_unsigned(b as u32)),
-        ivec2(a, b).checked_add_unsigned(uvec2(b as u32, n)),
-        ivec2(a, b).saturating_sub_unsigned(uvec2(b as u32, n)),
-        (a.saturating_neg(), a.saturating_abs(), a.checked_abs()),
-        (a | 1).abs(),
-        a.wrapping_abs(),
-        a.unsigned_abs(),
-        a.signum(),
-        a.is_positive(),
-        a.is_negative(),
-        a.cast_unsigned(),
+        small(true),
+        |a: i32, b: i32, n: u32| (a.pow(n), a.pow(3)),
+        (a.div_euclid(b), a.rem_euclid(b)),
+        ivec2(a << 26, b).checked_add_unsigned(uvec2(b as u32, n)),
+        ivec2(a << 26, b).saturating_sub_unsigned(uvec2(b as u32, n)),
     );
 }
 
 #[test]
 fn unsigned() {
-    scalar!(u32, false);
-    agree!(
-        edges(),
-        |a: u32, b: u32, n: u32| a.wrapping_add_signed(b as i32),
-        a.saturating_add_signed(b as i32),
-        a.checked_add_signed(b as i32),
-        a.cast_signed(),
-        a.div_ceil(b | 1),
-        a.is_multiple_of(b),
-        (a / 2).next_multiple_of(n + 1),
-        a.is_power_of_two(),
-        (a / 2).next_power_of_two(),
-    );
+    unsigned!(u32);
     agree!(
         small(false),
         |a: usize, b: usize, n: u32| a.min(b),
         a.saturating_sub(b),
         a.div_ceil(b),
         (a % 256).pow(n),
-        a.checked_sub(b)
+        a.checked_sub(b),
+        (a.div_euclid(b), a.rem_euclid(b))
     );
 }
 

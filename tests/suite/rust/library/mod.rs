@@ -1,5 +1,6 @@
 //! Each method of the library, beside the real one.
 
+mod affine;
 mod coverage;
 mod floats;
 mod integers;

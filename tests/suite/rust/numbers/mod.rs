@@ -1,4 +1,4 @@
-//! Floats mean what they mean in Rust. These tests need no browser, so they also run on a bare GPU.
+//! Numbers mean what they mean in Rust. These tests need no browser, so they also run on a bare GPU.
 
 /// Checks that a kernel over a slice gives the CPU's values exactly, on every GPU route.
 macro_rules! exactly {
@@ -18,10 +18,12 @@ macro_rules! exactly {
 
 mod accuracy;
 mod degenerate;
+mod doubles;
 mod non_finite;
 mod remainders;
 mod rounding;
 mod texels;
+mod widths;
 
 use pollster::block_on;
 use std::fmt::Debug;

@@ -8,6 +8,7 @@ mod accidents;
 mod bytes;
 mod casts;
 mod emulated;
+mod packed;
 
 pub(super) use accidents::Doubles;
 
@@ -187,7 +188,7 @@ impl Lowerer<'_> {
         match self.b.ty(value) {
             Type::Matrix { .. } => Ok(self.b.binary_with(BinaryOp::Multiply, value, -1)),
             ty if self.is_double(ty) => self.routine("negate", &[value]),
-            ty if self.is_emulated(ty) => {
+            ty if self.has_64_bits(ty) || ty.scalar() == Some(Scalar::U32) => {
                 let zero = self.b.zero(ty);
                 self.binary_of(BinaryOp::Subtract, zero, value)
             }
