@@ -19,7 +19,7 @@ pub use typeshade_core::{
     limits,
 };
 pub use typeshade_glsl::{self as glsl, EmitGlsl, Glsl, GlslEs300};
-pub use typeshade_macros::{BindGroup, GpuType, kernel, module, shader};
+pub use typeshade_macros::{BindGroup, GpuType, cpu, kernel, module, shader, shaders};
 #[doc(hidden)]
 pub use typeshade_rust as rust;
 pub use typeshade_rust::{BindGroup, intrinsics, raw};
@@ -88,7 +88,7 @@ pub mod prelude {
     pub use crate::runner::{Buffer, Reduce, Route, Runner};
     pub use crate::{
         Backend, BindGroup, Capability, Code, EmitGlsl, EmitWgsl, Enable, GlslEs300, GpuType,
-        Module, Wgsl, capability_matrix, host_features_for, kernel, module, raw, shader,
+        Module, Wgsl, capability_matrix, cpu, host_features_for, kernel, module, raw, shader, shaders,
     };
     pub use typeshade_core::glam::{
         BVec2, BVec3, BVec3A, BVec4, BVec4A, EulerRot, FloatExt, IVec2, IVec3, IVec4, Mat2, Mat3,

@@ -29,7 +29,8 @@ pub fn expand(call: ExprCall) -> Result<TokenStream> {
         names.push(name);
         values.push(value);
     }
-    let item = crate::body::with_companion(function, &quote!(__slot));
+    let called = crate::body::Called { arguments: call.args.len(), may_be_unsafe: false };
+    let item = crate::body::with_companion(function, &quote!(__slot), Some(called));
     Ok(quote!(match (#(#values,)* ::typeshade::rust::twin::__Slot::NEW,) {
         (#(#names,)* __slot,) => {
             use ::typeshade::rust::twin::*;

@@ -135,7 +135,7 @@ fn variant((name, fields): &(Option<&Ident>, &Fields)) -> Result<TokenStream> {
 /// A field's name in the IR.
 pub fn member_name(member: &Member) -> String {
     match member {
-        Member::Named(ident) => ident.unraw().to_string(),
+        Member::Named(ident) => crate::rules::unmarked(ident).unraw().to_string(),
         Member::Unnamed(index) => format!("_{}", index.index),
     }
 }

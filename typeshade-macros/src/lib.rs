@@ -10,7 +10,9 @@ mod library;
 mod module;
 mod renamed;
 mod resource;
+mod rules;
 mod shader;
+mod tokens;
 
 use proc_macro::TokenStream;
 use syn::parse::Parse;
@@ -25,7 +27,11 @@ fn expand<T: Parse>(
 }
 
 /// Lets a function, an `impl` block or a trait run on the GPU as well as on the CPU. Above a type's
-/// `derive`, it does the same for the derived `Clone` and `PartialEq`.
+/// `derive`, it does the same for the derived `Clone`, `PartialEq`, `PartialOrd` and `Ord`. On a
+/// `macro_rules!`, it lets shaders call the macro.
+///
+/// On a module, it covers every item inside, and derives `GpuType` for each struct and enum. Tests,
+/// `impl`s of `Debug` and the like, and items with [`#[cpu]`](macro@cpu) are left out.
 ///
 /// On a function, these arguments make it an entry point:
 ///
@@ -49,6 +55,27 @@ fn expand<T: Parse>(
 #[proc_macro_attribute]
 pub fn shader(arguments: TokenStream, item: TokenStream) -> TokenStream {
     renamed::follow(shader::expand(arguments.into(), item.into(), false))
+}
+
+/// Does for the items inside what [`#[shader]`](macro@shader) does for those of a module. Put it
+/// around the items of a file, on which Rust allows no attribute macro.
+#[proc_macro]
+pub fn shaders(input: TokenStream) -> TokenStream {
+    expand(input, shader::Items::expand)
+}
+
+/// Leaves an item of a `#[shader]` module, or a method of a `#[shader] impl`, to the CPU. On a type
+/// or a trait, it also leaves out the module's `impl`s of that.
+#[proc_macro_attribute]
+pub fn cpu(_: TokenStream, item: TokenStream) -> TokenStream {
+    item
+}
+
+/// Goes on with a function's body, once rustc has answered a question about it.
+#[doc(hidden)]
+#[proc_macro]
+pub fn link(input: TokenStream) -> TokenStream {
+    expand(input, shader::Link::expand)
 }
 
 /// Makes a `#[shader]` function from an index to an element, and `NAME::launch` to run it for each.
@@ -147,4 +174,18 @@ pub fn derived_copy(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(DerivedEq)]
 pub fn derived_equality(input: TokenStream) -> TokenStream {
     expand(input, shader::derived_equality)
+}
+
+/// What `#[shader]` adds beside a derived `PartialOrd`.
+#[doc(hidden)]
+#[proc_macro_derive(DerivedPartialOrd)]
+pub fn derived_partial_order(input: TokenStream) -> TokenStream {
+    expand(input, |input| shader::derived_order(input, "PartialOrd"))
+}
+
+/// What `#[shader]` adds beside a derived `Ord`.
+#[doc(hidden)]
+#[proc_macro_derive(DerivedOrd)]
+pub fn derived_total_order(input: TokenStream) -> TokenStream {
+    expand(input, |input| shader::derived_order(input, "Ord"))
 }

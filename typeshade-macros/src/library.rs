@@ -3,7 +3,7 @@
 //! rustc types each call by the real method, so these have no types of their own. One body serves
 //! every width of vector, and tests hold it to the real method.
 
-use crate::body::{Recorder, companion_name, receiver_type};
+use crate::body::{Recorder, companion_name, name_hash, receiver_type};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::parse::{Parse, ParseStream};
@@ -27,6 +27,8 @@ struct Table {
 struct Method {
     /// Marked `priv`: only the library calls it, so it has no companion.
     is_private: bool,
+    /// From `#[of_a_trait]` on it or its table: the real method is a trait's, and not inherent.
+    is_of_a_trait: bool,
     /// From `#[only(A, B)]`: the types of the table that have the real method, if some do not.
     only: Vec<Ident>,
     /// From `#[except(A, B)]`: those that do not.
@@ -37,7 +39,7 @@ struct Method {
     receiver: Option<Receiver>,
     params: Punctuated<Param, Token![,]>,
     result: ReturnType,
-    /// After `as`: what the lowering gets as the type of the result.
+    /// After `as`: the `Context` that the lowering gets, in place of `Self`.
     described: Option<Type>,
     /// With none, the lowering knows the method by its name.
     body: Option<Block>,
@@ -62,12 +64,17 @@ fn take_types(attributes: &mut Vec<Attribute>, name: &str) -> Result<Vec<Ident>>
     Ok(types)
 }
 
+fn take_flag(attributes: &mut Vec<Attribute>, name: &str) -> bool {
+    attributes.extract_if(.., |attribute| attribute.path().is_ident(name)).count() > 0
+}
+
 impl Parse for Library {
     fn parse(input: ParseStream) -> Result<Self> {
         let mut tables = Vec::new();
         while !input.is_empty() {
             let mut docs = Attribute::parse_outer(input)?;
             let all = take_types(&mut docs, "of")?;
+            let is_of_a_trait = take_flag(&mut docs, "of_a_trait");
             input.parse::<Token![trait]>()?;
             let name: Ident = input.parse()?;
             let has_type = input
@@ -81,6 +88,7 @@ impl Parse for Library {
             let mut methods = width.map_or(Ok(Vec::new()), swizzles)?;
             while !content.is_empty() {
                 let mut method: Method = content.parse()?;
+                method.is_of_a_trait |= is_of_a_trait;
                 if !method.except.is_empty() {
                     method.only =
                         all.iter().filter(|ty| !method.except.contains(ty)).cloned().collect();
@@ -115,6 +123,7 @@ impl Parse for Method {
             input.parse::<Option<Token![;]>>()?.is_none().then(|| input.parse()).transpose()?;
         Ok(Self {
             is_private,
+            is_of_a_trait: take_flag(&mut attributes, "of_a_trait"),
             only,
             except,
             name,
@@ -145,7 +154,7 @@ fn swizzles(width: usize) -> Result<Vec<Method>> {
             .into_iter()
             .chain([format!("fn {lanes}(self);")])
     });
-    methods.map(|method| syn::parse_str(&method)).collect()
+    methods.map(|method| syn::parse_str(&format!("#[of_a_trait] {method}"))).collect()
 }
 
 pub fn expand(Library(tables): Library) -> Result<TokenStream> {
@@ -179,27 +188,40 @@ impl Table {
 }
 
 fn table(table: &Table) -> Result<TokenStream> {
-    let Table { docs, name, has_type, methods } = table;
+    let Table { docs, name, has_type, methods, .. } = table;
     let marker = format_ident!("{name}Table");
     let check = format_ident!("check_{name}");
     let constant = name.to_string();
-    let supertrait = has_type.then(|| quote!(: Describe));
-    let self_type = if *has_type { quote!(Self) } else { quote!(()) };
+    let bound = if *has_type { quote!(Describe + ?Sized) } else { quote!(?Sized) };
+    let self_type = if *has_type { quote!(Of) } else { quote!(()) };
     let companion = |(index, method): (usize, &Method)| {
-        method.companion(|ty| quote!(Method<#marker, #ty, #index>), &self_type, name == "Slices")
+        method.companion(|ty| quote!(Method<#marker, #ty, #index>), &self_type, name == "Slices" || name == "Searches")
+    };
+    // A trait of companions, and what lets a twin find those ahead of the author's.
+    let declare = |name: &Ident, methods: &[(usize, &Method)]| {
+        let companions = methods.iter().copied().map(companion);
+        let inherent = methods.iter().filter(|(_, method)| !method.is_of_a_trait);
+        let hashes = Vec::from_iter(inherent.map(|(_, method)| name_hash(&method.name)));
+        let alone = (!hashes.is_empty())
+            .then(|| quote!(impl<T: #name + #bound> #name<T> for lookup::Alone<T> {}));
+        quote! {
+            #[allow(missing_docs, non_camel_case_types)]
+            pub trait #name<Of: #bound = Self> { #(#companions)* }
+            #alone
+            #(impl<T: #name<Of> + ?Sized, Of: #bound> lookup::MethodOf<T, #marker, Of> for lookup::Name<#hashes> {})*
+        }
     };
 
     let shared = table.public().filter(|(_, method)| method.only.is_empty());
-    let companions = shared.clone().map(companion);
+    let companions = declare(name, &Vec::from_iter(shared.clone()));
     let real = shared.map(|(_, method)| method.real(&quote!($type)));
     let own_traits = table.public().filter_map(|(index, method)| {
         let own = table.trait_of(method)?;
-        let companion = companion((index, method));
+        let companion = declare(&own, &[(index, method)]);
         let types = &method.only;
         let real = types.iter().map(|ty| method.real(&quote!(#ty)));
         Some(quote! {
-            #[allow(missing_docs, non_camel_case_types)]
-            pub trait #own #supertrait { #companion }
+            #companion
             #(impl #own for #types {})*
             #[cfg(test)]
             const _: fn() = || { #(#real)* };
@@ -209,10 +231,7 @@ fn table(table: &Table) -> Result<TokenStream> {
     let definitions = methods.iter().map(Method::definition).collect::<Result<Vec<_>>>()?;
     Ok(quote! {
         #(#docs)*
-        #[allow(missing_docs)]
-        pub trait #name #supertrait {
-            #(#companions)*
-        }
+        #companions
 
         #(#own_traits)*
 
@@ -244,7 +263,7 @@ impl Method {
         is_of_slices: bool,
     ) -> TokenStream {
         let Self { generics, receiver, params, result, .. } = self;
-        let mut taken = receiver_type(receiver.as_ref(), quote!(resolution));
+        let mut taken = receiver_type(receiver.as_ref(), quote!(Of), quote!(resolution));
         if is_of_slices {
             taken = quote!(resolution::OfSlice<#taken>);
         }
@@ -256,7 +275,8 @@ impl Method {
                 quote!(Call<#ty, #callee, #taken>)
             }
             ReturnType::Default => {
-                let callee = callee(self_type);
+                let described = self.described.as_ref().map(|ty| quote!(#ty));
+                let callee = callee(described.as_ref().unwrap_or(self_type));
                 quote!(AnyCall<#callee, #taken>)
             }
         };

@@ -69,6 +69,13 @@ impl<R, C, S> Call<R, C, S> {
 /// As [`Call`], for a callee that is the same whatever the call yields.
 pub struct AnyCall<C, S = ()>(PhantomData<(C, S)>);
 
+impl<C, S> AnyCall<C, S> {
+    /// The call of an instance.
+    pub fn new(_instance: C) -> Self {
+        Self(PhantomData)
+    }
+}
+
 /// A [`Call`] or an [`AnyCall`] that can yield an `R`.
 pub trait Returning<R> {
     /// What is called.
@@ -117,6 +124,8 @@ pub struct Hole {
     pub(crate) operands: Option<[TypeName; 2]>,
     /// For an `Index`, what gives the hole of its `IndexMut`.
     pub(crate) mutably: Option<fn() -> Option<Hole>>,
+    /// For a method of the library, the hole of the `==`, `partial_cmp` or `cmp` that it calls.
+    pub(crate) comparison: Option<&'static Hole>,
 }
 
 #[derive(Clone, Copy)]
@@ -148,6 +157,10 @@ pub(crate) enum Target {
     EqualParts(&'static [Hole]),
     /// `==` of an enum with no fields, and whether that tells each variant from every other.
     EqualVariants(fn() -> bool),
+    /// The order of the variants, and then that of each field or element in turn.
+    OrderedParts(&'static [Hole]),
+    /// The order of an enum with no fields, and whether a discriminant is negative.
+    OrderedVariants(bool),
     /// A derived `Clone`, and whether `Copy` is derived with it.
     DerivedClone(bool),
     Raw(&'static [(&'static str, &'static str)]),
@@ -180,6 +193,7 @@ impl Hole {
             bits: 0,
             operands: None,
             mutably: None,
+            comparison: None,
         }
     }
 
@@ -232,6 +246,21 @@ impl Hole {
     /// The `==` of an enum with no fields, which `#[shader]` has not seen.
     pub const fn equal_variants(is_identity: fn() -> bool) -> Self {
         Self::new(Target::EqualVariants(is_identity), Mask::NONE)
+    }
+
+    /// The order of a `T` that compares its parts, each by its own hole.
+    pub const fn ordered_parts<T: ?Sized>(parts: &'static [Self]) -> Self {
+        Self { target: Target::OrderedParts(parts), ..Self::equal_parts::<T>(parts) }
+    }
+
+    /// The derived order of an enum with no fields.
+    pub const fn ordered_variants(discriminants: &[i128]) -> Self {
+        Self::new(Target::OrderedVariants(crate::implicit::has_negative(discriminants)), Mask::NONE)
+    }
+
+    /// The hole of an `Iterator` or an `IntoIterator`, with the methods that its type may hide.
+    pub const fn hidden_by(self, may_hide: MayHide) -> Self {
+        Self { may_hide: Some(may_hide), ..self }
     }
 
     /// A derived `Clone`.

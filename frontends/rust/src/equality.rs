@@ -1,4 +1,4 @@
-//! The traits that run parallel to `PartialEq` and `PartialOrd`.
+//! The traits that run parallel to `PartialEq`, `PartialOrd` and `Ord`.
 
 use crate::Hole;
 use crate::operators::builtin;
@@ -15,9 +15,36 @@ pub trait Equals<R: ?Sized = Self> {
     const HOLE: Hole;
 }
 
+/// Runs parallel to `PartialOrd`.
+#[diagnostic::on_unimplemented(
+    message = "SD0015: a shader cannot see how `{Self}` compares with `<`",
+    note = "add `#[shader]` above its `#[derive(PartialOrd)]`, or to its `impl PartialOrd`",
+    note = "do the same for the type of each of its fields"
+)]
+pub trait Orders<R: ?Sized = Self> {
+    /// Its hole.
+    const HOLE: Hole;
+}
+
+/// Runs parallel to `Ord`.
+#[diagnostic::on_unimplemented(
+    message = "SD0015: a shader cannot see the `Ord` of `{Self}`",
+    note = "add `#[shader]` above its `#[derive(Ord)]`, or to its `impl Ord`",
+    note = "do the same for the type of each of its fields"
+)]
+pub trait Sorts: Orders {
+    /// Its hole.
+    const HOLE: Hole;
+}
+
 macro_rules! references {
     ($($left:ty, $right:ty;)*) => {$(
         impl<L: Equals<R> + ?Sized, R: ?Sized> Equals<$right> for $left {
+            const HOLE: Hole = L::HOLE;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<L: Orders<R> + ?Sized, R: ?Sized> Orders<$right> for $left {
             const HOLE: Hole = L::HOLE;
         }
     )*};
@@ -30,6 +57,11 @@ references! {
     &mut L, &mut R;
 }
 
+#[diagnostic::do_not_recommend]
+impl<T: Sorts + ?Sized> Sorts for &T {
+    const HOLE: Hole = <T as Sorts>::HOLE;
+}
+
 impl<L: Equals<R>, R, const N: usize> Equals<[R; N]> for [L; N] {
     const HOLE: Hole = Hole::equal_parts::<Self>(&[L::HOLE]);
 }
@@ -39,8 +71,23 @@ macro_rules! compared_by_parts {
         impl<$($part: Equals),*> Equals for $type {
             const HOLE: Hole = Hole::equal_parts::<Self>(&[$($part::HOLE),*]);
         }
+
+        compared_by_parts!(@orders [$($part)*] [] $type);
     )*};
+    (@orders [$($part:ident)*] [$($more:tt)*] $type:ty) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($part: Orders,)* $($more)*> Orders for $type {
+            const HOLE: Hole = Hole::ordered_parts::<Self>(&[$($part::HOLE),*]);
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<$($part: Sorts,)* $($more)*> Sorts for $type {
+            const HOLE: Hole = Hole::ordered_parts::<Self>(&[$(<$part as Sorts>::HOLE),*]);
+        }
+    };
 }
+
+compared_by_parts!(@orders [T] [const N: usize] [T; N]);
 
 compared_by_parts! {
     [T] Option<T>;
@@ -64,34 +111,24 @@ impl Equals for typeshade_core::glam::EulerRot {
     const HOLE: Hole = builtin::<u32, u32>();
 }
 
+impl Equals for std::cmp::Ordering {
+    const HOLE: Hole = builtin::<u32, u32>();
+}
+
 impl<Column: Equals, const COLUMNS: usize> Equals
     for typeshade_core::data::Matrix<Column, COLUMNS>
 {
     const HOLE: Hole = Column::HOLE;
 }
 
-/// Runs parallel to `PartialOrd`.
-#[diagnostic::on_unimplemented(
-    message = "a shader cannot order `{Self}`",
-    note = "compare numbers: a field, or an enum `as u32`"
-)]
-pub trait Orders<R: ?Sized = Self> {
-    /// Its hole.
-    const HOLE: Hole;
-}
-
-macro_rules! ordered {
-    ($($type:ty)*) => {$(
+macro_rules! numbers {
+    ($parallel:ident: $($type:ty)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl Orders for $type {
+        impl $parallel for $type {
             const HOLE: Hole = builtin::<Self, Self>();
         }
     )*};
 }
 
-ordered!(bool i8 i16 i32 i64 isize u8 u16 u32 u64 usize f16 f32 f64);
-
-#[diagnostic::do_not_recommend]
-impl<L: Orders<R>, R> Orders<&R> for &L {
-    const HOLE: Hole = L::HOLE;
-}
+numbers!(Orders: bool i8 i16 i32 i64 isize u8 u16 u32 u64 usize f16 f32 f64);
+numbers!(Sorts: bool i8 i16 i32 i64 isize u8 u16 u32 u64 usize);

@@ -1,4 +1,4 @@
-//! The code that Rust runs for a type unasked: `Deref`, `Drop` and `Clone`.
+//! The code that Rust runs for a type unasked: `Deref`, `Drop`, `Clone` and the traits of a `for` loop.
 //!
 //! A generic function's syntax does not show which types it gets, so this travels with each type
 //! instead. `#[derive(GpuType)]` gathers it from what `#[shader]` has implemented.
@@ -21,6 +21,9 @@ pub struct Implicit {
     pub deref: Option<Hole>,
     pub deref_mut: Option<Hole>,
     pub drop: Option<Hole>,
+    pub next: Option<Hole>,
+    /// That of the type, of a `&` to it, and of a `&mut`.
+    pub into_iter: [Option<Hole>; 3],
     pub has_deref: bool,
     pub has_drop: bool,
 }
@@ -49,6 +52,12 @@ macro_rules! origin {
                     deref: $crate::implicit::Probe::<Self, $crate::op::Deref>::HOLE,
                     deref_mut: $crate::implicit::Probe::<Self, $crate::op::DerefMut>::HOLE,
                     drop: $crate::implicit::Probe::<Self, $crate::op::Drop>::HOLE,
+                    next: $crate::implicit::Probe::<Self, $crate::op::Iterator>::HOLE,
+                    into_iter: [
+                        $crate::implicit::Probe::<Self, $crate::op::IntoIterator>::HOLE,
+                        $crate::implicit::Probe::<&Self, $crate::op::IntoIterator>::HOLE,
+                        $crate::implicit::Probe::<&mut Self, $crate::op::IntoIterator>::HOLE,
+                    ],
                     has_deref: $crate::implicit::Probe::<Self>::HAS_DEREF,
                     has_drop: $crate::implicit::Probe::<Self>::HAS_DROP,
                 })

@@ -31,14 +31,14 @@ pub mod twin;
 pub use bridge::{call_from_builder, witness};
 pub use definition::{AnyCall, Call, Callee, Def, Hole, Link, Returning};
 pub use entry::{BindGroup, Entry, EntryPoint, Input, Resource, Size, interface_needs};
-pub use equality::{Equals, Orders};
+pub use equality::{Equals, Orders, Sorts};
 pub use gate::{Needs, declarable, gate};
 pub use lower::{call, host::check_32_bits, module};
 pub use operators::{Builtin, ConvertsInto, Operator, op};
 pub use typeshade_core::capability::Mask;
 pub use typeshade_core::data::TypeOf;
 pub use typeshade_core::{FunctionName, KernelFunction as Kernel};
-pub use typeshade_macros::{DerivedClone, DerivedCopy, DerivedEq};
+pub use typeshade_macros::{DerivedClone, DerivedCopy, DerivedEq, DerivedOrd, DerivedPartialOrd, link};
 
 /// What describing a type yields.
 pub type Described = Result<typeshade_core::ir::Type, typeshade_core::Diagnostic>;

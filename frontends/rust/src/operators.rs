@@ -20,7 +20,7 @@ pub mod op {
 
     operators! {
         Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr Neg Not Index IndexMut From
-        PartialEq Clone Deref DerefMut Drop
+        PartialEq Clone Deref DerefMut Drop Iterator IntoIterator
         AddAssign SubAssign MulAssign DivAssign RemAssign BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign
     }
 }

@@ -15,6 +15,9 @@ pub struct By<S: ?Sized, Mode>(PhantomData<S>, Mode);
 /// A [`By`] whose `S` has no size, and so no method that takes it by value.
 pub struct OfSlice<B>(B);
 
+/// The [`By`] of a method of `FloatExt`.
+pub struct OfFloatExt<B>(B);
+
 pub enum Owned {}
 pub enum Shared {}
 pub enum Exclusive {}
@@ -34,6 +37,10 @@ impl<S: ?Sized, Mode> Receiver for By<S, Mode> {
 }
 
 impl<B: Receiver> Receiver for OfSlice<B> {
+    const OWNER: Option<fn() -> &'static str> = B::OWNER;
+}
+
+impl<B: Receiver> Receiver for OfFloatExt<B> {
     const OWNER: Option<fn() -> &'static str> = B::OWNER;
 }
 
@@ -176,6 +183,7 @@ macro_rules! cases {
 
 cases! {
     [M: Mode] OfSlice<By<[T], M>> => [T], M, Skip;
+    [] OfFloatExt<By<T, Owned>> => T, Owned, T;
     [] By<&'a T, Owned> => T, Shared, T;
     [] By<&'a mut T, Owned> => T, Exclusive, T;
     [] By<&'a [T], Owned> => [T], Shared, Skip;
@@ -261,6 +269,7 @@ pub fn unhidden(_: impl AllUnhidden) {}
 #[allow(clippy::all)]
 pub mod common {
     use super::Unhidden as __Unhidden;
+    use crate::library::lookup::HasShaderVersion as __HasShaderVersion;
 
     typeshade_macros::common_probes!();
 }

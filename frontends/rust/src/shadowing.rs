@@ -11,9 +11,8 @@
 //! Where neither applies, as in a blanket `impl`, [`may_hide`](crate::may_hide) proves it for the
 //! library's types. A method call on any other is refused, unless its type is a parameter.
 
-use crate::Builtin;
+use crate::library::lookup::Alone;
 use crate::slot::Signature;
-use std::marker::PhantomData;
 
 /// Two functions.
 pub struct Pair<A, B>(pub A, pub B);
@@ -53,27 +52,14 @@ impl<A, B> Different for &Pair<A, B> {}
 pub trait Alike {}
 
 #[diagnostic::do_not_recommend]
-impl Alike for (TheTraits, TheTraits) {}
-#[diagnostic::do_not_recommend]
-impl Alike for (Hidden, Hidden) {}
-
-#[diagnostic::do_not_recommend]
 impl<L> Alike for (TheTraits, TheTraits, L) {}
 #[diagnostic::do_not_recommend]
 impl<L> Alike for (Hidden, Hidden, L) {}
-// The library's companion competes with the trait's, so a call takes the right one or is ambiguous.
+// A call finds the library's companion first.
 #[diagnostic::do_not_recommend]
-impl<T: Builtin> Alike for (Hidden, TheTraits, Library<T, true>) {}
+impl<T: ?Sized> Alike for (Hidden, TheTraits, &mut Alone<T>) {}
 
-/// A type, and whether the library has a method of the name in question.
-pub struct Library<T, const HAS: bool>(PhantomData<T>);
-
-/// Makes a [`Library`].
-pub fn library<T, const HAS: bool>() -> Library<T, HAS> {
-    Library(PhantomData)
-}
-
-/// Takes the outcome for a method, that for its companion, and maybe a [`Library`].
+/// Takes the outcome for a method, that for its companion, and that of a lookup in the library.
 pub fn resolves_alike(_outcomes: impl Alike) {}
 
 /// A `self` parameter of a method of `S`.
@@ -222,6 +208,29 @@ macro_rules! may_hide {
     ($method:ident on $name:ident: $($type:ident)*) => {
         $(if $name == ::core::any::type_name::<$type>() { <$type>::$method.is_inherent() } else)* { true }
     };
+}
+
+/// The [`MayHide`] of the library's methods on an iterator of the author's.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! iterator_methods_of {
+    ($type:ty) => {
+        $crate::iterator_methods_of!($type;
+            into_iter next by_ref rev len step_by enumerate zip skip take map copied cloned filter
+            take_while count reduce find position sum product fold any all for_each
+            min max min_by max_by min_by_key max_by_key)
+    };
+    ($type:ty; $($method:ident)*) => {{
+        $crate::apart_from_traits! {
+            $($method)*;
+            pub(super) fn may_hide(method: &str, _: &str) -> bool {
+                use $crate::shadowing::Found as _;
+                $((method == ::core::stringify!($method) && <<Subject as Names>::Type>::$method.is_inherent()) ||)* false
+            }
+        }
+        impl __apart::Names for __apart::Subject { type Type = $type; }
+        __apart::Subject::may_hide
+    }};
 }
 
 /// The types of glam that [`may_hide`](crate::may_hide) tries, without its traits.

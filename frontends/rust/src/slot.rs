@@ -10,7 +10,7 @@ use crate::definition::{Source, Target};
 use crate::operators::{Builtin, ConvertsInto, Operator, Plain, op};
 use crate::resolution::{By, IsParameter, Owned, Receiver, Subject};
 use crate::shadowing::Parameters;
-use crate::{Callee, Equals, Hole, Orders, Returning};
+use crate::{Callee, Equals, Hole, Orders, Returning, Sorts};
 use std::any::type_name;
 use std::marker::PhantomData;
 
@@ -58,6 +58,10 @@ impl<T> Slot<One<T>> {
         T: Describe,
     {
         Hole { bits: T::BITS, ..Hole::new(Target::Type(T::describe), T::NEEDS) }
+    }
+
+    pub const fn name(self) -> Hole {
+        Hole::of_type::<T>()
     }
 
     pub const fn none(self) -> Hole
@@ -211,6 +215,14 @@ impl<L, R> Slot<Two<L, R>> {
         L::HOLE
     }
 
+    /// `cmp::min` or `cmp::max`.
+    pub const fn extreme(self, name: &str) -> Hole
+    where
+        L: Sorts,
+    {
+        crate::library::extreme::<L>(name)
+    }
+
     pub const fn cast(self) -> Hole
     where
         L: Describe,
@@ -225,13 +237,8 @@ impl<L, R> Slot<Two<L, R>> {
     pub const fn failure(self) -> Hole
     where
         L: FailsAs<R>,
-        R: Describe,
     {
-        Slot::<One<R>>::NEW.ty()
-    }
-
-    pub fn transmuter(self, _: unsafe fn(L) -> R) -> unsafe fn(L) -> R {
-        any()
+        L::HOLE
     }
 
     pub const fn transmuted(self) -> Hole
@@ -270,6 +277,21 @@ impl<F, G, C, Owner, S> Slot<Item<F, G, C, Owner, S>> {
     where
         F: Signature<A, R>,
         G: Signature<A, X>,
+        X: Returning<R, Callee = C, Receiver = S>,
+    {
+        function
+    }
+
+    /// As [`item`](Self::item), for a function with no [`Signature`]. A closure calls each of the two.
+    pub fn called<A, R, X>(
+        self,
+        function: F,
+        _companion: G,
+        _: PhantomData<Owner>,
+        _: impl FnOnce(A) -> R,
+        _: impl FnOnce(A) -> X,
+    ) -> F
+    where
         X: Returning<R, Callee = C, Receiver = S>,
     {
         function
@@ -351,12 +373,23 @@ signatures!(A B C D E F G H I J K L M N O P);
     message = "in a shader, `?` cannot turn the error of `{Self}` into that of `{R}`",
     note = "use `match`, and convert the error there"
 )]
-pub trait FailsAs<R> {}
+pub trait FailsAs<R> {
+    const HOLE: Hole;
+}
 
 #[diagnostic::do_not_recommend]
-impl<T, U> FailsAs<Option<U>> for Option<T> {}
+impl<T, U> FailsAs<Option<U>> for Option<T> {
+    // The function's other results tell the type of its `None`.
+    const HOLE: Hole = Hole::needing(Mask::NONE);
+}
+
 #[diagnostic::do_not_recommend]
-impl<T, U, E> FailsAs<Result<U, E>> for Result<T, E> {}
+impl<T, U, E> FailsAs<Result<U, E>> for Result<T, E>
+where
+    Result<U, E>: Describe,
+{
+    const HOLE: Hole = Slot::<One<Result<U, E>>>::NEW.ty();
+}
 
 /// Stands for the companion of a function that has none.
 pub struct PlainFunction;

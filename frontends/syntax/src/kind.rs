@@ -27,7 +27,7 @@ kinds! {
     // Operators and calls.
     Unary Binary And Or Cast Call Method Intrinsic Raw
     // Functions as values.
-    Item Glam Library Swap Replace Cmp FromFn Unknown
+    Item Glam Library Swap Replace FromFn Unknown
     // Compound values. Most are patterns too.
     Tuple Array Repeat Range Some None Construct SelfValue Named Rest
     // Patterns.

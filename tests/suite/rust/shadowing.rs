@@ -49,12 +49,11 @@ trait Ranked {
     }
 
     /// The integers have one too, which the library leaves out.
-    #[allow(clippy::wrong_self_convention)]
-    fn to_be(self) -> Self
+    fn overflowing_rem(self, _: Self) -> (Self, bool)
     where
         Self: Sized,
     {
-        self
+        (self, true)
     }
 }
 
@@ -135,7 +134,7 @@ fn a_method_that_nothing_hides_is_called() {
     agree!(
         [(0,), (5,)],
         |n: u32| (n.rank(), Vec2::ONE.tier(), (n, n).rank()),
-        (n as f32).to_be(),
+        (n as f32).overflowing_rem(1.0),
         (Ranked::rank(&Own(n)), Ranked::tier(&Own(n)), of_any(Own(n), Own(n))),
         (Own(n).mapped(|at| at * 3), Field::mapped(Moved(Own(n)), |at| at * 3)),
         Moved(Own(n)).join(Own(2), Moved(Own(3))),
@@ -155,7 +154,7 @@ fn a_method_that_may_be_hidden_is_refused() {
         Diverges "`Trait::rank(&value)`": of_its_own(Own(n), Own(n));
         Diverges "`Trait::depth(&value)`": Own(n).depth();
         Diverges "this `expect` is not": Own(n).expect("a number");
-        Diverges "`u32` may have a method `to_be`": n.to_be();
+        Diverges "`u32` may have a method `overflowing_rem`": n.overflowing_rem(3).0;
         Diverges "`Trait::mapped(&value)`": Moved(Own(n)).mapped(|at| at);
     }
 }
@@ -168,4 +167,76 @@ fn a_write_to_a_temporary_is_refused() {
             n
         };
     }
+}
+
+/// With no prelude, so `FloatExt` is not in scope.
+#[shader]
+mod extensions {
+    use typeshade::glam::{Vec2, vec2};
+
+    pub trait Extension: Copy {
+        /// glam has it of `Vec2`'s own, and in `FloatExt`.
+        fn step(self, other: Self) -> Self;
+        /// Both types have their own.
+        fn sin(self) -> Self;
+
+        fn saturate(self) -> Self {
+            Extension::sin(self)
+        }
+
+        /// Their own takes other arguments.
+        fn max(self) -> Self {
+            self
+        }
+    }
+
+    impl Extension for f32 {
+        fn step(self, other: Self) -> Self {
+            self * 10.0 + other
+        }
+
+        fn sin(self) -> Self {
+            self.sin() + 100.0
+        }
+    }
+
+    impl Extension for Vec2 {
+        fn step(self, other: Self) -> Self {
+            vec2(self.x.step(other.x), self.y.step(other.y))
+        }
+
+        fn sin(self) -> Self {
+            self.sin() + 200.0
+        }
+    }
+
+    fn of_any<T: Extension>(value: T) -> [T; 3] {
+        [value.step(value), value.sin(), value.max()]
+    }
+
+    pub fn of_scalars(x: f32, borrowed: &f32) -> [[f32; 3]; 3] {
+        [
+            [x.step(1.0), x.sin(), x.saturate()],
+            [borrowed.step(2.0), borrowed.sin(), x.max(0.5)],
+            of_any(x),
+        ]
+    }
+
+    pub fn of_vectors(v: Vec2, borrowed: &mut Vec2) -> [[Vec2; 3]; 3] {
+        [
+            [v.step(Vec2::ONE), v.sin(), v.saturate()],
+            [borrowed.step(v), Extension::step(v, v), v.max(Vec2::ZERO)],
+            of_any(v),
+        ]
+    }
+}
+
+#[test]
+fn a_trait_shares_names_with_the_library_and_rust_decides() {
+    agree!(
+        [(0.25,), (-1.5,)],
+        |x: f32| extensions::of_scalars(x, &(x + 1.0)),
+        extensions::of_vectors(vec2(x, 2.0), &mut vec2(1.0, x)),
+        [x.step(0.0), x.saturate(), f32::lerp(x, 2.0, 0.5), (&x).lerp(1.0, 0.25)],
+    );
 }

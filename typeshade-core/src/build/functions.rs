@@ -70,6 +70,16 @@ impl Builder {
         })
     }
 
+    /// The type of the result of the function in progress, once that is set.
+    pub fn result_so_far(&self) -> Option<Type> {
+        self.frame.result_is_set.then_some(self.frame.function.result)
+    }
+
+    /// Drops the function in progress, and resumes the one before it.
+    pub fn abandon_function(&mut self) {
+        self.frame = self.suspended.pop().unwrap_or_default();
+    }
+
     /// Ends the function in progress as an entry point.
     ///
     /// A result that is not a struct has the role `result_io`. By default that is the position of

@@ -1,6 +1,6 @@
 //! Calls of functions, methods, closures and constructors.
 
-use super::paths::{is_associated, is_capitalized, is_constructor, is_glam_function, last, parent};
+use super::paths::{is_associated, is_capitalized, is_glam_function, last, parent, plain_path};
 use super::*;
 
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath};
@@ -9,7 +9,7 @@ impl Recorder {
     /// An expression in a position where a function may be passed as a value.
     pub(super) fn argument(&mut self, expr: &Expr) -> Result<Out> {
         match expr {
-            Expr::Path(path) if self.is_function(path) => self.function_item(path),
+            Expr::Path(path) if self.is_function(path) => self.function_item(path, None),
             _ => self.expr(expr),
         }
     }
@@ -20,7 +20,10 @@ impl Recorder {
     }
 
     /// A function, whether it is called here or passed on.
-    pub(super) fn function_item(&mut self, path: &ExprPath) -> Result<Out> {
+    pub(super) fn function_item(&mut self, path: &ExprPath, called: Option<Called>) -> Result<Out> {
+        if let Some(plain) = self.outside_its_macro(&path.path)? {
+            return self.function_item(&ExprPath { path: plain, ..path.clone() }, called);
+        }
         let (name, span) = (last(&path.path), last(&path.path).span());
         let (text, owner) =
             (name.to_string(), parent(&path.path).map(Ident::to_string).unwrap_or_default());
@@ -38,8 +41,11 @@ impl Recorder {
                 .text(format_args!("{owner}.{text}"))
                 .leaf(quote!()));
         }
-        let is_own_type = |ty: &Ident| ty == &owner || owner == "Self" || owner == "FloatExt";
-        if let Some(hole) = self.inherent(name, is_own_type) {
+        if let OwnName::Inherent { method, ty } = &self.own_name
+            && method == name
+            && (ty == &owner || owner == "Self" || owner == "FloatExt")
+        {
+            let hole = self.hole(quote!(::typeshade::rust::Hole::inherent::<Self>(#text)));
             return Ok(node(NodeKind::Item, span).number(hole).leaf(path));
         }
         let slot = self.slot(span);
@@ -51,7 +57,7 @@ impl Recorder {
             }
             ("cmp", "min" | "max") => {
                 let twin = quote_spanned!(span=> #slot.chooser(__same(#path, ::core::cmp::#name)));
-                (NodeKind::Cmp, self.hole(quote_spanned!(span=> #slot.order())), twin)
+                (NodeKind::Item, self.hole(quote_spanned!(span=> #slot.extreme(#text))), twin)
             }
             ("array", "from_fn") => {
                 let twin =
@@ -76,23 +82,16 @@ impl Recorder {
             _ => (
                 NodeKind::Item,
                 self.hole(quote_spanned!(span=> #slot.function())),
-                with_companion(path, &slot.to_token_stream()),
+                with_companion(path, &slot.to_token_stream(), called),
             ),
         };
         Ok(node(kind, span).text(text).number(hole).leaf(twin))
     }
 
-    /// The hole for a call from a trait's method to the library's of the same name and type.
-    fn inherent(&mut self, name: &Ident, is_own_type: impl Fn(&Ident) -> bool) -> Option<usize> {
-        let OwnName::Inherent { method, ty } = &self.own_name else { return None };
-        let (text, applies) = (name.to_string(), method == name && is_own_type(ty));
-        applies.then(|| self.hole(quote!(::typeshade::rust::Hole::inherent::<Self>(#text))))?
-    }
-
     pub(super) fn call(&mut self, call: &ExprCall) -> Result<Out> {
         let constructor = match &*call.func {
             Expr::Path(path) if !self.untyped && !is_associated(path) => {
-                last(&path.path).to_string()
+                unmarked(last(&path.path)).to_string()
             }
             _ => String::new(),
         };
@@ -122,10 +121,15 @@ impl Recorder {
                 if name == "default" && is_associated(path) && args.is_empty() {
                     return Ok(self.constant(call, name.span(), String::new()));
                 }
-                if is_constructor(name) {
-                    return Ok(self.constructor(path, &args, arguments));
+                if let Some(known) = self.known_call(path, &args) {
+                    return Ok(known);
                 }
-                self.function_item(path)?
+                if is_constructor(&unmarked(name)) {
+                    let path = ExprPath { path: plain_path(&path.path), ..path.clone() };
+                    return Ok(self.constructor(&path, &args, arguments));
+                }
+                let called = Called { arguments: args.len(), may_be_unsafe: self.is_unsafe };
+                self.function_item(path, Some(called))?
             }
             _ => self.expr(&call.func)?,
         };
@@ -136,6 +140,34 @@ impl Recorder {
             false => quote!(#callee #arguments),
         };
         Ok(node(NodeKind::Call, span).of([&callee].into_iter().chain(&args), twin))
+    }
+
+    /// A call of a standard function that cannot be passed as a value.
+    fn known_call(&mut self, path: &ExprPath, args: &[Out]) -> Option<Out> {
+        let name = unmarked(last(&path.path));
+        let span = name.span();
+        let generics = take_generics(&mut path.path.clone());
+        match (name.to_string().as_str(), args) {
+            _ if is_associated(path) => None,
+            ("transmute", [value]) if self.is_unsafe => {
+                let slot = self.slot(span);
+                let hole = self.hole(quote_spanned!(span=> #slot.transmuted()));
+                let callee = node(NodeKind::Item, span).number(hole).leaf(quote!());
+                let source = tie(&slot, "left", value);
+                let call = quote_spanned!(span=> __same(#path, ::core::mem::transmute)(#source));
+                let twin = tie(&slot, "right", &Out::bare(call));
+                Some(node(NodeKind::Call, span).of([&callee, value], twin))
+            }
+            ("size_of" | "align_of", []) if !generics.is_empty() => {
+                let call = quote_spanned!(span=> __same(#path, ::core::mem::#name #generics)());
+                Some(self.constant(call, span, String::new()))
+            }
+            ("unreachable_unchecked", []) => {
+                let twin = quote_spanned!(span=> __same(#path, ::core::hint::#name)());
+                Some(node(NodeKind::Unreachable, span).leaf(twin))
+            }
+            _ => None,
+        }
     }
 
     fn constructor(&mut self, path: &ExprPath, args: &[Out], arguments: TokenStream) -> Out {
@@ -211,15 +243,6 @@ impl Recorder {
                 .number(hole)
                 .of([&receiver], tie(&slot, "tried", &whole)));
         }
-        let is_self = ["self", "(*self)"]
-            .contains(&&*call.receiver.to_token_stream().to_string().replace(' ', ""));
-        if let Some(hole) = self.inherent(method, |_| is_self) {
-            let arguments = with_arguments(quote!(#(#args),*));
-            let twin = quote!(#receiver #dot #method #turbofish #arguments);
-            return Ok(node(NodeKind::Method, span)
-                .number(hole)
-                .of([&receiver].into_iter().chain(&args), twin));
-        }
 
         // What is named again for the companion must be a variable, or else come out of a slot.
         let is_variable = |out: &Out| out.node.kind() == NodeKind::Local;
@@ -246,8 +269,13 @@ impl Recorder {
         );
         let this = if is_variable(&receiver) { &receiver.twin } else { &held };
         let result = quote!(__result);
-        let again =
-            quote_spanned!(span=> (*(&#result, &#this).1).#companion #turbofish (#(#again),*));
+        let hash = name_hash(method);
+        let subject = quote_spanned!(span=> __Lookup::<#hash, _>::of(&#this).subject_in_a_shader());
+        let mut again =
+            quote_spanned!(span=> (*(&#result, #subject).1).#companion #turbofish (#(#again),*));
+        if is_of_float_ext(method) {
+            again = quote_spanned!(span=> { use __float_ext::OfFloat as _; #again });
+        }
         let mut twin = quote!(match #this #dot #method #turbofish #first { __result => { #slot.call(&__result, &#this, #again); __result } });
         if !is_variable(&receiver) {
             twin = quote!(match &#receiver { __receiver => #twin });

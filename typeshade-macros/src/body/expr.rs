@@ -1,6 +1,6 @@
 //! Expressions that are neither calls, operators nor control flow.
 
-use super::paths::{constant_name, is_associated, is_capitalized, last, parent};
+use super::paths::{constant_name, is_associated, is_capitalized, last, parent, plain_path};
 use super::*;
 use crate::gpu_type::member_name;
 
@@ -9,12 +9,20 @@ use syn::{Expr, ExprPath, ExprStruct, ExprUnary, Lit, Member, Path, RangeLimits}
 
 impl Recorder {
     pub(super) fn expr(&mut self, expr: &Expr) -> Result<Out> {
+        let is_result = std::mem::take(&mut self.is_result);
+        let configured = self.has_conditions.then(|| self.configured_parts(expr)).transpose()?;
+        let expr = configured.as_ref().unwrap_or(expr);
         let brackets = |span: &proc_macro2::extra::DelimSpan, inner| {
             delimited(Delimiter::Bracket, span.join(), inner)
         };
         let parentheses = |span, inner| delimited(Delimiter::Parenthesis, span, inner);
         Ok(match expr {
             Expr::Lit(literal) => self.literal(&literal.lit, None)?,
+            Expr::Path(path) if is_result && is_none(&path.path) && !self.type_params.is_empty() => {
+                // Its type would need a bound on the parameters. The other results tell it.
+                self.prove_option(&path.path);
+                node(NodeKind::None, last(&path.path).span()).leaf(path)
+            }
             Expr::Path(path) => self.path(path, None)?,
             Expr::Group(syn::ExprGroup {
                 expr, group_token: syn::token::Group { span }, ..
@@ -93,10 +101,8 @@ impl Recorder {
             Expr::Async(_) | Expr::Await(_) => {
                 return refuse(expr, "`async`", "call a plain function");
             }
-            Expr::Unsafe(_) | Expr::RawAddr(_) => {
-                return refuse(expr, "`unsafe` code", "use references");
-            }
-            _ => self.flow(expr)?,
+            Expr::RawAddr(_) => return refuse(expr, "raw pointers", "use references"),
+            _ => self.flow(expr, is_result)?,
         })
     }
 
@@ -150,6 +156,9 @@ impl Recorder {
 
     /// A local variable or a constant. `field` is the one that is taken from it next.
     pub(super) fn path(&mut self, path: &ExprPath, field: Option<&str>) -> Result<Out> {
+        if let Some(plain) = self.outside_its_macro(&path.path)? {
+            return self.path(&ExprPath { path: plain, ..path.clone() }, field);
+        }
         let name = last(&path.path);
         let span = name.span();
         if let Some(local) = path.path.get_ident().and_then(|name| self.local(name)) {
@@ -157,7 +166,7 @@ impl Recorder {
             self.mention(local, field);
             return Ok(node(NodeKind::Local, span).number(local).leaf(twin_name(name)));
         }
-        if name == "None" && parent(&path.path).is_none_or(|parent| parent == "Option") {
+        if is_none(&path.path) {
             self.prove_option(&path.path);
             let (slot, bare) = (self.slot(span), Out::bare(quote!(#path)));
             return Ok(node(NodeKind::Zero, span)
@@ -177,7 +186,7 @@ impl Recorder {
             return Ok(self.constant(path, span, text));
         }
         match is_associated(path) || parent(&path.path).is_some() {
-            true => self.function_item(path),
+            true => self.function_item(path, None),
             // Most likely a misspelt variable, which rustc then reports once.
             false => Ok(node(NodeKind::Unknown, span).text(name).leaf(path)),
         }
@@ -192,7 +201,8 @@ impl Recorder {
     }
 
     fn structure(&mut self, literal: &ExprStruct) -> Result<Out> {
-        let (path, span) = (&literal.path, last(&literal.path).span());
+        let path = &plain_path(&literal.path);
+        let span = last(path).span();
         let mut parts = Vec::new();
         for field in &literal.fields {
             let (member, value) = (&field.member, self.argument(&field.expr)?);
@@ -233,6 +243,10 @@ impl Recorder {
         };
         self.hole(quote_spanned!(slot.span()=> #slot.declaration(#is_own_name)))
     }
+}
+
+fn is_none(path: &Path) -> bool {
+    last(path) == "None" && parent(path).is_none_or(|parent| parent == "Option")
 }
 
 /// The digits of a float literal with no suffix, with its sign.

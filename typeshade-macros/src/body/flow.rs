@@ -6,20 +6,42 @@ use super::*;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprClosure, ExprIf, ExprMatch, Label, Local, Stmt};
 
-fn label_text(label: Option<&syn::Lifetime>) -> String {
-    label.map(|label| format!("{}{}", label.ident, hygiene(&label.ident))).unwrap_or_default()
-}
-
-fn labelled(kind: NodeKind, span: Span, label: Option<&Label>) -> Node {
-    node(kind, span).text(label_text(label.map(|label| &label.name)))
+/// A label as a name among the variables, whose hygiene it shares.
+fn label_name(label: &syn::Lifetime) -> Ident {
+    format_ident!("__label_{}", label.ident, span = label.ident.span())
 }
 
 impl Recorder {
-    pub(super) fn flow(&mut self, expr: &Expr) -> Result<Out> {
+    /// Brings a label into scope. Its text is the number that it gets among the locals.
+    fn labelled(&mut self, kind: NodeKind, span: Span, label: Option<&Label>) -> Node {
+        let Some(label) = label else { return node(kind, span) };
+        self.bind(&label_name(&label.name), NodeKind::Bind, quote!());
+        node(kind, span).text(self.locals.len() - 1)
+    }
+
+    fn jump(&self, kind: NodeKind, span: Span, label: Option<&syn::Lifetime>) -> Result<Node> {
+        let Some(label) = label else { return Ok(node(kind, span)) };
+        match self.local(&label_name(label)) {
+            Some(number) => Ok(node(kind, span).text(number)),
+            None => Err(Error::new_spanned(label, "no loop or block around this has this label")),
+        }
+    }
+
+    /// `is_result` tells whether the function returns the expression.
+    pub(super) fn flow(&mut self, expr: &Expr, is_result: bool) -> Result<Out> {
         Ok(match expr {
-            Expr::Block(block) => self.block(&block.block, block.label.as_ref())?,
-            Expr::If(branch) => self.branch(branch)?,
-            Expr::Match(arms) => self.arms(arms)?,
+            Expr::Block(block) => {
+                self.is_result = is_result;
+                self.block(&block.block, block.label.as_ref())?
+            }
+            Expr::Unsafe(syn::ExprUnsafe { unsafe_token, block, .. }) => {
+                let outside = std::mem::replace(&mut self.is_unsafe, true);
+                let block = self.block(block, None)?;
+                self.is_unsafe = outside;
+                Out { twin: quote!(#unsafe_token #block), ..block }
+            }
+            Expr::If(branch) => self.branch(branch, is_result)?,
+            Expr::Match(arms) => self.arms(arms, is_result)?,
             Expr::Let(test) => {
                 let (value, pattern) = (self.expr(&test.expr)?, self.pattern(&test.pat)?);
                 let (keyword, subject, pattern) =
@@ -27,41 +49,32 @@ impl Recorder {
                 node(NodeKind::Test, keyword.span)
                     .of([&pattern, &value], quote!(#keyword #pattern = #subject))
             }
-            Expr::Loop(syn::ExprLoop { label, loop_token, body, .. }) => {
-                let body = self.block(body, None)?;
-                labelled(NodeKind::Loop, loop_token.span, label.as_ref())
-                    .of([&body], quote!(#label #loop_token #body))
-            }
+            Expr::Loop(syn::ExprLoop { label, loop_token, body, .. }) => self.scoped(|this| {
+                let head = this.labelled(NodeKind::Loop, loop_token.span, label.as_ref());
+                let body = this.block(body, None)?;
+                Ok(head.of([&body], quote!(#label #loop_token #body)))
+            })?,
             Expr::While(syn::ExprWhile { label, while_token, cond, body, .. }) => {
                 self.scoped(|this| {
+                    let head = this.labelled(NodeKind::While, while_token.span, label.as_ref());
                     let condition = this.expr(cond)?;
                     this.assume(cond, true);
                     let body = this.block(body, None)?;
-                    Ok(labelled(NodeKind::While, while_token.span, label.as_ref())
+                    Ok(head
                         .of([&condition, &body], quote!(#label #while_token #condition #body)))
                 })?
             }
-            Expr::ForLoop(syn::ExprForLoop { label, for_token, pat, expr, body, .. }) => self
-                .scoped(|this| {
-                    let (items, pattern) = (this.expr(expr)?, this.irrefutable(pat)?);
-                    let (element, body, out) =
-                        (Out::bare(quote!(__item)), this.block(body, None)?, &pattern.out);
-                    let element = pattern.subject(&element, &[]);
-                    let twin =
-                        quote!(#label #for_token __item in #items { let #out = #element; #body });
-                    Ok(labelled(NodeKind::For, for_token.span, label.as_ref())
-                        .of([out, &items, &body], twin))
-                })?,
+            Expr::ForLoop(each) => self.scoped(|this| this.for_(each))?,
             Expr::Break(syn::ExprBreak { break_token, label, expr, .. }) => {
                 let value = self.optional(expr.as_deref())?;
-                node(NodeKind::Break, break_token.span)
-                    .text(label_text(label.as_ref()))
+                self.jump(NodeKind::Break, break_token.span, label.as_ref())?
                     .of([&value], quote!(#break_token #label #value))
             }
-            Expr::Continue(next) => node(NodeKind::Continue, next.continue_token.span)
-                .text(label_text(next.label.as_ref()))
-                .leaf(next),
+            Expr::Continue(next) => {
+                self.jump(NodeKind::Continue, next.continue_token.span, next.label.as_ref())?.leaf(next)
+            }
             Expr::Return(syn::ExprReturn { return_token, expr, .. }) => {
+                self.is_result = expr.is_some() && !self.is_in_closure;
                 let value = self.optional(expr.as_deref())?;
                 node(NodeKind::Return, return_token.span).of([&value], quote!(#return_token #value))
             }
@@ -89,32 +102,77 @@ impl Recorder {
         })
     }
 
-    pub(super) fn block(&mut self, block: &Block, label: Option<&Label>) -> Result<Out> {
-        let span = block.brace_token.span.join();
-        self.open_block(block)?;
-        let statements = self.scoped(|this| this.each(&block.stmts, Self::statement))?;
-        let staying = self.blocks.pop().map(|block| block.staying);
-        let twin = delimited(Delimiter::Brace, span, quote!(#staying #(#statements)*));
-        Ok(labelled(NodeKind::Block, span, label).of(&statements, quote!(#label #twin)))
+    fn for_(&mut self, each: &syn::ExprForLoop) -> Result<Out> {
+        let syn::ExprForLoop { label, for_token, pat, expr, body, .. } = each;
+        let items = self.expr(expr)?;
+        // The type decides which `IntoIterator` runs.
+        let slot = (!self.untyped && items.node.kind() != NodeKind::Range)
+            .then(|| self.slot(for_token.span));
+        let hole = slot.as_ref().and_then(|slot| self.hole(quote!(#slot.name())));
+        let source = slot.map_or(items.twin.clone(), |slot| tie(&slot, "is", &items));
+
+        let head = self.labelled(NodeKind::For, for_token.span, label.as_ref()).number(hole);
+        let pattern = self.irrefutable(pat)?;
+        let body = self.block(body, None)?;
+        let item = pattern.subject(&Out::bare(quote!(__item)), &[]);
+        let pattern = &pattern.out;
+        let twin = quote!(#label #for_token __item in #source { let #pattern = #item; #body });
+        Ok(head.of([pattern, &items, &body], twin))
     }
 
-    fn statement(&mut self, statement: &Stmt) -> Result<Out> {
-        let (value, semicolon) = match statement {
-            Stmt::Local(local) => return self.let_(local),
-            Stmt::Item(_) => return Ok(Out::bare(quote!())),
-            Stmt::Macro(call) => (self.macro_call(&call.mac)?, call.semi_token),
-            Stmt::Expr(expr, semicolon) => {
-                let value = self.expr(expr)?;
-                self.assume_it_fell_through(expr);
-                (value, *semicolon)
-            }
+    pub(super) fn block(&mut self, block: &Block, label: Option<&Label>) -> Result<Out> {
+        let span = block.brace_token.span.join();
+        let is_result = std::mem::take(&mut self.is_result);
+        let configured = match self.has_conditions {
+            true => Some(Block { stmts: self.configured(&block.stmts)?, ..*block }),
+            false => None,
         };
-        Ok(match semicolon {
-            Some(semicolon) => {
-                node(NodeKind::Semi, semicolon.span).of([&value], quote!(#value #semicolon))
-            }
-            None => value,
-        })
+        let block = configured.as_ref().unwrap_or(block);
+        self.open_block(block)?;
+        let (head, statements) = self.scoped(|this| {
+            let head = this.labelled(NodeKind::Block, span, label);
+            this.is_result = is_result;
+            Ok((head, this.statements(&block.stmts)?))
+        })?;
+        let staying = self.blocks.pop().map(|block| block.staying);
+        let twin = delimited(Delimiter::Brace, span, quote!(#staying #(#statements)*));
+        Ok(head.of(&statements, quote!(#label #twin)))
+    }
+
+    pub(super) fn statements(&mut self, statements: &[Stmt]) -> Result<Vec<Out>> {
+        let is_result = std::mem::take(&mut self.is_result);
+        let mut all = Vec::new();
+        for (count, statement) in (1..).zip(statements) {
+            let (value, semicolon) = match statement {
+                Stmt::Local(local) => (self.let_(local)?, None),
+                Stmt::Item(syn::Item::Macro(definition)) => {
+                    self.define_macro(definition);
+                    continue;
+                }
+                Stmt::Item(_) => continue,
+                Stmt::Macro(syn::StmtMacro { mac, semi_token: semicolon, .. })
+                | Stmt::Expr(Expr::Macro(syn::ExprMacro { mac, .. }), semicolon)
+                    if self.expansions.is_the_authors(mac) =>
+                {
+                    all.extend(self.expanded_statements(mac, *semicolon)?);
+                    continue;
+                }
+                Stmt::Macro(call) => (self.macro_call(&call.mac)?, call.semi_token),
+                Stmt::Expr(expr, semicolon) => {
+                    self.is_result = is_result && count == statements.len() && semicolon.is_none();
+                    let value = self.expr(expr)?;
+                    self.assume_it_fell_through(expr);
+                    (value, *semicolon)
+                }
+            };
+            all.push(match semicolon {
+                Some(semicolon) => {
+                    node(NodeKind::Semi, semicolon.span).of([&value], quote!(#value #semicolon))
+                }
+                None => value,
+            });
+        }
+        Ok(all)
     }
 
     fn let_(&mut self, Local { let_token, pat, init, semi_token, .. }: &Local) -> Result<Out> {
@@ -141,15 +199,18 @@ impl Recorder {
     fn branch(
         &mut self,
         ExprIf { if_token, cond, then_branch, else_branch, .. }: &ExprIf,
+        is_result: bool,
     ) -> Result<Out> {
         let (condition, then) = self.scoped(|this| {
             let condition = this.expr(cond)?;
             this.assume(cond, true);
+            this.is_result = is_result;
             Ok((condition, this.block(then_branch, None)?))
         })?;
         let keyword = else_branch.as_ref().map(|(keyword, _)| keyword);
         let otherwise = self.scoped(|this| {
             this.assume(cond, false);
+            this.is_result = is_result && else_branch.is_some();
             this.optional(else_branch.as_ref().map(|(_, otherwise)| &**otherwise))
         })?;
         Ok(node(NodeKind::If, if_token.span).of(
@@ -158,7 +219,7 @@ impl Recorder {
         ))
     }
 
-    pub(super) fn arms(&mut self, whole: &ExprMatch) -> Result<Out> {
+    pub(super) fn arms(&mut self, whole: &ExprMatch, is_result: bool) -> Result<Out> {
         let (value, mut patterns, mut arms) =
             (self.expr(&whole.expr)?, Vec::<Pattern>::new(), Vec::new());
         for (at, arm) in whole.arms.iter().enumerate() {
@@ -168,6 +229,7 @@ impl Recorder {
                     (this.pattern(&arm.pat)?, arm.guard.as_ref().map(|(keyword, _)| keyword));
                 let guard = this.optional(arm.guard.as_ref().map(|(_, guard)| &**guard))?;
                 arm.guard.iter().for_each(|(_, guard)| this.assume(guard, true));
+                this.is_result = is_result;
                 let (body, out, arrow) = (this.expr(&arm.body)?, &pattern.out, arm.fat_arrow_token);
                 let arm = node(NodeKind::Arm, arrow.span())
                     .of([out, &guard, &body], quote!(#out #keyword #guard #arrow #body,));
@@ -209,7 +271,9 @@ impl Recorder {
                         .of([&pattern.out], pattern.out.twin.clone()),
                 );
             }
+            let outside = std::mem::replace(&mut this.is_in_closure, true);
             let body = this.expr(&closure.body)?;
+            this.is_in_closure = outside;
             // A closure is borrow-checked by itself, so it needs a `loop {}` of its own.
             let (first, last) = body.ends();
             let value = if body.node.kind() == NodeKind::Block {

@@ -49,6 +49,40 @@ fn occurrences(name: &Ident, tokens: TokenStream) -> usize {
     tokens.into_iter().map(within).sum()
 }
 
+/// The items of a block, with `#[shader]` on those that its statements lead to. The others may be
+/// for the CPU alone, as a function is that computes a constant.
+fn for_the_shader(items: &[&Item], block: &Block) -> Vec<TokenStream> {
+    let statements = block.stmts.iter().filter(|statement| !matches!(statement, Stmt::Item(_)));
+    let mut code = quote!(#(#statements)*);
+    let mut is_used = vec![false; items.len()];
+    let is_named = |item: &Item, code: &TokenStream| {
+        let name = match item {
+            Item::Const(_) | Item::Static(_) => None,
+            Item::Macro(definition) => definition.ident.as_ref(),
+            Item::Impl(block) => crate::shader::type_name(&block.self_ty),
+            _ => defined_name(item),
+        };
+        name.is_some_and(|name| occurrences(name, code.clone()) > 0)
+    };
+    while let Some(at) = (0..items.len()).find(|&at| !is_used[at] && is_named(items[at], &code)) {
+        is_used[at] = true;
+        items[at].to_tokens(&mut code);
+    }
+    let each = items.iter().zip(is_used).map(|(&item, is_used)| match is_used {
+        true => crate::shader::with_attribute(item.clone()),
+        false => item.to_token_stream(),
+    });
+    each.collect()
+}
+
+/// Renames the `Self` of an item, which is not that of the function around it.
+fn with_own_self(item: TokenStream) -> TokenStream {
+    crate::tokens::map_names(item, &|name| match name == "Self" {
+        true => Ident::new(crate::shader::OWN_SELF, name.span()).into(),
+        false => name.into(),
+    })
+}
+
 impl Recorder {
     /// Opens a block. Its items move to where the holes can see them, unless each hole can have a copy.
     pub(super) fn open_block(&mut self, block: &Block) -> Result<()> {
@@ -61,7 +95,8 @@ impl Recorder {
             if is_inner {
                 items.iter().try_for_each(|item| self.check_move(item, block))?;
             }
-            self.items.push(std::mem::take(&mut staying));
+            staying = quote!();
+            self.items.extend(for_the_shader(&items, block).into_iter().map(with_own_self));
         }
         let imports = items.iter().filter(|item| matches!(item, Item::Use(_)));
         self.blocks.push(BlockItems {
@@ -77,6 +112,7 @@ impl Recorder {
     fn check_move(&self, item: &Item, block: &Block) -> Result<()> {
         let names = match item {
             Item::Use(import) => imported_names(&import.tree),
+            Item::Macro(definition) => Vec::from_iter(definition.ident.as_ref().map(Some)),
             _ => Vec::from_iter(defined_name(item).map(Some)),
         };
         let is_private = |name: &Ident| {

@@ -1,4 +1,4 @@
-//! The macros that a shader can call. No other can be seen into.
+//! The standard macros, and `raw!`.
 
 use super::paths::{last, parent};
 use super::*;
@@ -6,8 +6,16 @@ use syn::parse::ParseStream;
 use syn::{Expr, ExprMatch, LitStr, Macro, Pat, parse_quote_spanned};
 
 /// The standard macros whose meaning is assumed. The twin imports them.
-const STANDARD: [&str; 5] =
-    ["matches", "unreachable", "debug_assert", "debug_assert_eq", "debug_assert_ne"];
+const STANDARD: &str = "matches unreachable panic todo unimplemented assert assert_eq assert_ne \
+    debug_assert debug_assert_eq debug_assert_ne";
+
+/// The other macros that have no rules of the author's.
+const OTHERS: &str = "cfg raw print println eprint eprintln dbg vec format format_args write writeln \
+    line column file concat stringify env include include_str include_bytes asm";
+
+pub(super) fn is_known(name: &Ident) -> bool {
+    STANDARD.split_whitespace().chain(OTHERS.split_whitespace()).any(|known| name == known)
+}
 
 /// `matches!(value, pattern if guard)` as the `match` that it stands for.
 pub(super) fn matches_as_match(call: &Macro) -> Result<ExprMatch> {
@@ -22,41 +30,50 @@ pub(super) fn matches_as_match(call: &Macro) -> Result<ExprMatch> {
 
 impl Recorder {
     pub(super) fn macro_call(&mut self, call: &Macro) -> Result<Out> {
+        if self.expansions.is_the_authors(call) {
+            return self.expanded_expr(call);
+        }
         let name = last(&call.path);
         let span = name.span();
-        if STANDARD.iter().any(|standard| name == standard) {
+        if STANDARD.split_whitespace().any(|standard| name == standard) {
             self.prove_standard(call)?;
         }
         match name.to_string().as_str() {
             "matches" => {
-                let mut whole = self.arms(&matches_as_match(call)?)?;
+                let mut whole = self.arms(&matches_as_match(call)?, false)?;
                 whole.node.head.kind = NodeKind::Matches;
                 Ok(Out { twin: delimited(Delimiter::Parenthesis, span, whole.twin), ..whole })
             }
             "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => {
                 Ok(node(NodeKind::Tuple, span).leaf(quote!({})))
             }
-            "unreachable" => Ok(node(NodeKind::Unreachable, span).leaf(quote!(loop {}))),
-            "cfg" => Ok(self.constant(call, span, String::new())),
+            "unreachable" | "panic" | "todo" | "unimplemented" => Ok(node(NodeKind::Unreachable, span).leaf(quote!(loop {}))),
+            "cfg" | "line" | "column" | "include_bytes" => Ok(self.constant(call, span, String::new())),
             "raw" => self.raw(call, span),
-            "assert" | "assert_eq" | "assert_ne" => refuse(
-                call,
-                "an assertion",
-                &format!("use `debug_{name}!`, which runs only on the CPU"),
-            ),
-            "panic" | "todo" | "unimplemented" => {
-                refuse(call, "a panic", "return a value, or use `unreachable!()`")
-            }
+            "assert" | "assert_eq" | "assert_ne" => self.assertion(call),
             "print" | "println" | "eprint" | "eprintln" | "dbg" => {
                 refuse(call, "printing", "call the function from a test, and print there")
             }
             "vec" => refuse(call, "a `Vec`", "use an array"),
-            _ => refuse(
-                call,
-                "a call of this macro",
-                "make it a `#[shader]` function, or have the macro write the whole function",
-            ),
+            _ => refuse(call, "a call of this macro", "call it in a function for the CPU"),
         }
+    }
+
+    /// The condition runs for what it writes. A GPU goes on whether or not it holds.
+    fn assertion(&mut self, call: &Macro) -> Result<Out> {
+        let name = last(&call.path);
+        let span = name.span();
+        let condition = call.parse_body_with(|input: ParseStream| {
+            let mut condition: Expr = input.parse()?;
+            if name != "assert" {
+                input.parse::<Token![,]>()?;
+                let other: Expr = input.parse()?;
+                condition = parse_quote_spanned!(span=> (#condition) == (#other));
+            }
+            input.parse::<TokenStream>().map(|_message| condition)
+        })?;
+        let condition = self.expr(&condition)?;
+        Ok(node(NodeKind::Semi, span).of([&condition], quote!({ let _ = !(#condition); })))
     }
 
     /// Has rustc show that a macro is the standard one. If the author has another of that name, the

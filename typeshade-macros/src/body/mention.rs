@@ -4,6 +4,7 @@ use super::paths::{is_glam_function, last};
 use super::*;
 
 /// How to find what a mention of a parameter needs.
+#[derive(Clone)]
 pub enum Mention {
     /// It is this `Resource`.
     Resource(TokenStream),

@@ -5,8 +5,10 @@
 //! through a zero-sized slot. Inference gives the slot its types, and the slot makes the hole.
 
 mod calls;
+mod expansion;
 mod expr;
 mod flow;
+mod inquiry;
 mod items;
 mod liveness;
 mod macros;
@@ -15,12 +17,18 @@ mod operators;
 mod paths;
 mod pattern;
 mod probes;
+mod results;
+mod source;
 
+pub use inquiry::{Answers, Question};
 pub use mention::Mention;
-pub use paths::{companion_name, is_constructor, is_library_type, take_generics, with_companion};
+pub use results::is_opaque;
+pub use source::add_shader_function;
+pub use paths::{Called, companion_name, is_constructor, is_library_type, is_of_float_ext, name_hash, take_generics, with_companion};
 
 pub use probes::{common_probes, receiver_type};
 
+use crate::rules::{mark_of, unmarked, without_marks};
 use pattern::Pattern;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -146,8 +154,8 @@ pub enum OwnName {
     Unknown,
     /// Itself, which no GPU can run.
     Recursion(Ident),
-    /// The library's method, which this type has besides the trait's. Looking up a companion would
-    /// find both.
+    /// By a path, the library's method, which this type has besides the trait's. Looking up a
+    /// companion would find both.
     Inherent { method: Ident, ty: Ident },
 }
 
@@ -183,23 +191,71 @@ pub struct Recorder {
     proofs: HashSet<String>,
     /// The whole body.
     source: TokenStream,
+    expansions: expansion::Expansions,
+    answers: Answers,
+    /// What stopped the recording, if no error did.
+    question: Option<Question>,
+    /// Whether the code has a `cfg`, and whether it asks for an `f64` by name.
+    has_conditions: bool,
+    names_f64: bool,
+    /// Whether the code being recorded may call `unsafe` functions.
+    is_unsafe: bool,
+    /// Whether the function returns the expression that is recorded next.
+    is_result: bool,
+    is_in_closure: bool,
+}
+
+/// A function, as the recorder takes it.
+pub struct Function {
+    /// What to call it in the shader's text.
+    pub name: String,
+    pub signature: Signature,
+    /// Its own and its owner's.
+    pub generics: syn::Generics,
+    /// One for each parameter of an entry.
+    pub mentions: Vec<Option<Mention>>,
+    pub block: Block,
+}
+
+/// Why a function has no recording.
+pub enum Unrecorded {
+    Refused(Error),
+    Unanswered(Question),
 }
 
 impl Recorder {
-    /// An expression for the `Link` of a function. `mentions` goes with the parameters of an entry.
+    /// An expression for the `Link` of a function.
     pub fn function(
-        name: &str,
-        signature: &Signature,
+        function: &Function,
         own_name: OwnName,
-        generics: &syn::Generics,
-        mentions: Vec<Option<Mention>>,
-        block: &Block,
-    ) -> Result<TokenStream> {
-        let const_params = generics.const_params().map(|param| param.ident.clone()).collect();
-        let source = block.to_token_stream();
-        let type_params = generics.type_params().map(|param| param.ident.clone()).collect();
-        let mut this = Self { own_name, const_params, type_params, source, ..Self::default() };
-        let (mut params, mut mentions) = (Vec::new(), mentions.into_iter());
+        answers: Answers,
+    ) -> std::result::Result<TokenStream, Unrecorded> {
+        let Function { signature, generics, block, .. } = function;
+        let mut this = Self {
+            own_name,
+            const_params: generics.const_params().map(|param| param.ident.clone()).collect(),
+            type_params: generics.type_params().map(|param| param.ident.clone()).collect(),
+            source: block.to_token_stream(),
+            answers,
+            is_unsafe: signature.unsafety.is_some(),
+            ..Self::default()
+        };
+        this.note_words(quote!(#signature #block));
+        match (this.link(function), this.question) {
+            (Ok(link), _) if this.expansions.exist() => Ok(without_marks(link)),
+            (Ok(link), _) => Ok(link),
+            (Err(_), Some(question)) => Err(Unrecorded::Unanswered(question)),
+            (Err(error), None) => Err(Unrecorded::Refused(error)),
+        }
+    }
+
+    fn link(&mut self, function: &Function) -> Result<TokenStream> {
+        let Function { name, signature, generics, mentions, block } = function;
+        if signature.asyncness.is_some() {
+            return refuse(signature.asyncness, "`async`", "write a plain function");
+        }
+        let this = self;
+        let (mut params, mut mentions) = (Vec::new(), mentions.iter().cloned());
         for input in &signature.inputs {
             let (pattern, ty) = match input {
                 FnArg::Receiver(receiver) => {
@@ -226,12 +282,12 @@ impl Recorder {
                     .of([&pattern], quote!(let #pattern = #value;)),
             );
         }
+        this.is_result = true;
         let body = this.block(block, None)?;
         // With no value to return, the caller needs the body.
-        let result = &signature.output;
-        let is_inline = matches!(result, syn::ReturnType::Type(_, ty) if is_no_value(ty));
+        let is_inline = results::is_no_value(&signature.output);
         let is_generic = generics.type_params().next().is_some();
-        let marks = [(is_generic, "generic "), (names_f64(quote!(#signature #block)), "f64")];
+        let marks = [(is_generic, "generic "), (this.names_f64, "f64")];
         let root =
             node(if is_inline { NodeKind::Inline } else { NodeKind::Fn }, signature.ident.span())
                 .text(String::from_iter(
@@ -241,16 +297,20 @@ impl Recorder {
             root.number(this.locals.len()).of(params.iter().chain([&body]), quote!()).node.write();
 
         // A stray `;` is for rustc to report in the function itself.
-        let end = matches!(block.stmts.last(), None | Some(syn::Stmt::Expr(_, Some(_))))
-            .then(|| quote!(; loop {}));
-        let Self { slots, holes, constants, items, probes, .. } = &this;
+        let last = this.configured::<_, Vec<_>>(block.stmts.last())?.pop();
+        let has_no_value = block.stmts.is_empty() || matches!(last, Some(syn::Stmt::Expr(_, Some(_))));
+        let end = has_no_value.then(|| quote!(; loop {}));
+        let Self { slots, holes, constants, items, probes, .. } = &*this;
+        let missing = probes.missing_companions();
+        let keyword = signature.unsafety;
+        let (result, body) = results::typed(&signature.output, generics, quote!(#keyword #body))?;
         let file = block.brace_token.span.open().unwrap().file();
         Ok(quote!({
             use ::typeshade::rust::twin::*;
             #(#items)*
             #(let #slots = __Slot::NEW;)*
             // Code after `loop {}` is type-checked and not borrow-checked.
-            let _ = move || #result { loop {} #(#params)* #body #end };
+            let _ = move || #result { #missing loop {} #(#params)* #body #end };
             #probes
             let __holes = [#(#holes),*];
             ::typeshade::rust::Link::Function {
@@ -302,17 +362,28 @@ impl Recorder {
         binding(name, kind, self.locals.len() - 1).leaf(twin)
     }
 
-    /// The number of the local that a name means here.
-    fn local(&self, name: &Ident) -> Option<usize> {
-        let text = name.to_string();
-        let is_meant = |local: &Local| local.name == text && local.hygiene == hygiene(name);
-        self.scope.iter().rev().copied().find(|&at| is_meant(&self.locals[at]))
+    /// Looks through the function's code, or through what a macro adds to it.
+    fn note_words(&mut self, tokens: TokenStream) {
+        for token in tokens {
+            match token {
+                TokenTree::Group(group) => self.note_words(group.stream()),
+                TokenTree::Punct(_) => {}
+                word => {
+                    let word = word.to_string().to_lowercase();
+                    self.has_conditions |= word == "cfg";
+                    self.names_f64 |= word.ends_with("f64")
+                        || word.starts_with('d') && paths::is_glam_function(&word);
+                }
+            }
+        }
     }
 
-    /// Runs `record`, and then forgets the locals and the conditions that it brought.
+    /// Runs `record`, and then forgets the locals, the macros and the conditions that it brought.
     fn scoped<T>(&mut self, record: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let (scope, live) = (self.scope.len(), self.live.len());
+        let macros = self.expansions.macros.len();
         let result = record(self);
+        self.expansions.macros.truncate(macros);
         self.scope.truncate(scope);
         self.live.truncate(live);
         result
@@ -373,7 +444,7 @@ impl Recorder {
 }
 
 fn binding(name: &Ident, kind: NodeKind, local: usize) -> Node {
-    node(kind, name.span()).text(syn::ext::IdentExt::unraw(name)).number(local)
+    node(kind, name.span()).text(syn::ext::IdentExt::unraw(&unmarked(name))).number(local)
 }
 
 /// The syntax context of a name. A span shows it only in its debug form, as `#7 bytes(1..2)`.
@@ -383,21 +454,13 @@ fn hygiene(name: &Ident) -> String {
     span.split(' ').next().filter(|context| context.starts_with('#')).unwrap_or_default().into()
 }
 
-/// The twin is a closure, so it has no `self`.
+/// The twin is a closure, so it has no `self`. And its variables outlast the marks of macros.
 fn twin_name(name: &Ident) -> Ident {
-    if name == "self" { Ident::new("__self", name.span()) } else { name.clone() }
-}
-
-/// Whether some code asks for an `f64` by name.
-fn names_f64(tokens: TokenStream) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Group(group) => names_f64(group.stream()),
-        TokenTree::Punct(_) => false,
-        word => {
-            let word = word.to_string().to_lowercase();
-            word.ends_with("f64") || word.starts_with('d') && paths::is_glam_function(&word)
-        }
-    })
+    match mark_of(name) {
+        Some(mark) => format_ident!("{}__{mark}", unmarked(name), span = name.span()),
+        None if name == "self" => Ident::new("__self", name.span()),
+        None => name.clone(),
+    }
 }
 
 fn passing(ty: &Type) -> &'static str {
@@ -406,14 +469,6 @@ fn passing(ty: &Type) -> &'static str {
         Type::Reference(reference) if reference.mutability.is_some() => "mut",
         Type::Reference(_) => "ref",
         _ => "value",
-    }
-}
-
-/// Whether a type is a `&mut` or a slice, or a tuple with one.
-fn is_no_value(ty: &Type) -> bool {
-    match ty {
-        Type::Tuple(tuple) => tuple.elems.iter().any(is_no_value),
-        _ => passing(ty) == "mut" || matches!(crate::resource::pointee(ty).0, Type::Slice(_)),
     }
 }
 

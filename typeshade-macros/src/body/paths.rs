@@ -24,6 +24,11 @@ pub(super) fn last(path: &Path) -> &Ident {
     &path.segments[path.segments.len() - 1].ident
 }
 
+/// A path that cannot be a variable, without the mark of a macro.
+pub(super) fn plain_path(path: &Path) -> Path {
+    path.get_ident().map_or_else(|| path.clone(), |name| crate::rules::unmarked(name).into())
+}
+
 /// The segment before the last.
 pub(super) fn parent(path: &Path) -> Option<&Ident> {
     path.segments.iter().nth_back(1).map(|segment| &segment.ident)
@@ -56,7 +61,7 @@ pub fn is_library_type(name: &str) -> bool {
 /// What to call a constant in the shader's text. Nothing for those that read better as numbers.
 pub(super) fn constant_name(path: &Path) -> String {
     let (name, parent) =
-        (last(path).unraw().to_string(), parent(path).map(Ident::to_string).unwrap_or_default());
+        (crate::rules::unmarked(last(path)).unraw().to_string(), parent(path).map(Ident::to_string).unwrap_or_default());
     let is_variant = name.contains(char::is_lowercase) || name.len() == 1;
     match () {
         () if is_library_type(&parent) => String::new(),
@@ -72,6 +77,12 @@ pub fn companion_name(method: &Ident) -> Ident {
     format_ident!("{}_in_a_shader", method.unraw(), span = method.span())
 }
 
+/// A method's name as a const parameter. It is the FNV-1a hash.
+pub fn name_hash(method: &Ident) -> u64 {
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    method.unraw().to_string().bytes().fold(0xcbf2_9ce4_8422_2325, mix)
+}
+
 /// Takes the generic arguments off the end of a path, as a turbofish.
 pub fn take_generics(path: &mut Path) -> TokenStream {
     match path.segments.last_mut().map(|segment| std::mem::take(&mut segment.arguments)) {
@@ -83,24 +94,75 @@ pub fn take_generics(path: &mut Path) -> TokenStream {
     }
 }
 
+/// The most parameters that `Signature` is implemented for.
+const MOST_PARAMETERS: usize = 16;
+
+/// How a function is called, if it is not passed as a value.
+#[derive(Clone, Copy)]
+pub struct Called {
+    pub arguments: usize,
+    pub may_be_unsafe: bool,
+}
+
 /// The twin of a function's path, which ties the function and its companion to `slot`.
-pub fn with_companion(function: &ExprPath, slot: &TokenStream) -> TokenStream {
-    let (mut companion, span) = (function.clone(), last(&function.path).span());
+pub fn with_companion(
+    function: &ExprPath,
+    slot: &TokenStream,
+    called: Option<Called>,
+) -> TokenStream {
+    let name = last(&function.path);
+    let span = name.span();
+    let tie = |function: TokenStream, companion: TokenStream, owner: TokenStream| {
+        let owner = quote_spanned!(span=> __owner::<#owner>());
+        match called {
+            // Such a function has no `Signature`, and a closure that calls it has.
+            Some(Called { arguments, may_be_unsafe })
+                if may_be_unsafe || arguments > MOST_PARAMETERS =>
+            {
+                let names = (0..arguments).map(|at| format_ident!("__{at}", span = span));
+                let names = quote_spanned!(span=> (#(#names,)*));
+                quote_spanned!(span=> ({
+                    let (__function, __companion) = (#function, #companion);
+                    #slot.called(__function, __companion, #owner, |#names| __function #names, |#names| __companion #names)
+                }))
+            }
+            _ => quote_spanned!(span=> #slot.item(#function, #companion, #owner)),
+        }
+    };
+    let mut companion = function.clone();
     if is_associated(function) {
         let segments = &mut companion.path.segments;
-        segments
-            .last_mut()
-            .into_iter()
-            .for_each(|segment| segment.ident = companion_name(&segment.ident));
-        return quote_spanned!(span=> #slot.item(#function, #companion, __owner::<()>()));
+        segments.last_mut().into_iter().for_each(|segment| segment.ident = companion_name(name));
+        let twin = tie(quote!(#function), quote!(#companion), quote!(()));
+        return match is_of_float_ext(name) {
+            true => quote_spanned!(span=> ({ use __float_ext::by_path::*; #twin })),
+            false => twin,
+        };
     }
-    let (generics, path) = (take_generics(&mut companion.path), &companion.path);
+    let generics = take_generics(&mut companion.path);
+    let path = &companion.path;
+    if path.get_ident().is_some_and(super::source::has_shader_function) {
+        return tie(quote!(#function), quote!(<#path>::in_a_shader #generics), quote!(#path));
+    }
     // The import hides the alias only if the path names a type too, as a `#[shader]` function's does.
-    quote_spanned!(span=> ({
-        type __Function = __PlainFunction;
-        {
-            use #path as __Function;
-            #slot.item(__Function #generics, <__Function>::in_a_shader #generics, __owner::<__Function>())
-        }
-    }))
+    let alias = quote_spanned!(span=> __Function);
+    let companion = quote_spanned!(span=> <#alias>::in_a_shader #generics);
+    let twin = tie(quote!(#alias #generics), companion, alias.clone());
+    quote_spanned!(span=> ({ type #alias = __PlainFunction; { use #path as #alias; #twin } }))
+}
+
+/// Whether `f32` and `f64` have a function of this name from glam's `FloatExt`.
+pub fn is_of_float_ext(name: &Ident) -> bool {
+    name == "inverse_lerp" || float_ext_arguments(name).is_some()
+}
+
+/// How many arguments a method of `FloatExt` takes.
+pub(super) fn float_ext_arguments(name: &Ident) -> Option<usize> {
+    match name.to_string().as_str() {
+        "fract_gl" | "saturate" => Some(0),
+        "step" => Some(1),
+        "lerp" | "lerp_monotonic" | "smoothstep" | "move_towards" => Some(2),
+        "remap" => Some(4),
+        _ => None,
+    }
 }

@@ -1,6 +1,6 @@
 //! Patterns.
 
-use super::paths::{constant_name, is_capitalized, last, parent};
+use super::paths::{constant_name, is_capitalized, last, parent, plain_path};
 use super::*;
 use crate::gpu_type::member_name;
 use syn::spanned::Spanned;
@@ -90,7 +90,7 @@ impl Recorder {
                     && ident.subpat.is_none()
                     && ident.mutability.is_none() =>
             {
-                self.named_pattern(&ident.ident.clone().into(), pattern)
+                self.named_pattern(&unmarked(&ident.ident).into(), pattern)
             }
             Pat::Path(path) => self.named_pattern(&path.path, pattern),
             Pat::Ident(ident) => self.binding_pattern(ident, first)?,
@@ -157,10 +157,11 @@ impl Recorder {
                 self.variant_pattern(path, "", parts, |parts| quote!(#path(#(#parts),*)))
             }
             Pat::Struct(syn::PatStruct { path, fields, .. }) => {
-                let (parts, members) = (
-                    each(&mut fields.iter().map(|field| &*field.pat))?,
-                    fields.iter().map(|field| &field.member),
-                );
+                let path = &plain_path(path);
+                let fields: Vec<_> = self.configured(fields)?;
+                let parts = fields.iter().map(|field| self.subpattern(&field.pat, first));
+                let parts = parts.collect::<Result<_>>()?;
+                let members = fields.iter().map(|field| &field.member);
                 let names: Vec<_> = members.clone().map(member_name).collect();
                 self.variant_pattern(path, &format!(":{}", names.join(",")), parts, |parts| {
                     let members = members.clone();
@@ -255,7 +256,9 @@ impl Recorder {
         if shared.is_none() {
             self.bind(ident, kind, quote!());
         }
-        let (head, name) = (binding(ident, kind, local), quote!(#by_ref #mutability #ident));
+        let head = binding(ident, kind, local);
+        let name = twin_name(ident);
+        let name = quote!(#by_ref #mutability #name);
         let Some((at, inner)) = subpat else {
             // rustc refuses the `@` if the name is that of a constant or a variant.
             let proof = (!self.always_fits).then(|| quote_spanned!(ident.span()=> @ _));

@@ -26,6 +26,8 @@ pub(super) struct Probes {
     steps: Vec<TokenStream>,
     /// Calls that try one type alone.
     values: Vec<TokenStream>,
+    /// Calls that are ambiguous if a plain trait has taken the place of `FloatExt`.
+    rivals: Vec<TokenStream>,
 }
 
 impl Recorder {
@@ -52,6 +54,11 @@ impl Recorder {
         self.probes.preparations.push(quote_spanned!(span=> let #types = #slot.earlier(#stand_in)));
         self.probes.steps.push(steps);
         self.probes.values.push(values);
+        if let Some(count) = super::paths::float_ext_arguments(method) {
+            let arguments = (0..count).map(|_| quote!(__any()));
+            let call = quote_spanned!(span=> #slot.float_in_a_shader().#method(#(#arguments),*));
+            self.probes.rivals.push(self.among_items(call));
+        }
     }
 
     /// `slot` has the types of a call of `into`. Only `Into`'s method can also yield an `Only`.
@@ -87,9 +94,24 @@ impl Recorder {
     }
 }
 
+impl Probes {
+    /// A trait that no type has. It words rustc's error for a method with no companion.
+    pub(super) fn missing_companions(&self) -> Option<TokenStream> {
+        (!self.own_names.is_empty()).then(|| missing(&self.own_names))
+    }
+}
+
+fn missing(names: &BTreeSet<Ident>) -> TokenStream {
+    let names = names.iter().map(|name| format_ident!("{}", companion_name(name), span = Span::call_site()));
+    quote! {
+        pub trait __Missing { #(fn #names(&self) {})* }
+        impl<T: ?Sized> __Missing for T where for<'never> (): __HasShaderVersion {}
+    }
+}
+
 impl ToTokens for Probes {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { own_names, preparations, steps, values, .. } = self;
+        let Self { own_names, preparations, steps, values, rivals, .. } = self;
         if preparations.is_empty() {
             return;
         }
@@ -106,6 +128,7 @@ impl ToTokens for Probes {
                 { use __common::__Step as _; #step #(#steps;)* }
                 { use __common::__DoNotImportThis as _; #value #(#values;)* }
                 { #rival }
+                #({ use __float_ext::by_path::*; #rivals; })*
             };
         });
     }
@@ -140,16 +163,17 @@ fn declarations(names: &BTreeSet<Ident>) -> [TokenStream; 3] {
 /// The declarations for the [`COMMON`] names.
 pub fn common_probes() -> TokenStream {
     let names = COMMON.split_whitespace().map(|name| Ident::new(name, Span::call_site()));
-    declarations(&names.collect()).into_iter().collect()
+    let names = names.collect();
+    declarations(&names).into_iter().chain([missing(&names)]).collect()
 }
 
 /// What a companion tells of how its method takes `self`, with the names that `resolution` has.
-pub fn receiver_type(receiver: Option<&Receiver>, resolution: TokenStream) -> TokenStream {
+pub fn receiver_type(receiver: Option<&Receiver>, owner: TokenStream, resolution: TokenStream) -> TokenStream {
     let Some(receiver) = receiver else { return quote!(()) };
     let mode = match passing(&receiver.ty) {
         "mut" => quote!(Exclusive),
         "ref" => quote!(Shared),
         _ => quote!(Owned),
     };
-    quote!(#resolution::By<Self, #resolution::#mode>)
+    quote!(#resolution::By<#owner, #resolution::#mode>)
 }

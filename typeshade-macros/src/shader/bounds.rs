@@ -40,7 +40,10 @@ pub fn parallel(path: &Path) -> Option<TokenStream> {
         }
         "Into" => quote!(#rust::ConvertsInto<#argument>),
         "PartialEq" | "Eq" => quote!(#rust::Equals<#argument>),
-        "PartialOrd" | "Ord" => quote!(#rust::Orders<#argument>),
+        "PartialOrd" => quote!(#rust::Orders<#argument>),
+        "Ord" => quote!(#rust::Sorts),
+        // The CPU computes a default, which is then a constant.
+        "Default" => quote!(::typeshade::GpuType),
         _ => return None,
     })
 }

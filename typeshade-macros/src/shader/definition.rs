@@ -1,16 +1,21 @@
 //! The type that stands for one instance of a function, and holds its definition as a constant.
 
 use super::bounds::{add_parallels, with_parallels};
-use crate::body::{Mention, OwnName, Recorder, receiver_type};
+use super::link::Link;
+use crate::body::{Function, Mention, is_opaque, receiver_type};
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use syn::{
-    Block, Error, FnArg, GenericParam, Generics, Ident, Result, ReturnType, Signature, Type,
+    Block, Error, FnArg, GenericParam, Generics, Ident, ReturnType, Signature, Type,
     parse_quote,
 };
 
+/// Stands for the `Self` of an item inside a body, until the body's own is spelled out.
+pub const OWN_SELF: &str = "__OwnSelf";
+
 /// The `impl` or trait that a method is in.
+#[derive(Clone)]
 pub struct Owner {
     /// Its generics, with their parallel bounds.
     pub generics: Generics,
@@ -49,22 +54,7 @@ pub struct Definition {
 }
 
 impl Definition {
-    pub fn new(signature: &Signature, owner: Option<&Owner>) -> Result<Self> {
-        if let Some(keyword) =
-            signature.asyncness.map(|k| k.span).or(signature.unsafety.map(|k| k.span))
-        {
-            return Err(Error::new(keyword, "a shader cannot be `async` or `unsafe`"));
-        }
-        let result: Type = match &signature.output {
-            ReturnType::Default => parse_quote!(()),
-            ReturnType::Type(_, ty) if matches!(**ty, Type::ImplTrait(_) | Type::Never(_)) => {
-                return Err(Error::new_spanned(
-                    ty,
-                    "a shader cannot return this; return a value of a named type",
-                ));
-            }
-            ReturnType::Type(_, ty) => (**ty).clone(),
-        };
+    pub fn new(signature: &Signature, owner: Option<&Owner>) -> Self {
         let (own, mut named) = (with_parallels(&signature.generics), signature.clone());
         let mut all = owner.map(|owner| owner.generics.clone()).unwrap_or_default();
         all.params.extend(own.params.clone());
@@ -129,19 +119,31 @@ impl Definition {
         let (lifetimes, others): (Vec<_>, Vec<_>) =
             all.params.iter().cloned().partition(|p| matches!(p, GenericParam::Lifetime(_)));
         all.params = lifetimes.into_iter().chain(others).collect();
-        let (parameters, _, where_clause) = all.split_for_impl();
+        // The signature implies some of these. The instance's type has no lifetimes, so all can hold.
+        let outlived = Vec::from_iter(all.lifetimes().map(|own| own.lifetime.clone()));
+        let mut outliving = all.clone();
+        for param in outliving.type_params_mut() {
+            param.bounds.extend(outlived.iter().cloned().map(syn::TypeParamBound::Lifetime));
+        }
+        let (parameters, _, where_clause) = outliving.split_for_impl();
         let (own_parameters, _, own_where) = own.split_for_impl();
         let predicates = own_where.map(|clause| &clause.predicates);
         let sized = owner.map(|_| quote!(Self: ::core::marker::Sized,));
-        let receiver = receiver_type(signature.receiver(), quote!(::typeshade::rust::resolution));
-        Ok(Self {
+        let rust = quote!(::typeshade::rust);
+        let receiver = receiver_type(signature.receiver(), quote!(Self), quote!(#rust::resolution));
+        let (call, result) = match &signature.output {
+            output if is_opaque(output) || signature.asyncness.is_some() => (quote!(AnyCall), None),
+            ReturnType::Type(_, ty) => (quote!(Call), Some(quote!(#ty,))),
+            ReturnType::Default => (quote!(Call), Some(quote!((),))),
+        };
+        Self {
             signature: quote! {
-                #own_parameters (#(#inputs),*) -> ::typeshade::rust::Call<#result, impl ::typeshade::rust::Callee, #receiver> where #sized #predicates
+                #own_parameters (#(#inputs),*) -> #rust::#call<#result impl #rust::Callee, #receiver> where #sized #predicates
             },
             item: quote!(pub struct __Instance<Named, Opaque, #(const #const_params: #const_types),*>(#marker<Named>, Opaque);),
             parameters: quote!(#parameters),
             target: quote!(__Instance<(#(#marker<#declared>,)*), (#(#opaque_types,)*), #(#const_params),*> #where_clause),
-            call: quote!(::typeshade::rust::Call::new(#instance(#marker, (#(#opaque_values,)*)))),
+            call: quote!(#rust::#call::new(#instance(#marker, (#(#opaque_values,)*)))),
             instance: quote!(__Instance<(#(#marker<#at_call>,)*), (), #(#const_params),*>),
             has_own_generics: !opaque_types.is_empty()
                 || own.params.len() > own.lifetimes().count(),
@@ -149,7 +151,7 @@ impl Definition {
             arguments,
             named,
             generics: all.clone(),
-        })
+        }
     }
 
     /// An `impl` of a trait for `__Instance`.
@@ -164,31 +166,29 @@ impl Definition {
         block: &Block,
         owner: Option<&Owner>,
         mentions: Vec<Option<Mention>>,
-    ) -> Result<TokenStream> {
-        let name = format!(
-            "{}{}",
-            owner.map_or("", |owner| &owner.prefix),
-            syn::ext::IdentExt::unraw(&self.named.ident)
-        );
-        let method = self.named.ident.clone();
-        let own_name = match owner.map(|owner| owner.library_type.clone()) {
-            None => OwnName::Recursion(method),
-            Some(Some(ty)) => OwnName::Inherent { method, ty },
-            Some(None) => OwnName::Unknown,
+    ) -> TokenStream {
+        let prefix = owner.map_or("", |owner| &owner.prefix);
+        let function = Function {
+            name: format!("{prefix}{}", syn::ext::IdentExt::unraw(&self.named.ident)),
+            signature: self.named.clone(),
+            generics: self.generics.clone(),
+            mentions,
+            block: block.clone(),
         };
-        let def =
-            Recorder::function(&name, &self.named, own_name, &self.generics, mentions, block)?;
-        let may_hide = self.may_hide.iter();
-        let constants = quote! {
-            const LINK: ::typeshade::rust::Link = #def;
-            #(const MAY_HIDE: ::core::option::Option<::typeshade::rust::shadowing::MayHide> =
-                ::core::option::Option::Some(#may_hide);)*
-        };
+        let link = Link { function, owner: owner.cloned(), answers: Vec::new() };
+        let link = link.expand().unwrap_or_else(Error::into_compile_error);
+        let [parameters, target] = [&self.parameters, &self.target]
+            .map(|tokens| Owner::without_self(owner, tokens.clone()));
+        let may_hide = self.may_hide.iter().map(|own| Owner::without_self(owner, own.clone()));
         let item = &self.item;
-        let function = self.implement(quote!(Callee), constants);
-        let function =
-            if let Some(owner) = owner { owner.without_self(function) } else { function };
-        Ok(quote!(#item #function))
+        quote! {
+            #item
+            impl #parameters ::typeshade::rust::Callee for #target {
+                const LINK: ::typeshade::rust::Link = #link;
+                #(const MAY_HIDE: ::core::option::Option<::typeshade::rust::shadowing::MayHide> =
+                    ::core::option::Option::Some(#may_hide);)*
+            }
+        }
     }
 }
 
@@ -210,12 +210,16 @@ fn each_opaque(ty: &mut Type, visit: &mut impl FnMut(&mut Type)) {
 
 impl Owner {
     /// Spells out each `Self`, for code that moves into an `impl` of another type.
-    pub fn without_self(&self, tokens: TokenStream) -> TokenStream {
+    pub fn without_self(owner: Option<&Self>, tokens: TokenStream) -> TokenStream {
         let tokens: Vec<TokenTree> = tokens.into_iter().collect();
         let each = tokens.iter().enumerate().map(|(at, token)| match token {
-            TokenTree::Ident(name) if name == "Self" => self.spell_self(name, &tokens[at + 1..]),
+            TokenTree::Ident(name) => match (name.to_string().as_str(), owner) {
+                ("Self", Some(owner)) => owner.spell_self(name, &tokens[at + 1..]),
+                (OWN_SELF, _) => Ident::new("Self", name.span()).into_token_stream(),
+                _ => token.clone().into(),
+            },
             TokenTree::Group(group) => {
-                let mut changed = Group::new(group.delimiter(), self.without_self(group.stream()));
+                let mut changed = Group::new(group.delimiter(), Self::without_self(owner, group.stream()));
                 changed.set_span(group.span());
                 TokenTree::from(changed).into()
             }

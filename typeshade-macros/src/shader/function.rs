@@ -42,7 +42,7 @@ pub fn expand(
 }
 
 fn companion(arguments: TokenStream, function: &ItemFn, is_kernel: bool) -> Result<TokenStream> {
-    let (name, definition) = (&function.sig.ident, Definition::new(&function.sig, None)?);
+    let (name, definition) = (&function.sig.ident, Definition::new(&function.sig, None));
     let (mentions, entry) = match Entry::parse(arguments, &function.sig)? {
         Some(entry) => entry.expand(function, &definition)?,
         None if crate::body::is_constructor(name) => {
@@ -53,7 +53,7 @@ fn companion(arguments: TokenStream, function: &ItemFn, is_kernel: bool) -> Resu
         None => Default::default(),
     };
     let (items, Definition { signature, call, .. }) =
-        (definition.items(&function.block, None, mentions)?, &definition);
+        (definition.items(&function.block, None, mentions), &definition);
     let launch =
         is_kernel.then(|| super::kernel::of_function(function, &definition)).transpose()?;
     Ok(quote! {

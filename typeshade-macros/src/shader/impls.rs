@@ -1,14 +1,23 @@
-//! An `impl` block: inherent, of a `#[shader]` trait, or of an operator.
+//! An `impl` block: inherent, or of a `#[shader]` trait.
 
-use super::bounds::{parallel, turbofish, type_argument, with_parallels};
+use super::attributes::{is_for_the_cpu, is_named};
+use super::bounds::{parallel, turbofish, with_parallels};
 use super::definition::{Definition, Owner};
-use super::quiet;
+use super::{quiet, standard};
 use super::traits::{Example, Lookup, unshadowed};
-use crate::body::{companion_name, is_library_type, take_generics};
+use crate::body::{companion_name, is_library_type, is_of_float_ext, take_generics};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::ext::IdentExt;
 use syn::{Error, Ident, ImplItem, ImplItemFn, ItemImpl, Path, Result, Type};
+
+/// The last name of a type's path.
+pub fn type_name(ty: &Type) -> Option<&Ident> {
+    match ty {
+        Type::Group(group) => type_name(&group.elem),
+        Type::Path(path) => path.path.segments.last().map(|last| &last.ident),
+        _ => None,
+    }
+}
 
 pub fn expand(block: &mut ItemImpl) -> Result<TokenStream> {
     let implemented = block.trait_.clone().map(|(_, path, _)| path);
@@ -19,11 +28,7 @@ pub fn expand(block: &mut ItemImpl) -> Result<TokenStream> {
     while let Type::Group(group) = self_type {
         self_type = &group.elem;
     }
-    let name = if let Type::Path(path) = self_type {
-        path.path.segments.last().map(|last| last.ident.clone())
-    } else {
-        None
-    };
+    let name = type_name(self_type).cloned();
     let is_plain_trait = implemented.as_ref().is_some_and(|path| {
         parallel(path).is_none() && path.segments.iter().all(|segment| segment.arguments.is_none())
     });
@@ -34,7 +39,7 @@ pub fn expand(block: &mut ItemImpl) -> Result<TokenStream> {
         prefix: name.as_ref().map(|name| format!("{name}_")).unwrap_or_default(),
         library_type: name.filter(|name| is_plain_trait && is_library_type(&name.to_string())),
     };
-    let Some(path) = implemented else { return inherent(block, &owner) };
+    let Some(path) = implemented else { return Ok(inherent(block, &owner)) };
     // It could write a method, and the GPU would then run the trait's default in place of that.
     if let Some(call) = block.items.iter().find(|item| matches!(item, ImplItem::Macro(_))) {
         let message = "a shader cannot see what this macro writes; have it write the whole `impl`";
@@ -44,17 +49,15 @@ pub fn expand(block: &mut ItemImpl) -> Result<TokenStream> {
         // The CPU computes a default as the module is built.
         "Default" | "Copy" | "Eq" => Ok(block.to_token_stream()),
         "Into" => Err(Error::new_spanned(path, "implement `From` instead, which gives `Into` too")),
-        "Iterator" | "IntoIterator" | "PartialOrd" | "Ord" => Err(Error::new_spanned(
-            path,
-            "a shader cannot use an `impl` of this trait; write a method instead",
-        )),
-        "Clone" | "Deref" | "DerefMut" | "Drop" | "PartialEq" => operator(block, &owner, &path),
-        _ if parallel(&path).is_some() => operator(block, &owner, &path),
-        _ => of_trait(block, &owner, &path),
+        "Clone" | "Deref" | "DerefMut" | "Drop" | "Iterator" | "IntoIterator" => {
+            standard::expand(block, &owner, &path)
+        }
+        _ if parallel(&path).is_some() => standard::expand(block, &owner, &path),
+        _ => Ok(of_trait(block, &owner, &path)),
     }
 }
 
-fn methods(block: &ItemImpl) -> impl Iterator<Item = &ImplItemFn> {
+pub(super) fn methods(block: &ItemImpl) -> impl Iterator<Item = &ImplItemFn> {
     block
         .items
         .iter()
@@ -66,28 +69,30 @@ fn companion(
     method: &ImplItemFn,
     owner: &Owner,
     check: impl FnOnce(&mut Definition) -> TokenStream,
-) -> Result<TokenStream> {
-    let mut definition = Definition::new(&method.sig, Some(owner))?;
+) -> TokenStream {
+    let mut definition = Definition::new(&method.sig, Some(owner));
     let check = check(&mut definition);
-    let items = definition.items(&method.block, Some(owner), Vec::new())?;
+    let items = definition.items(&method.block, Some(owner), Vec::new());
     let conditions = method.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
     let (Definition { signature, call, .. }, vis, name, quiet) =
         (&definition, &method.vis, companion_name(&method.sig.ident), quiet());
-    Ok(
-        quote!(#(#conditions)* #[doc(hidden)] #quiet #vis fn #name #signature { #items #check #call }),
-    )
+    quote!(#(#conditions)* #[doc(hidden)] #quiet #vis fn #name #signature { #items #check #call })
 }
 
-fn inherent(block: &ItemImpl, owner: &Owner) -> Result<TokenStream> {
-    let companions = methods(block)
-        .map(|method| companion(method, owner, |_| quote!()))
-        .collect::<Result<Vec<_>>>()?;
+fn inherent(block: &mut ItemImpl, owner: &Owner) -> TokenStream {
+    let wanted = methods(block).filter(|method| !method.attrs.iter().any(is_for_the_cpu));
+    let companions = Vec::from_iter(wanted.map(|method| companion(method, owner, |_| quote!())));
+    for item in &mut block.items {
+        if let ImplItem::Fn(method) = item {
+            method.attrs.retain(|attribute| !is_named(attribute, "cpu"));
+        }
+    }
     let ((parameters, _, where_clause), ty, quiet) =
         (owner.generics.split_for_impl(), &block.self_ty, quiet());
-    Ok(quote!(#block #quiet impl #parameters #ty #where_clause { #(#companions)* }))
+    quote!(#block #quiet impl #parameters #ty #where_clause { #(#companions)* })
 }
 
-fn of_trait(block: &mut ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream> {
+fn of_trait(block: &mut ItemImpl, owner: &Owner, path: &Path) -> TokenStream {
     let mut name = path.clone();
     take_generics(&mut name);
     let subject = Subject::of(owner);
@@ -99,7 +104,7 @@ fn of_trait(block: &mut ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStr
             if method.sig.receiver().is_none() {
                 return quote!();
             }
-            let is_librarys = |ty| is_from_a_trait(ty, &method_name.to_string());
+            let is_librarys = |ty| is_from_a_trait(ty, method_name);
             if owner.library_type.as_ref().is_some_and(is_librarys) {
                 return quote!();
             }
@@ -114,12 +119,11 @@ fn of_trait(block: &mut ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStr
                 arguments: definition.has_own_generics.then(|| definition.arguments.clone()),
             };
             let lookup = Lookup { ty: quote!(Self), path: subject.path.clone(), example };
-            let is_library = owner.library_type.is_some();
-            let check = unshadowed(method_name, &lookup, &quote!(#path), is_library);
+            let check = unshadowed(method_name, &lookup, [&quote!(#path); 2]);
             quote!(if false { use #name as _; loop {} #check })
         })
     });
-    let companions = companions.collect::<Result<Vec<_>>>()?;
+    let companions = Vec::from_iter(companions);
     block.generics = owner.generics.clone();
     block.items.extend(companions.into_iter().map(ImplItem::Verbatim));
     let ((parameters, _, where_clause), ty, quiet) =
@@ -135,33 +139,33 @@ fn of_trait(block: &mut ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStr
         }
     )));
     let lookup = &subject.path;
-    Ok(quote! {
+    quote! {
         #block
         #quiet
         const _: () = {
-            fn check_default_methods #parameters () #where_clause {
+            fn check_default_methods #parameters (_: &#ty) #where_clause {
                 use #name as _;
                 #name!(#ty, #path, #lookup);
             }
         };
-    })
+    }
 }
 
 /// The type that a trait is implemented for, as the proofs of `shadowing` take it.
-struct Subject {
+pub(super) struct Subject {
     /// Whether it is written as a reference or a parameter. No [`Lookup`] sees the methods behind those.
     is_indirect: bool,
     /// An expression for whether it is one of those, and is written otherwise.
     is_disguised: TokenStream,
     /// The [`Lookup::path`].
-    path: TokenStream,
+    pub path: TokenStream,
     /// The macro for the methods that no [`Lookup`] covers, and the type if that takes one.
     proof: TokenStream,
     named: Option<Type>,
 }
 
 impl Subject {
-    fn of(owner: &Owner) -> Self {
+    pub fn of(owner: &Owner) -> Self {
         let ty = &owner.self_type;
         let generics = &owner.generics;
         let is_generic = generics.params.len() > generics.lifetimes().count();
@@ -198,63 +202,12 @@ impl Subject {
 
 /// Whether a number has a method of the library from `FloatExt` or `Ord`. That hides no other
 /// trait's, and a path cannot name either of the two.
-fn is_from_a_trait(ty: &Ident, method: &str) -> bool {
-    let methods = match &*ty.to_string() {
-        "f32" | "f64" => {
-            "lerp lerp_monotonic inverse_lerp smoothstep remap fract_gl step saturate move_towards"
+fn is_from_a_trait(ty: &Ident, method: &Ident) -> bool {
+    match &*ty.to_string() {
+        "f32" | "f64" => is_of_float_ext(method),
+        integer if integer.starts_with(['i', 'u']) => {
+            ["min", "max", "clamp"].iter().any(|known| method == known)
         }
-        integer if integer.starts_with(['i', 'u']) => "min max clamp",
-        _ => "",
-    };
-    methods.split(' ').any(|known| known == method)
-}
-
-/// An `impl` of one of the standard library's traits with one method, which Rust calls unasked.
-fn operator(block: &ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream> {
-    let Some(method) = methods(block).next() else { return Ok(block.to_token_stream()) };
-    let provided = ["ne", "clone_from"];
-    if let Some(other) =
-        methods(block).find(|own| provided.iter().any(|name| own.sig.ident.unraw() == name))
-    {
-        let message = "a shader would not call this; leave it to the trait's default";
-        return Err(Error::new_spanned(&other.sig.ident, message));
+        _ => false,
     }
-    if let Some(condition) = method.attrs.iter().find(|attribute| attribute.path().is_ident("cfg"))
-    {
-        return Err(Error::new_spanned(condition, "put this `#[cfg]` on the whole `impl`"));
-    }
-    let definition = Definition::new(&method.sig, Some(owner))?;
-    let items = definition.items(&method.block, Some(owner), Vec::new())?;
-    let (parameters, _, where_clause) = owner.generics.split_for_impl();
-    let rust = quote!(::typeshade::rust);
-    let ty = &block.self_ty;
-    let instance = &definition.instance;
-    let name = path.segments.last().map(|last| &last.ident);
-    let argument = type_argument(path);
-
-    // An inherent method of the name would hide this one from the CPU.
-    let lookup = Subject::of(owner).path;
-    let proof = (method.sig.ident == "clone").then(|| {
-        quote!(let _ = || #rust::twin::__same(#lookup::clone, <Self as ::core::clone::Clone>::clone);)
-    });
-    let other = argument.map_or(quote!(Self), |argument| quote!(#argument));
-    let hole = quote!({ #proof #rust::Hole::call::<#instance>().between::<Self, #other>() });
-    let hole = match method.sig.ident == "index" {
-        true => quote!({
-            use #rust::implicit::Lacks as _;
-            #hole.or_mutably(|| #rust::implicit::Probe::<Self, #rust::op::IndexMut, #argument>::HOLE)
-        }),
-        false => hole,
-    };
-    let quiet = quiet();
-    Ok(quote! {
-        #block
-        #quiet
-        const _: () = {
-            #items
-            impl #parameters #rust::Operator<#rust::op::#name, #argument> for #ty #where_clause {
-                const HOLE: #rust::Hole = #hole;
-            }
-        };
-    })
 }

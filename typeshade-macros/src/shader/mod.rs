@@ -10,14 +10,23 @@ mod function;
 mod grouping;
 mod impls;
 mod kernel;
+mod link;
+mod macros;
+mod module;
+mod standard;
 mod signature;
 mod traits;
 
 pub use bounds::OPERATORS;
-pub use derives::{derived_clone, derived_equality};
+pub use definition::OWN_SELF;
+pub use derives::{derived_clone, derived_equality, derived_order};
+pub use grouping::parenthesized;
+pub use impls::type_name;
+pub use link::Link;
+pub use module::{Items, with_attribute};
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{Error, Item};
 
 /// Keeps generated code from adding to, or changing, the author's warnings.
@@ -33,8 +42,15 @@ fn quiet() -> TokenStream {
 pub fn expand(arguments: TokenStream, tokens: TokenStream, is_kernel: bool) -> TokenStream {
     let tokens = grouping::parenthesized(tokens);
     // The item is written out whatever goes wrong, so that an editor still understands it.
-    let Ok(mut item) = syn::parse2::<Item>(tokens.clone()) else { return tokens };
-    let is_seen = attributes::no_cfg(tokens.clone(), 0).and(attributes::no_macro(&item));
+    syn::parse2(tokens.clone()).map_or(tokens, |item| expand_item(arguments, item, is_kernel))
+}
+
+fn expand_item(arguments: TokenStream, mut item: Item, is_kernel: bool) -> TokenStream {
+    let tokens = item.to_token_stream();
+    let is_seen = match item {
+        Item::Mod(_) => Ok(()),
+        _ => attributes::no_hidden_cfg(tokens.clone()).and(attributes::no_macro(&item)),
+    };
     let checked = is_seen.and_then(|()| {
         match (is_kernel, arguments.is_empty(), matches!(item, Item::Fn(_))) {
             (true, _, false) => {
@@ -54,9 +70,15 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream, is_kernel: bool) -> T
         Item::Impl(block) => checked.and_then(|()| impls::expand(block)),
         Item::Trait(definition) => checked.and_then(|()| traits::expand(definition)),
         Item::Struct(_) | Item::Enum(_) => checked.and_then(|()| derives::expand(&mut item)),
+        Item::Mod(module) if module.content.is_some() => {
+            checked.map(|()| module::expand(module, Vec::new()))
+        }
+        Item::Macro(definition) if definition.ident.is_some() => {
+            checked.map(|()| macros::expand(definition))
+        }
         _ => Err(Error::new_spanned(
             &item,
-            "`#[shader]` goes on a function, an `impl` block, a trait, or a type's `derive`",
+            "`#[shader]` goes on a module with a body, a function, an `impl` block, a trait, a `macro_rules!`, or a type's `derive`",
         )),
     };
     expanded.unwrap_or_else(|error| tokens.into_iter().chain(error.into_compile_error()).collect())

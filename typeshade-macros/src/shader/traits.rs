@@ -1,5 +1,6 @@
 //! A trait: a hidden method beside each of its own.
 
+use super::attributes::is_named;
 use super::bounds::{add_parallels, with_parallels};
 use super::definition::{Definition, Owner};
 use super::quiet;
@@ -37,15 +38,18 @@ pub fn expand(definition: &mut ItemTrait) -> Result<TokenStream> {
             add_parallels(&mut associated.bounds);
         }
         let TraitItem::Fn(method) = item else { continue };
-        let mut definition = Definition::new(&method.sig, Some(&owner))?;
+        if let Some(cpu) = method.attrs.iter().find(|own| is_named(own, "cpu")) {
+            let message = "`#[cpu]` cannot leave out one method of a trait; move it to a trait of its own";
+            return Err(syn::Error::new_spanned(cpu, message));
+        }
+        let mut definition = Definition::new(&method.sig, Some(&owner));
         definition.may_hide = Some(may_hide.clone());
         let (Definition { signature, call, .. }, companion) =
             (&definition, companion_name(&method.sig.ident));
         let items = method
             .default
             .as_ref()
-            .map(|block| definition.items(block, Some(&owner), Vec::new()))
-            .transpose()?;
+            .map(|block| definition.items(block, Some(&owner), Vec::new()));
         let body = items.map_or(quote!(;), |items| quote!({ #items #call }));
         let conditions: Vec<_> =
             method.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg")).collect();
@@ -59,7 +63,7 @@ pub fn expand(definition: &mut ItemTrait) -> Result<TokenStream> {
         match example(&method.sig, name).filter(|_| conditions.is_empty()) {
             Some(example) => {
                 let lookup = Lookup { ty: quote!($type), path: quote!($($path)*), example };
-                checks.push(unshadowed(&method.sig.ident, &lookup, &quote!($trait), false));
+                checks.push(unshadowed(&method.sig.ident, &lookup, [&quote!($trait); 2]));
             }
             None => unchecked.push(method.sig.ident.clone()),
         }
@@ -143,14 +147,14 @@ pub struct Lookup {
 }
 
 /// A statement that fails to compile if a plain inherent method hides a trait's: the CPU would call
-/// the one, and the GPU the other.
+/// the one, and the GPU the other. It takes the trait of the method, and that of its companion.
 pub fn unshadowed(
     method: &Ident,
     Lookup { ty, path, example: Example { turbofish, arguments } }: &Lookup,
-    implemented: &TokenStream,
-    may_be_the_librarys: bool,
+    [real, companions]: [&TokenStream; 2],
 ) -> TokenStream {
-    let [own, hidden] = [method.clone(), companion_name(method)].map(|name| {
+    let pairs = [(method.clone(), real), (companion_name(method), companions)];
+    let [own, hidden] = pairs.map(|(name, implemented)| {
         let calls = arguments
             .as_ref()
             .map(|arguments| quote!((pair.0)(#(#arguments),*); (pair.1)(#(#arguments),*);));
@@ -161,14 +165,16 @@ pub fn unshadowed(
             (&pair).sameness()
         })
     });
-    let text = method.to_string();
-    let library = may_be_the_librarys.then(|| {
-        quote!(, ::typeshade::rust::shadowing::library::<#ty, { ::typeshade::rust::library::has(#text) }>())
-    });
+    let hash = crate::body::name_hash(method);
+    let library = quote!(, Lookup::<#hash, #ty>::NEW.subject_in_a_shader());
     let mut outcomes = proc_macro2::Group::new(
         proc_macro2::Delimiter::Parenthesis,
         quote!(#own, #hidden #library),
     );
     outcomes.set_span(method.span());
-    quote!({ use ::typeshade::rust::shadowing::{Different as _, Pair, Same as _, resolves_alike}; resolves_alike(#outcomes); })
+    quote!({
+        use ::typeshade::rust::library::lookup::{InLibrary as _, Lookup, NotInLibrary as _};
+        use ::typeshade::rust::shadowing::{Different as _, Pair, Same as _, resolves_alike};
+        resolves_alike(#outcomes);
+    })
 }

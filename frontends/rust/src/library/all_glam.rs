@@ -12,7 +12,7 @@ macro_rules! vectors {
 }
 
 vectors! {
-    Numbers Vectors NumberVector Floats FloatVector: [DVec2, DVec3, DVec4];
+    Numbers Vectors NumberVector Floats Blends FloatVector: [DVec2, DVec3, DVec4];
     Numbers Vectors NumberVector Integers IntegerVector Signed SignedVector:
         [I8Vec2, I8Vec3, I8Vec4, I16Vec2, I16Vec3, I16Vec4, I64Vec2, I64Vec3, I64Vec4];
     Numbers Vectors NumberVector Integers IntegerVector Unsigned:

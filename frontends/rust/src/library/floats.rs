@@ -8,15 +8,15 @@ use super::support::*;
 use typeshade_core::half::f16;
 
 implement! {
-    Numbers: f16, f32, f64, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize,
-        Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4;
+    Numbers: f16, f32, f64, Vec2, Vec3, Vec3A, Vec4, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4;
     Floats: f32, f64, Vec2, Vec3, Vec3A, Vec4;
+    Blends: Vec2, Vec3, Vec3A, Vec4;
     FloatScalar: f32, f64;
     Half: f16;
 }
 
 library! {
-    /// Every number and vector of numbers.
+    /// Every float and vector of numbers. An integer has these from `Ord`.
     trait Numbers: Describe {
         fn min(self, other) { Min(self, other) }
         fn max(self, other) { Max(self, other) }
@@ -30,8 +30,6 @@ library! {
         fn ceil(self) { Ceil(self) }
         fn trunc(self) { Trunc(self) }
         fn fract(self) { if at_least(self, 0.0) { Fract(self) } else { self - Trunc(self) } }
-        fn fract_gl(self) { Fract(self) }
-        fn saturate(self) { Saturate(self) }
         fn signum(self) { nan_where(Select(1.0, -1.0, sign_bit(self)), float_is_nan(self)) }
         fn copysign(self, sign) { from_bits(magnitude_bits(self) | to_bits(sign) & 0x8000_0000) }
         fn round(self) {
@@ -69,10 +67,6 @@ library! {
             Select(remainder, remainder + Abs(divisor), remainder < 0.0)
         }
 
-        fn lerp(self, other, amount) { Mix(self, other, amount) }
-        fn lerp_monotonic(self, other, amount) { self + (other - self) * amount }
-        fn step(self, value) { Step(self, value) }
-        fn smoothstep(self, from, to) { Smoothstep(from, to, self) }
         fn midpoint(self, other) { 0.5 * self + 0.5 * other }
         fn is_finite(self) { All(finite_lanes(self)) }
         fn is_nan(self) { Any(float_is_nan(self)) }
@@ -128,7 +122,21 @@ library! {
         }
         fn next_down(self) { with_other_sign(with_other_sign(self).next_up()) }
         fn total_cmp(&self, other) { ordering_of(total_order_key(self), total_order_key(other)) }
+    }
 
+    /// What the vectors have of their own, and the scalars from `FloatExt`.
+    trait Blends: Describe {
+        fn fract_gl(self) { Fract(self) }
+        fn saturate(self) { Saturate(self) }
+        fn lerp(self, other, amount) { Mix(self, other, amount) }
+        fn lerp_monotonic(self, other, amount) { self + (other - self) * amount }
+        fn step(self, value) { Step(self, value) }
+        fn smoothstep(self, from, to) { Smoothstep(from, to, self) }
+    }
+
+    /// The rest of `FloatExt`.
+    #[of_a_trait]
+    trait ScalarBlends: Describe {
         fn inverse_lerp(from, to, value) { (value - from) / (to - from) }
         fn remap(self, from, to, new_from, new_to) { Mix(new_from, new_to, (self - from) / (to - from)) }
         fn move_towards(self, target, distance) {

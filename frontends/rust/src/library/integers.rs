@@ -2,7 +2,6 @@
 //!
 //! An operator here is that of a whole word. What may leave a narrow integer's range is `wrapped`.
 
-use super::floats::Numbers;
 use super::support::*;
 
 implement! {
@@ -15,9 +14,6 @@ implement! {
     IntegerScalar: i8, i16, i32, i64, isize, u8, u16, u32, u64, usize;
     IntegerVector: IVec2, IVec3, IVec4, UVec2, UVec3, UVec4;
 }
-
-/// A reference to an integer has `Ord`'s methods itself.
-impl<T: Numbers + Ord> Numbers for &T {}
 
 library! {
     /// Every integer and vector of integers.

@@ -9,6 +9,8 @@
 //! - A `priv fn` is for the library alone. Any other must be a real method of each type of its table.
 //!   `#[only(A, B)]` names the types that have it, where the others do not. `#[except(A)]` takes
 //!   some from the table's `#[of(A, B)]`.
+//! - `#[of_a_trait]` marks what is a trait's method, and so hides none of the author's.
+//! - In a signature, `Of` is the type that has the method, and `as` gives the [`Context`] in its place.
 //! - A body of one expression is inlined. A method with no body is in `lower/natives.rs`.
 
 mod affine;
@@ -17,20 +19,26 @@ mod all_glam;
 mod bits;
 mod conversions;
 mod elementary;
+pub mod float_ext;
 mod floats;
 mod integers;
+pub mod lookup;
 mod matrices;
 mod nan;
+mod orders;
 mod resources;
 mod rounding;
 mod rust;
 mod vectors;
 mod wide;
 
+pub(crate) use orders::extreme;
+pub use orders::{PartialOrders, TotalOrders};
 pub(crate) use rounding::PRECISE;
 
 use crate::definition::{Def, Target};
-use crate::gate::{each, same_text};
+use crate::gate::same_text;
+use crate::shadowing::{MayHide, never_hides};
 use crate::{Callee, Hole, Link, Needs};
 use std::marker::PhantomData;
 use typeshade_core::data::Describe;
@@ -38,7 +46,7 @@ use typeshade_core::ir::{Scalar, Type};
 
 /// What `library!` and the `impl`s beside it use.
 mod support {
-    pub(super) use super::{Method, Table};
+    pub(super) use super::{Method, Table, lookup};
     pub(super) use crate::slot::any as never;
     pub(super) use crate::{AnyCall, Call, Def, Hole, resolution};
     pub(super) use typeshade_core::data::{Describe, HVec2, HVec3, HVec4};
@@ -69,22 +77,50 @@ pub trait Table {
     const PUBLIC: &[&str];
 }
 
-/// The method numbered `INDEX` of the table `T`, on the type `S`.
-pub struct Method<T, S: ?Sized, const INDEX: usize>(PhantomData<T>, PhantomData<S>);
+/// What the lowering gets to know of a call: a type for `Self`, or a comparison.
+pub trait Context {
+    /// Its target is that type.
+    const HOLE: Hole;
+}
 
-impl<T: Table, S: Describe + ?Sized, const INDEX: usize> Callee for Method<T, S, INDEX> {
+impl<S: Describe + ?Sized> Context for S {
+    const HOLE: Hole = Hole { bits: S::BITS, ..Hole::new(Target::Type(S::describe), S::NEEDS) };
+}
+
+/// A slice or a range.
+pub trait Elements {
+    /// What it holds.
+    type Element;
+}
+
+/// The method numbered `INDEX` of the table `T`, in the [`Context`] `C`.
+pub struct Method<T, C: ?Sized, const INDEX: usize>(PhantomData<T>, PhantomData<C>);
+
+impl<T: Table, C: Context + ?Sized, const INDEX: usize> Callee for Method<T, C, INDEX> {
     const LINK: Link = {
         let def = &T::METHODS[INDEX];
-        let needs = Needs::of(def.name, def.holes).mask.or(S::NEEDS);
-        Link::Known(Hole { bits: S::BITS, ..Hole::new(Target::Library(def, S::describe), needs) })
+        let Target::Type(ty) = C::HOLE.target else { unreachable!() };
+        let needs = Needs::of(def.name, def.holes).mask.or(C::HOLE.needs);
+        Link::Known(Hole { target: Target::Library(def, ty), needs, ..C::HOLE })
     };
+    // An iterator of the author's tells for itself what hides these.
+    const MAY_HIDE: Option<MayHide> = Some(never_hides);
+}
+
+/// The number of a table's method.
+pub const fn position<T: Table>(name: &str) -> usize {
+    let mut at = 0;
+    while !same_text(T::METHODS[at].name, name) {
+        at += 1;
+    }
+    at
 }
 
 /// The traits of companions, for a twin to import.
 pub(crate) mod companions {
     pub use super::{affine::companions::*, conversions::companions::*};
     pub use super::{bits::companions::*, floats::companions::*, integers::companions::*};
-    pub use super::{matrices::companions::*, resources::companions::*};
+    pub use super::{matrices::companions::*, orders::companions::*, resources::companions::*};
     pub use super::{rust::companions::*, vectors::companions::*};
 }
 
@@ -117,8 +153,11 @@ tables! {
     elementary::ElementaryHelpersTable Void,
     wide::WideHelpersTable Void,
     affine::AffineHelpersTable Void,
+    orders::OrderHelpersTable Void,
     floats::NumbersTable Type::Scalar(_) | Vector(..),
     floats::FloatsTable Type::Scalar(F32) | Vector(F32, _),
+    floats::BlendsTable Type::Scalar(F32) | Vector(F32, _),
+    floats::ScalarBlendsTable Type::Scalar(F32),
     floats::FloatScalarTable Type::Scalar(F32),
     floats::HalfTable Type::Scalar(F16),
     integers::IntegersTable Type::Scalar(I32 | U32) | Vector(I32 | U32, _),
@@ -167,8 +206,13 @@ tables! {
     rust::SlicesTable Array(_),
     rust::ArraysTable Array(_),
     rust::IteratorsTable Invalid,
-    rust::ExtremesTable Invalid,
-    rust::RangesTable Invalid,
+    rust::ExactChunksTable Invalid,
+    orders::PartialOrdersTable Invalid,
+    orders::TotalOrdersTable Invalid,
+    orders::OrderingsTable Invalid,
+    orders::ExtremesTable Invalid,
+    orders::SearchesTable Array(_),
+    orders::RangesTable Invalid,
     resources::AtomicsTable Atomic(_),
     resources::TexturesTable Type::Texture(_),
 }
@@ -179,18 +223,6 @@ tables! {
 pub(crate) fn method(ty: Type, is_wide: bool, name: &str) -> Option<&'static Def> {
     let tables = TABLES.iter().filter(|table| (table.applies)(ty, is_wide));
     tables.flat_map(|table| table.methods).find(|def| def.name == name)
-}
-
-/// Whether any type has a method of this name.
-pub const fn has(name: &str) -> bool {
-    each!(table in TABLES => {
-        each!(public in table.public => {
-            if public.len() == name.len() && same_text(public, name) {
-                return true;
-            }
-        });
-    });
-    false
 }
 
 /// A method of `Quat`, whose IR type is that of `Vec4`.

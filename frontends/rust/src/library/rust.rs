@@ -1,10 +1,10 @@
 //! Rust's own types, and the helpers of the whole library.
 
 use super::support::*;
-use crate::{Described, Mask, Orders};
+use super::Elements;
+use crate::{Described, Mask};
 use std::any::type_name;
 use std::marker::PhantomData;
-use std::ops;
 use typeshade_core::ir::Types;
 use typeshade_core::problem;
 
@@ -16,9 +16,11 @@ impl<T, E> Results for Result<T, E> {}
 impl<T> Slices for [T] {}
 impl<T, const N: usize> Arrays for [T; N] {}
 impl<I: Iterator> Iterators for I {}
-impl<I: Iterator<Item: Orders>> Extremes for I {}
-impl<T: Orders> Ranges for ops::Range<T> {}
-impl<T: Orders> Ranges for ops::RangeInclusive<T> {}
+impl<T> ExactChunks for std::slice::ChunksExact<'_, T> {}
+
+impl<T> Elements for [T] {
+    type Element = T;
+}
 
 /// What is multiplied lane by lane.
 #[diagnostic::on_unimplemented(
@@ -28,7 +30,13 @@ impl<T: Orders> Ranges for ops::RangeInclusive<T> {}
 pub trait Factor {}
 
 #[diagnostic::do_not_recommend]
-impl<T: super::floats::Numbers> Factor for T {}
+impl<T: super::floats::Numbers + Describe> Factor for T {}
+
+macro_rules! factors {
+    ($($integer:ident)*) => { $(#[diagnostic::do_not_recommend] impl Factor for $integer {})* };
+}
+
+factors!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
 
 /// The sum or the product `S` of items of type `Item`.
 pub struct Total<S, Item>(PhantomData<(S, Item)>);
@@ -120,7 +128,6 @@ library! {
         }
         fn from_halves(low, high) { (high as usize) << 32 | low as usize }
 
-        fn ordering_of(a, b) { (a > b) as u32 - (a < b) as u32 }
         fn nearly_one(like) { if is_double(like) { 0.9999999999999996 } else { 0.99999976 } }
 
         // `axes` has two bits for each of the twelve orders of `EulerRot`, the first lowest.
@@ -148,11 +155,13 @@ library! {
     }
 
     /// Whatever has `Clone`.
+    #[of_a_trait]
     trait Clones {
         fn clone(&self);
     }
 
     /// Whatever has `IntoIterator`.
+    #[of_a_trait]
     trait Collections {
         fn into_iter(self);
     }
@@ -170,6 +179,7 @@ library! {
         fn is_some_and(self, test) { self.is_some && test(self.value) }
         fn is_none_or(self, test) { !self.is_some || test(self.value) }
         fn unwrap(self) { self.value }
+        fn unwrap_unchecked(self) { self.value }
         fn unwrap_or(self, fallback) { Select(fallback, self.value, self.is_some) }
         fn unwrap_or_else(self, make) { if self.is_some { self.value } else { make() } }
         fn map(self, change) { if self.is_some { Some(change(self.value)) } }
@@ -211,6 +221,15 @@ library! {
         fn iter(&self);
         fn iter_mut(&mut self);
         fn get(&self, index) { (index < self.len()).then_some(self[Min(index as u32, self.len() as u32 - 1)]) }
+        fn get_unchecked(&self, index) { &self[index] }
+        fn get_unchecked_mut(&mut self, index) { &mut self[index] }
+        fn split_at(&self, middle) { (&self[..middle], &self[middle..]) }
+        fn split_at_mut(&mut self, middle) { (&mut self[..middle], &mut self[middle..]) }
+        fn chunks(&self, size);
+        fn chunks_mut(&mut self, size);
+        fn chunks_exact(&self, size);
+        fn chunks_exact_mut(&mut self, size);
+        fn windows(&self, size);
         fn first(&self) { self.get(0usize) }
         fn last(&self) { self.get(self.len() - 1) }
         fn swap(&mut self, a, b) { (self[a], self[b]) = (self[b], self[a]) }
@@ -223,9 +242,11 @@ library! {
     trait Arrays {
         fn map(self, change);
         fn as_slice(&self) { self }
+        fn as_mut_slice(&mut self) { self }
     }
 
-    /// Iterators over ranges, arrays and slices.
+    /// Iterators.
+    #[of_a_trait]
     trait Iterators {
         fn rev(self);
         fn step_by(self, step);
@@ -245,22 +266,16 @@ library! {
         fn reduce(self, combine);
         fn find(&mut self, test);
         fn position(&mut self, test);
-        fn sum<S>(self) -> S as Total<S, <Self as Iterator>::Item> where Self: Iterator;
-        fn product<S: Factor>(self) -> S as Total<S, <Self as Iterator>::Item> where Self: Iterator;
+        fn sum<S>(self) -> S as Total<S, Of::Item> where Of: Iterator;
+        fn product<S: Factor>(self) -> S as Total<S, Of::Item> where Of: Iterator;
         fn fold(self, first, combine);
         fn any(&mut self, test);
         fn all(&mut self, test);
         fn for_each(self, visit);
     }
 
-    /// Iterators over numbers.
-    trait Extremes {
-        fn min(self) { reduce(self, |a, b| Min(a, b)) }
-        fn max(self) { reduce(self, |a, b| Max(a, b)) }
-    }
-
-    /// Ranges.
-    trait Ranges {
-        fn contains(&self, value: &impl Orders);
+    /// `ChunksExact`.
+    trait ExactChunks {
+        fn remainder(&self);
     }
 }

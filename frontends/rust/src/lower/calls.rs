@@ -33,6 +33,7 @@ impl Lowerer<'_> {
         if let Some(owner) = self.hole(node).and_then(|hole| hole.owner) {
             receiver = self.auto_deref(receiver, owner(), access)?;
         }
+        self.check_iterator_method(node, &receiver)?;
         // The arguments may change it.
         let is_of_reference = self
             .hole(node)
@@ -134,7 +135,6 @@ impl Lowerer<'_> {
                 .tabulate(*length as u32, &mut |this, index| {
                     this.apply(args[0].clone(), vec![Val::Data(index)])
                 }),
-            (NodeKind::Cmp, _) => self.call_by_name(self.ty(&args[0]), node.text, args),
             (NodeKind::Replace, _) => {
                 let place = self.written_referent(args[0].clone(), hole)?;
                 let old = self.settled(place.clone());
@@ -223,6 +223,11 @@ impl Lowerer<'_> {
             {
                 Ok(Val::Parts(Form::Iterator("cloned or copied"), args))
             }
+            Target::Library(def, _) if def.name == "into_iter" => {
+                let items = self.settled(args.swap_remove(0));
+                let items = self.iterator_of(items, owner)?;
+                Ok(if self.own_source(&items).is_some() { items } else { Val::Parts(Form::Iterator("iter"), vec![items]) })
+            }
             Target::Library(def, ty) => self.call_library(Some(def), ty, hole, args),
             Target::Inherent(name, crate::operators::Kind::Quat, ty) => {
                 self.call_library(library::quaternion(name), ty, hole, args)
@@ -266,7 +271,8 @@ impl Lowerer<'_> {
     ) -> Flow {
         let Some(def) = def else { return self.refuse("make this call", "write it out") };
         let ty = self.type_of(ty)?;
-        let subject = self.subject_of(ty, hole.bits);
+        let comparison = hole.comparison.map(ordering::Comparison);
+        let subject = Subject { comparison, ..self.subject_of(ty, hole.bits) };
         self.doubles.note_name(subject.is_double && !double::owns(self.frame.def.module));
         let result = self.call_def(def, subject, args, true)?;
         self.marked_by_width(subject, def.name, result)

@@ -60,7 +60,7 @@ impl Lowerer<'_> {
             let val = self.frame.locals[number].1.clone();
             let is_written = val.has_state() || (val.has_places() && self.may_write(node, number));
             parts.push(match (is_written, node.text) {
-                (false, _) => self.pass(val, "value", false)?,
+                (false, _) => self.pass(val, "value")?,
                 (true, "move") => {
                     let copy = self.settled(val);
                     Val::Parts(Form::State, vec![self.variables(name, copy)?])

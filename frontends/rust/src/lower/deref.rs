@@ -83,6 +83,9 @@ impl Lowerer<'_> {
     /// `*base`.
     pub(super) fn referent(&mut self, base: Val, node: Node, access: Access) -> Flow {
         let name = self.hole(node).and_then(|hole| hole.operand).map(|name| name());
+        if name.is_some_and(|name| name.starts_with('*')) {
+            return self.refuse("follow a raw pointer", "use a reference");
+        }
         let is_reference = name.is_none_or(|name| name.starts_with('&'));
         match self.declaration_of(&base).filter(|_| !is_reference) {
             Some(declaration) => Ok(self.deref_once(base, declaration, access)?.dereferenced()),

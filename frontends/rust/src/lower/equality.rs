@@ -37,7 +37,7 @@ impl Lowerer<'_> {
     }
 
     /// The operands of a comparison that is not the author's.
-    fn compared(&mut self, hole: &Hole, [left, right]: [Val; 2]) -> Flow<[Id; 2]> {
+    pub(super) fn compared(&mut self, hole: &Hole, [left, right]: [Val; 2]) -> Flow<[Id; 2]> {
         if matches!(hole.target, Target::EqualVariants(is_identity) if !is_identity()) {
             return self.diverges(
                 "this enum's `==` is not the derived one, and has no shader version",

@@ -89,7 +89,6 @@ impl Lowerer<'_> {
             | NodeKind::Library
             | NodeKind::Swap
             | NodeKind::Replace
-            | NodeKind::Cmp
             | NodeKind::FromFn => Ok(self.code(node, Vec::new())),
             NodeKind::Unknown => self.refuse(
                 &format!("use `{}` here", node.text),

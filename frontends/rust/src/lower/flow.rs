@@ -32,6 +32,8 @@ impl Lowerer<'_> {
             NodeKind::Return => self.return_(node),
             NodeKind::Break | NodeKind::Continue => self.jump(node),
             NodeKind::Unreachable => self.give_up(),
+            NodeKind::None if matches!(dest, Dest::Return) => self.return_none(),
+            NodeKind::None => self.refuse("tell the type of this `None`", "return it from a `let`"),
             _ => self.expr(node),
         };
         self.deliver(val?, dest)
@@ -50,6 +52,10 @@ impl Lowerer<'_> {
             Dest::Discard => {}
             Dest::Store(variable) if self.is_needless_else(variable, &val) => {}
             Dest::Store(variable) => self.store(Val::Place(variable), val)?,
+            Dest::Return if !self.can_be_returned(&val) => {
+                self.setback = Some(instances::Setback::NoValue);
+                return Err(Stop);
+            }
             Dest::Return => {
                 let value = self.stored(val)?;
                 return self.leave_function(Some(value));
@@ -259,8 +265,8 @@ impl Lowerer<'_> {
     fn return_(&mut self, node: Node) -> Flow {
         if self.frame.is_inline {
             return self.refuse(
-                "`return` early from a function that returns a `&mut` or a slice",
-                "make the reference the last expression",
+                "`return` early from a function whose result holds a `&mut`, a slice, a texture, a closure or an iterator",
+                "make the result the last expression",
             );
         }
         self.flow(node.parts::<1>()[0], Dest::Return)?;
@@ -273,7 +279,7 @@ impl Lowerer<'_> {
         if self.frame.is_inline {
             return self.refuse("use `?` in a function that returns a reference", "use `match`");
         }
-        let (result, tag) = (self.hole_type(node)?, self.b.part(value, 0));
+        let tag = self.b.part(value, 0);
         let is_option = self.b.ty(tag) == Type::BOOL;
         let failed = if is_option {
             self.b.unary(UnaryOp::Not, tag)
@@ -281,15 +287,15 @@ impl Lowerer<'_> {
             self.b.binary_with(BinaryOp::Equal, tag, 1)
         };
         self.b.begin_if(failed);
-        let failure = match is_option {
-            true => self.b.zero(result),
-            false => {
-                let error = self.b.part(value, 2);
-                self.enumerated(result, 1, 2, &[error])
-            }
-        };
-        let _ = self.leave_function(Some(failure));
+        let _ = if is_option { self.return_none() } else { self.return_error(node, value) };
         self.b.end();
         Ok(Val::Data(self.b.part(value, 1)))
+    }
+
+    fn return_error(&mut self, mark: Node, outcome: Id) -> Flow {
+        let result = self.hole_type(mark)?;
+        let error = self.b.part(outcome, 2);
+        let failure = self.enumerated(result, 1, 2, &[error]);
+        self.leave_function(Some(failure))
     }
 }

@@ -19,6 +19,23 @@ enum Shape {
     Parts(std::mem::Discriminant<Form>, [usize; 2], usize),
 }
 
+/// What an [`Instance`] has turned out to be.
+#[derive(Clone, Copy)]
+pub(super) enum Made {
+    Function(Handle<Function>),
+    /// Its result is no IR value, so each caller needs the body.
+    Inline,
+}
+
+/// What a function's lowering finds only on its way.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Setback {
+    /// It returns something that is no IR value.
+    NoValue,
+    /// It returned a `None` before any result had shown the type.
+    UntypedNone,
+}
+
 /// A function or a closure.
 #[derive(Clone, Copy)]
 pub(super) struct Code {
@@ -45,49 +62,35 @@ impl Lowerer<'_> {
         &mut self,
         code: Code,
         args: Vec<Val>,
-        mut captures: Vec<Capture>,
+        captures: Vec<Capture>,
     ) -> Flow {
         let args = code.node.children().zip(args).map(|(param, mut arg)| {
             if let Some(name) = param.number.and_then(|hole| code.def.holes[hole].operand) {
                 arg = self.auto_deref(arg, name(), Access::Write)?;
             }
-            self.pass(arg, param.text, code.is_inline)
+            self.taken(arg, param.text)
         });
-        let mut args = args.collect::<Flow<Vec<_>>>()?;
+        let given = args.collect::<Flow<Vec<_>>>()?;
         if code.is_inline {
-            return self.run(code, args, captures, Dest::Value("chosen"));
+            return self.run(code, given, captures, Dest::Value("chosen"));
         }
+        let args = given.iter().map(|arg| self.for_a_function(arg.clone()));
+        let args = args.collect::<Flow<Vec<_>>>()?;
         let (mut shapes, mut leaves) = (Vec::new(), Vec::new());
         args.iter()
             .chain(captures.iter().map(|capture| &capture.2))
             .for_each(|val| self.flatten(val, &mut shapes, &mut leaves));
         let instance = Instance(code.def, code.node.identity(), code.subject, shapes);
 
-        let (function, span) = (self.instances.get(&instance).copied(), self.b.span());
-        let function = function.unwrap_or_else(|| {
-            let name = self.name_of(code, args.first());
-            let kinds: Vec<_> = leaves.iter().map(|&(id, kind)| (self.b.ty(id), kind)).collect();
-            let mut kinds = kinds.into_iter();
-            if !code.def.file.is_empty() {
-                self.b.at(code.def.file, code.node.line, code.node.column);
-            }
-            self.b.begin_function(&name);
-            let names = code
-                .node
-                .children()
-                .filter_map(|param| param.children().next().map(|pattern| pattern.text));
-            let named = names
-                .zip(&mut args)
-                .chain(captures.iter_mut().map(|capture| (capture.1, &mut capture.2)));
-            named.for_each(|(name, val)| {
-                self.declare(if name.is_empty() { "argument" } else { name }, val, &mut kinds)
-            });
-            let _ = self.run(code, args, captures, Dest::Return);
-            self.b.return_zero();
-            let function = self.b.end_function();
-            self.instances.insert(instance, function);
-            function
+        let span = self.b.span();
+        let made = self.instances.get(&instance).copied().unwrap_or_else(|| {
+            let made = self.make(code, &args, &captures, &leaves, None);
+            self.instances.insert(instance, made);
+            made
         });
+        let Made::Function(function) = made else {
+            return self.run(Code { is_inline: true, ..code }, given, captures, Dest::Value("chosen"));
+        };
         let result = self
             .b
             .at_span(span)
@@ -97,6 +100,62 @@ impl Lowerer<'_> {
             Type::Void => Ok(Val::UNIT),
             _ => Ok(Val::Data(result)),
         }
+    }
+
+    /// Makes the IR function for some arguments, whose run-time values are the `leaves`.
+    fn make(
+        &mut self,
+        code: Code,
+        args: &[Val],
+        captures: &[Capture],
+        leaves: &[(Id, Kind)],
+        result: Option<Type>,
+    ) -> Made {
+        let name = self.name_of(code, args.first());
+        let kinds = Vec::from_iter(leaves.iter().map(|&(id, kind)| (self.b.ty(id), kind)));
+        let mut kinds = kinds.into_iter();
+        if !code.def.file.is_empty() {
+            self.b.at(code.def.file, code.node.line, code.node.column);
+        }
+        self.b.begin_function(&name);
+        result.into_iter().for_each(|ty| self.b.result(ty));
+
+        let mut params = args.to_vec();
+        let mut captured = captures.to_vec();
+        let patterns = code.node.children().filter_map(|param| param.children().next());
+        let named = patterns.map(|pattern| pattern.text).zip(&mut params);
+        for (name, val) in named.chain(captured.iter_mut().map(|(_, name, val)| (*name, val))) {
+            self.declare(if name.is_empty() { "argument" } else { name }, val, &mut kinds);
+        }
+        let outer = self.setback.take();
+        let _ = self.run(code, params, captured, Dest::Return);
+        match (std::mem::replace(&mut self.setback, outer), self.b.result_so_far()) {
+            (Some(Setback::NoValue), _) => {
+                self.b.abandon_function();
+                return Made::Inline;
+            }
+            (Some(Setback::UntypedNone), Some(ty)) => {
+                self.b.abandon_function();
+                return self.make(code, args, captures, leaves, Some(ty));
+            }
+            (Some(Setback::UntypedNone), None) => {
+                let what = "tell the type of an `Option` that is always `None`";
+                let _ = self.refuse::<()>(what, "add a bound `T: GpuType`, and return `None` from a `let`");
+            }
+            (None, _) => {}
+        }
+        self.b.return_zero();
+        Made::Function(self.b.end_function())
+    }
+
+    /// Returns `None` from the function in progress.
+    pub(super) fn return_none(&mut self) -> Flow {
+        let Some(ty) = self.b.result_so_far() else {
+            self.setback.get_or_insert(Setback::UntypedNone);
+            return Err(Stop);
+        };
+        let none = self.b.zero(ty);
+        self.leave_function(Some(none))
     }
 
     /// Runs a body in a frame of its own.
@@ -132,25 +191,28 @@ impl Lowerer<'_> {
         result
     }
 
-    /// An argument as a callee gets it, for a parameter that is taken by "value", "ref" or "mut".
-    pub(super) fn pass(&mut self, arg: Val, mode: &str, is_inline: bool) -> Flow {
-        let arg =
-            if mode == "value" { self.settled(arg) } else { self.borrow(arg, mode == "mut")? };
+    /// An argument as a body gets it, for a parameter that is taken by "value", "ref" or "mut".
+    fn taken(&mut self, arg: Val, mode: &str) -> Flow {
+        if mode == "value" { Ok(self.settled(arg)) } else { self.borrow(arg, mode == "mut") }
+    }
+
+    /// As [`taken`](Self::taken), for an IR function.
+    pub(super) fn pass(&mut self, arg: Val, mode: &str) -> Flow {
+        let arg = self.taken(arg, mode)?;
+        self.for_a_function(arg)
+    }
+
+    fn for_a_function(&mut self, arg: Val) -> Flow {
         Ok(match arg {
             // A copy reads better than a pointer, and nothing can write the original meanwhile.
-            Val::Ref(place, false) if !is_inline && self.is_worth_copying(place) => {
-                Val::Data(self.b.load(place))
-            }
+            Val::Ref(place, false) if self.is_worth_copying(place) => Val::Data(self.b.load(place)),
             Val::Parts(Form::Captured | Form::State | Form::Borrowed, _) => arg,
-            Val::Parts(..) if is_inline || arg.is_empty() => arg,
+            Val::Parts(..) if arg.is_empty() => arg,
             Val::Parts(..) if self.is_data(&arg) => Val::Data(self.stored(arg)?),
-            Val::Parts(form, parts) => Val::Parts(
-                form,
-                parts
-                    .into_iter()
-                    .map(|part| self.pass(part, "value", false))
-                    .collect::<Flow<_>>()?,
-            ),
+            Val::Parts(form, parts) => {
+                let parts = parts.into_iter().map(|part| self.pass(part, "value"));
+                Val::Parts(form, parts.collect::<Flow<_>>()?)
+            }
             other => other,
         })
     }

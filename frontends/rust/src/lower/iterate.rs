@@ -23,8 +23,11 @@ struct Counter {
 impl<'b> Lowerer<'b> {
     pub(super) fn for_(&mut self, node: Node) -> Flow {
         let [pattern, items, body] = node.parts();
-        let items = self.value(items)?;
+        let mut items = self.value(items)?;
         self.at(node);
+        if let Some(ty) = self.hole(node).and_then(|hole| hole.operand) {
+            items = self.iterator_of(items, ty())?;
+        }
         // The counter takes the name that it is bound to.
         let counted = match &items {
             Val::Parts(Form::Iterator("enumerate"), _) if self.is_sequence(&items) => {

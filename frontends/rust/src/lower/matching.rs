@@ -24,7 +24,7 @@ impl Lowerer<'_> {
                 Ok(Val::Data(self.b.let_(whole.map_or("", |whole| whole.text), value)))
             }
             Val::Place(_) if !borrows => Ok(self.settled(subject)),
-            Val::Ref(_, false) => self.pass(subject, "ref", false),
+            Val::Ref(_, false) => self.pass(subject, "ref"),
             other => Ok(other),
         }
     }

@@ -24,10 +24,13 @@ mod matching;
 mod natives;
 mod numbers;
 mod operators;
+mod ordering;
+mod own_iterators;
 mod pattern;
 mod place;
 mod pull;
 mod sequence;
+mod slices;
 mod slots;
 mod value;
 
@@ -53,7 +56,9 @@ type Flow<T = Val> = Result<T, Stop>;
 struct Lowerer<'b> {
     b: &'b mut Builder,
     frame: Frame,
-    instances: FxHashMap<instances::Instance, Handle<Function>>,
+    instances: FxHashMap<instances::Instance, instances::Made>,
+    /// Why the function in progress must be lowered again, in another way.
+    setback: Option<instances::Setback>,
     /// Whether this is the lowering that [`host`] looks at.
     is_for_32_bits: bool,
     /// The first use of something that has another meaning with a 32-bit `usize`.
@@ -124,6 +129,7 @@ impl<'b> Lowerer<'b> {
             b,
             frame: Frame::new(&Def::NONE, Subject::default(), true),
             instances: FxHashMap::default(),
+            setback: None,
             is_for_32_bits: false,
             first_by_width: None,
             always_wide: Vec::new(),

@@ -5,8 +5,9 @@ use typeshade_core::analysis::float_bounds;
 use typeshade_core::data::{Declared, Describe};
 
 /// Those of them that take `&mut self`.
-pub(super) const TAKE_MUT: [&str; 7] =
-    ["iter_mut", "by_ref", "next", "any", "all", "find", "position"];
+pub(super) const TAKE_MUT: [&str; 9] = [
+    "iter_mut", "chunks_mut", "chunks_exact_mut", "by_ref", "next", "any", "all", "find", "position",
+];
 
 impl Lowerer<'_> {
     /// A call of WGSL's built-in. A tuple, such as coordinates and a layer, is several arguments.
@@ -73,17 +74,32 @@ impl Lowerer<'_> {
         subject: Subject,
         mut args: Vec<Val>,
     ) -> Flow {
+        // An iterator of the author's may be `Copy`, and the original used again.
+        let is_own = self.own_source(&args[0]).is_some();
+        if is_own && !TAKE_MUT.contains(&name) {
+            args[0] = self.settled(args[0].clone());
+        }
         let first = args[0].clone();
         match name {
+            "order_of" | "is_less" | "is_equal" | "is_a_number" | "contains" => {
+                let comparison = subject.comparison.ok_or(Stop)?;
+                self.by_comparison(name, comparison.0, args).map(Val::Data)
+            }
+            "must_be_short" => self.must_be_short(&first),
+            "chunks" | "chunks_mut" | "chunks_exact" | "chunks_exact_mut" | "windows" => {
+                let slice = self.borrow(first, name.ends_with("_mut"))?;
+                let pieces = ["chunks_exact", "chunks", "windows"].into_iter().find(|own| name.starts_with(own));
+                Ok(Val::Parts(Form::Iterator(pieces.ok_or(Stop)?), vec![slice, args.swap_remove(1)]))
+            }
+            "remainder" => self.remainder(&first),
             "len" => self.item_count(&first).map(Val::Data),
             "iter" | "iter_mut" => Ok(Val::Parts(
                 Form::Iterator("iter"),
                 vec![self.borrow(first, name == "iter_mut")?],
             )),
-            "into_iter" => Ok(Val::Parts(Form::Iterator("iter"), vec![self.settled(first)])),
             "by_ref" => self.borrow(first, true),
             "copy_of" => self.copy_of(first),
-            "map" | "each_of" if !matches!(first, Val::Parts(..)) => {
+            "map" | "each_of" if !is_own && !matches!(first, Val::Parts(..)) => {
                 let (length, array) =
                     (self.part_count(&first).unwrap_or(0), self.settled(first.dereferenced()));
                 self.tabulate(length, &mut |this, index| {
@@ -95,7 +111,6 @@ impl Lowerer<'_> {
             | "map" | "copied" | "cloned" => Ok(Val::Parts(Form::Iterator(name), args)),
             "sum" | "product" | "fold" | "any" | "all" | "for_each" | "count" | "reduce"
             | "next" | "find" | "position" => self.consume(name, subject, args),
-            "contains" => self.contains(first, args.swap_remove(1)).map(Val::Data),
             "then_some" => {
                 let is_some = self.read(first)?;
                 self.option(is_some, args.swap_remove(1))
@@ -229,17 +244,5 @@ impl Lowerer<'_> {
     pub(super) fn parts(&mut self, val: Val) -> Flow<Vec<Id>> {
         let (count, whole) = (self.part_count(&val).unwrap_or(0), self.read(val)?);
         Ok((0..count).map(|at| self.b.part(whole, at)).collect())
-    }
-
-    fn contains(&mut self, range: Val, value: Val) -> Flow<Id> {
-        let Val::Parts(Form::Range(closed), ends) = self.what_is_left(range.dereferenced())? else {
-            return self.refuse("tell what this contains", "call `contains` on a range");
-        };
-        let (value, start, end) =
-            (self.read(value)?, self.read(ends[0].clone())?, self.read(ends[1].clone())?);
-        let after = self.binary_of(BinaryOp::GreaterEqual, value, start)?;
-        let before =
-            self.binary_of(if closed { BinaryOp::LessEqual } else { BinaryOp::Less }, value, end)?;
-        Ok(self.logical(true, after, before))
     }
 }

@@ -159,11 +159,15 @@ impl Lowerer<'_> {
             let is_copy = is_mut
                 && matches!(val, Val::Ref(place, false) if self.b.program().types.facts(self.b.ty(place)).constructible());
             if is_mut {
-                let val = if is_copy { Val::Data(self.stored(val)?) } else { val };
-                let val = self.variables(name, val)?;
                 let is_set = &mut |node: Node| {
                     node.kind == NodeKind::Assign && node.parts::<1>()[0].is_local(number)
                 };
+                if self.is_slice_variable(number, &val) {
+                    self.frame.locals[number].1 = self.slice_variable(name, val)?;
+                    continue;
+                }
+                let val = if is_copy { Val::Data(self.stored(val)?) } else { val };
+                let val = self.variables(name, val)?;
                 if let Val::Place(variable) = val
                     && !matches!(self.b.ty(variable), Type::Scalar(_))
                     && self.in_function(is_set)

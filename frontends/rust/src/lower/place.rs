@@ -80,67 +80,6 @@ impl Lowerer<'_> {
         Ok(self.call_hole(&hole, vec![base, index], true)?.dereferenced())
     }
 
-    /// `base[index]`, as the same kind of value as `base`. A range gives part of it.
-    pub(super) fn element(&mut self, base: Val, index: Val) -> Flow {
-        let index = self.what_is_left(index)?;
-        if let Val::Parts(Form::Range(closed), ends) = index {
-            return self.window(base, &ends, closed);
-        }
-        let index = self.read(index)?;
-        if let Some(packed) = self.packed(&base) {
-            return self.packed_element(packed, index);
-        }
-        let Val::Parts(Form::Window, window) = base else {
-            return self.project(base, |b, base| b.index(base, index));
-        };
-        let start = self.read(window[1].clone())?;
-        let index = self.b.convert(index, Scalar::U32);
-        let index = self.unsigned(BinaryOp::Add, start, index);
-        self.element(window[0].clone(), Val::Data(index))
-    }
-
-    /// Rust panics if a range is not within its slice. Here it is cut to fit, so a loop over it ends.
-    fn window(&mut self, base: Val, ends: &[Val], closed: bool) -> Flow {
-        let whole = self.slice_length(&base)?;
-        let mut bound = |end: &Val, otherwise: Id| -> Flow<Id> {
-            if end.is_unit() {
-                return Ok(otherwise);
-            }
-            let end = self.read(end.clone())?;
-            Ok(self.b.convert(end, Scalar::U32))
-        };
-        let end = bound(&ends[1], whole)?;
-        let start = bound(&ends[0], whole)?;
-        let end = if closed { self.b.binary_with(BinaryOp::Add, end, 1) } else { end };
-        let end = self.unsigned_min(end, whole);
-        let start =
-            if ends[0].is_unit() { self.b.zero(Type::U32) } else { self.unsigned_min(start, end) };
-        let length = self.unsigned(BinaryOp::Subtract, end, start);
-        let base = match base {
-            Val::Place(place) => {
-                Val::Ref(place, self.inst(place).is_some_and(|inst| inst.kind == Kind::Mut))
-            }
-            other => other,
-        };
-        Ok(Val::Parts(Form::Window, vec![base, Val::Data(start), Val::Data(length)]))
-    }
-
-    /// The number of elements in a slice or an array, as a `u32`.
-    pub(super) fn slice_length(&mut self, slice: &Val) -> Flow<Id> {
-        if let Some(packed) = self.packed(slice) {
-            return Ok(self.packed_length(packed));
-        }
-        match (slice, self.ty(slice), self.part_count(slice)) {
-            (Val::Parts(Form::Window, parts), ..) => self.read(parts[2].clone()),
-            (_, Type::Array(_), Some(count)) => Ok(self.b.number(Type::U32, count)),
-            (Val::Place(place) | Val::Ref(place, _), Type::Array(_), None) => {
-                Ok(self.b.intrinsic(Intrinsic::ArrayLength, &[*place]))
-            }
-            (_, Type::Invalid, _) => Err(Stop),
-            _ => self.refuse("loop over this", "loop over a range, an array or a slice"),
-        }
-    }
-
     pub(super) fn assign(&mut self, place: Node, value: Val) -> Flow<()> {
         match place.kind {
             NodeKind::Wild => Ok(()),
@@ -172,6 +111,17 @@ impl Lowerer<'_> {
                 "assign to part of a temporary value or of a constant, where the write would be lost",
                 "put the value in a `let mut` first",
             );
+        }
+        if let Val::Parts(Form::Window, variable) = &target
+            && target.has_places()
+        {
+            return self.store_slice(variable, value);
+        }
+        if let (Val::Parts(Form::Tuple | Form::Struct(_), fields), true) = (&target, target.has_places()) {
+            return (0..).zip(fields).try_for_each(|(at, field)| {
+                let part = self.part(value.clone(), at)?;
+                self.store(field.clone(), part)
+            });
         }
         let Val::Place(place) = target else {
             return self.refuse(

@@ -62,10 +62,13 @@ impl Lowerer<'_> {
                 ["front", "back"].map(|end| self.new_state(&format!("{name}_{end}"), Type::U32));
             return Ok(Val::Parts(Form::Cursor, [items].into_iter().chain(ends).collect()));
         }
+        if self.own_source(&items).is_some() {
+            return self.own_state(name, items);
+        }
         let Val::Parts(Form::Iterator(adapter), mut parts) = items else { return Ok(items) };
         parts[0] = self.with_state(name, parts[0].clone(), is_kept)?;
         let state = match adapter {
-            _ if variable(parts.last()).is_some() => None,
+            _ if adapter != "zip" && parts.len() > 1 && variable(parts.last()).is_some() => None,
             "zip" => {
                 parts[1] = self.started(name, parts[1].clone())?;
                 None
@@ -89,6 +92,15 @@ impl Lowerer<'_> {
 
     /// The next item. This stands directly in a loop.
     pub(super) fn pull(&mut self, items: &Val, source: Source) -> Flow {
+        if let Some(declaration) = self.own_source(items) {
+            if source.is_backwards {
+                return self.refuse("reverse an iterator of yours", "write one that goes backwards");
+            }
+            let item = self.own_next(declaration, items)?;
+            let is_some = self.b.part(item, 0);
+            self.b.while_(is_some);
+            return Ok(Val::Data(self.b.part(item, 1)));
+        }
         let (name, parts) = match items {
             Val::Parts(Form::Borrowed, inner) => return self.pull(&inner[0], source),
             Val::Parts(Form::Cursor, parts) => return self.advance(parts, source.is_backwards),
@@ -118,7 +130,7 @@ impl Lowerer<'_> {
                 Ok(item)
             }
             ("take_while", ended) => self.pull_while(inner, &parts[1], ended, source),
-            (_, Some(seen)) => self.pull_counted(name, parts, seen, source),
+            ("enumerate" | "take" | "skip" | "step_by", Some(seen)) => self.pull_counted(name, parts, seen, source),
             _ => {
                 let item = self.pull(inner, source)?;
                 self.adapt(name, parts, item)

@@ -12,6 +12,8 @@ impl Lowerer<'_> {
     /// Whether items can be had in any order, with no difference that code could see.
     pub(super) fn is_sequence(&self, items: &Val) -> bool {
         match items {
+            _ if self.own_source(items).is_some() => false,
+            Val::Parts(Form::Borrowed, inner) if matches!(inner[0], Val::Parts(Form::Window, _)) => true,
             Val::Parts(
                 Form::Cursor | Form::Borrowed | Form::Iterator("filter" | "take_while"),
                 _,
@@ -25,8 +27,13 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Whether an iterator has a `map` that may write something.
+    /// Whether an iterator has a `map`, or a `next` of the author's, that may write something.
     pub(super) fn has_effects(&self, items: &Val) -> bool {
+        if self.own_source(items).is_some() {
+            // Its own variables are nobody else's.
+            let is_foreign = |part: &Val| matches!(part, Val::Data(_) | Val::Ref(..));
+            return items.any(&|part| is_foreign(part) && self.can_write_through(part));
+        }
         let Val::Parts(Form::Iterator(name), parts) = items else {
             return matches!(items, Val::Parts(Form::Cursor | Form::Borrowed, parts) if self.has_effects(&parts[0]));
         };
@@ -89,7 +96,13 @@ impl Lowerer<'_> {
             Val::Parts(Form::Range(closed), ends) => return self.range_length(ends, *closed),
             Val::Parts(Form::Borrowed, inner) => return self.item_count(&inner[0]),
             Val::Parts(Form::Cursor, parts) => return self.items_left(parts),
+            Val::Parts(Form::Iterator(name @ ("chunks" | "chunks_exact" | "windows")), parts) => {
+                return self.piece_count(name, parts);
+            }
             Val::Parts(Form::Iterator(name), parts) => (*name, parts),
+            _ if self.own_source(items).is_some() => {
+                return self.refuse("tell the `len` of an iterator of yours", "call `count`");
+            }
             slice => {
                 let length = self.slice_length(slice)?;
                 let longest = self.b.u64(LONGEST_SLICE);
@@ -166,6 +179,7 @@ impl Lowerer<'_> {
         };
         let item = match name {
             "rev" => return self.item_from_back(&parts[0], position),
+            "chunks" | "chunks_exact" | "windows" => return self.piece(name, parts, position),
             "skip" | "step_by" => {
                 let amount = self.read(parts[1].clone())?;
                 let inner =

@@ -29,7 +29,7 @@ pub(super) enum Form {
     State,
     /// A `&mut` to something that is no IR value, and so has a variable for each part that changes.
     Borrowed,
-    /// Part of a slice: the slice, the start and the length.
+    /// Part of a slice: the array, the start and the length. In a variable, the last two are places.
     Window,
     /// The start and the end, and whether the end is included.
     Range(bool),
@@ -56,10 +56,15 @@ impl Val {
         }
     }
 
+    /// The slice behind a `&mut` to a variable that holds one. Any other value stays as it is.
+    pub fn referent_of_slice(self) -> Self {
+        if matches!(self, Self::Parts(Form::Borrowed, _)) { self.dereferenced() } else { self }
+    }
+
     /// Whether it, or a field of it, is a place or has state.
     pub fn has_places(&self) -> bool {
         match self {
-            Self::Parts(Form::Tuple | Form::Struct(_), parts) => parts.iter().any(Self::has_places),
+            Self::Parts(Form::Tuple | Form::Struct(_) | Form::Window, parts) => parts.iter().any(Self::has_places),
             other => matches!(other, Self::Place(_)) || other.has_state(),
         }
     }
@@ -91,7 +96,7 @@ impl Lowerer<'_> {
     pub(super) fn settled(&mut self, val: Val) -> Val {
         match val {
             Val::Place(place) => Val::Data(self.b.load(place)),
-            Val::Parts(form @ (Form::Tuple | Form::Struct(_)), parts) => {
+            Val::Parts(form @ (Form::Tuple | Form::Struct(_) | Form::Window), parts) => {
                 Val::Parts(form, parts.into_iter().map(|part| self.settled(part)).collect())
             }
             // A closure may be `Copy`, and the original used again.
@@ -141,7 +146,11 @@ impl Lowerer<'_> {
             }
             Val::Parts(form @ (Form::Tuple | Form::Struct(_)), parts) => {
                 let named = instances::part_names(&form, name, parts.len()).into_iter().zip(parts);
-                let parts = named.map(|(name, part)| self.variables(&name, part));
+                let is_struct = matches!(form, Form::Struct(_));
+                let parts = named.map(|(name, part)| match is_struct && self.is_slice(&part) {
+                    true => self.slice_variable(&name, part),
+                    false => self.variables(&name, part),
+                });
                 Val::Parts(form, parts.collect::<Flow<_>>()?)
             }
             Val::Parts(Form::Range(_) | Form::Iterator(_), _) => self.started(name, val)?,
@@ -185,6 +194,18 @@ impl Lowerer<'_> {
         Ok(if parts.is_empty() { self.b.zero(ty) } else { self.b.construct(ty, &parts) })
     }
 
+    /// Whether [`stored`](Self::stored) gives what a function can return.
+    pub(super) fn can_be_returned(&self, val: &Val) -> bool {
+        match val {
+            Val::Ref(_, true) => false,
+            Val::Parts(Form::Tuple | Form::Struct(_), parts) => {
+                parts.iter().all(|part| self.can_be_returned(part))
+            }
+            Val::Parts(..) => false,
+            _ => self.ty(val) == Type::Invalid || self.b.program().types.facts(self.ty(val)).constructible(),
+        }
+    }
+
     /// Whether a value can become one IR value and lose nothing.
     pub(super) fn is_data(&self, val: &Val) -> bool {
         match val {
@@ -212,6 +233,10 @@ impl Lowerer<'_> {
                 Val::Ref(place, mutable)
             }
             Val::Ref(place, was_mutable) => Val::Ref(place, mutable && was_mutable),
+            // This borrows the elements again, and not the variable that holds the slice.
+            Val::Parts(Form::Window, ref parts) if matches!(parts[0], Val::Ref(_, true)) => {
+                self.settled(val)
+            }
             _ if mutable && val.has_places() => Val::Parts(Form::Borrowed, vec![val]),
             Val::Parts(Form::Borrowed, _) if mutable => val,
             other => self.settled(other.dereferenced()),

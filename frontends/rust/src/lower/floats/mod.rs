@@ -14,7 +14,7 @@ use super::*;
 
 /// The library's helpers, each made once for the types that it is called with.
 #[derive(Default)]
-struct Helpers(FxHashMap<instances::Instance, Handle<Function>>);
+struct Helpers(FxHashMap<instances::Instance, instances::Made>);
 
 impl Helpers {
     fn call(&mut self, b: &mut Builder, name: &str, args: &[Id]) -> Id {

@@ -23,6 +23,8 @@ pub(super) struct Subject {
     pub bits: u8,
     /// Whether a float literal with nothing beside it is an `f64`.
     pub is_double: bool,
+    /// What the method compares values by.
+    pub comparison: Option<ordering::Comparison>,
 }
 
 fn is_narrow(bits: u8) -> bool {
@@ -103,7 +105,7 @@ impl Lowerer<'_> {
 
     /// The `Self` of a method that the author calls.
     pub(super) fn subject_of(&self, ty: Type, bits: u8) -> Subject {
-        Subject { ty, bits, is_double: self.is_double(ty) }
+        Subject { ty, bits, is_double: self.is_double(ty), comparison: None }
     }
 
     /// The `Self` of a call from the library. An integer there has the width of the caller's, and a
@@ -112,6 +114,7 @@ impl Lowerer<'_> {
         let outer = self.frame.subject;
         match ty {
             Type::Void => Subject { ty, ..outer },
+            Type::Array(_) if outer.comparison.is_some() => Subject { ty, ..outer },
             _ if ty.is_integer() && is_narrow(outer.bits) => Subject { ty, ..outer },
             _ if self.has_64_bits(ty) && outer.bits == 64 => self.subject_of(ty, 64),
             _ => self.subject_of(ty, 0),
