@@ -88,7 +88,8 @@ pub mod prelude {
     pub use crate::runner::{Buffer, Reduce, Route, Runner};
     pub use crate::{
         Backend, BindGroup, Capability, Code, EmitGlsl, EmitWgsl, Enable, GlslEs300, GpuType,
-        Module, Wgsl, capability_matrix, cpu, host_features_for, kernel, module, raw, shader, shaders,
+        Module, Wgsl, capability_matrix, cpu, host_features_for, kernel, module, raw, shader,
+        shaders,
     };
     pub use typeshade_core::glam::{
         BVec2, BVec3, BVec3A, BVec4, BVec4A, EulerRot, FloatExt, IVec2, IVec3, IVec4, Mat2, Mat3,

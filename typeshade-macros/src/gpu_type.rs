@@ -156,6 +156,7 @@ fn declare(field: &Field, name: &Member) -> Result<TokenStream> {
     }
     let (name, io) = (member_name(name), crate::io::role(&field.attrs)?);
     let format = crate::io::vertex_format(field)?;
+    let is_slice = matches!(&field.ty, Type::Reference(to) if matches!(*to.elem, Type::Slice(_)));
     let visibility = match &field.vis {
         Visibility::Public(_) => quote!(Public),
         Visibility::Restricted(scope) if scope.path.is_ident("crate") => quote!(Crate),
@@ -163,7 +164,7 @@ fn declare(field: &Field, name: &Member) -> Result<TokenStream> {
         Visibility::Inherited => quote!(Private),
     };
     Ok(
-        quote!(__data::Field { name: #name, visibility: __data::Visibility::#visibility, io: #io, align: #align, size: #size, format: #format }),
+        quote!(__data::Field { name: #name, visibility: __data::Visibility::#visibility, is_slice: #is_slice, io: #io, align: #align, size: #size, format: #format }),
     )
 }
 

@@ -195,7 +195,11 @@ fn table(table: &Table) -> Result<TokenStream> {
     let bound = if *has_type { quote!(Describe + ?Sized) } else { quote!(?Sized) };
     let self_type = if *has_type { quote!(Of) } else { quote!(()) };
     let companion = |(index, method): (usize, &Method)| {
-        method.companion(|ty| quote!(Method<#marker, #ty, #index>), &self_type, name == "Slices" || name == "Searches")
+        method.companion(
+            |ty| quote!(Method<#marker, #ty, #index>),
+            &self_type,
+            name == "Slices" || name == "Searches",
+        )
     };
     // A trait of companions, and what lets a twin find those ahead of the author's.
     let declare = |name: &Ident, methods: &[(usize, &Method)]| {

@@ -38,7 +38,9 @@ pub use operators::{Builtin, ConvertsInto, Operator, op};
 pub use typeshade_core::capability::Mask;
 pub use typeshade_core::data::TypeOf;
 pub use typeshade_core::{FunctionName, KernelFunction as Kernel};
-pub use typeshade_macros::{DerivedClone, DerivedCopy, DerivedEq, DerivedOrd, DerivedPartialOrd, link};
+pub use typeshade_macros::{
+    DerivedClone, DerivedCopy, DerivedEq, DerivedOrd, DerivedPartialOrd, link,
+};
 
 /// What describing a type yields.
 pub type Described = Result<typeshade_core::ir::Type, typeshade_core::Diagnostic>;

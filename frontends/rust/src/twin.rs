@@ -24,6 +24,4 @@ pub use std::{assert, assert_eq, assert_ne, debug_assert, debug_assert_eq, debug
 pub use std::{matches, panic, todo, unimplemented, unreachable};
 // The library has their methods whether or not the author imports them. With them in scope, a plain
 // trait's method of the same name is ambiguous, rather than replaced.
-pub use typeshade_core::glam::{
-    Vec2Swizzles as _, Vec3Swizzles as _, Vec4Swizzles as _,
-};
+pub use typeshade_core::glam::{Vec2Swizzles as _, Vec3Swizzles as _, Vec4Swizzles as _};

@@ -222,12 +222,7 @@ mod by_itself {
 
 #[test]
 fn a_function_hides_that_of_a_glob() {
-    agree!(
-        [(-7,), (9,)],
-        |x: i32| in_a_module::both(x),
-        by_itself::all_three(x),
-        halves::half(x)
-    );
+    agree!([(-7,), (9,)], |x: i32| in_a_module::both(x), by_itself::all_three(x), halves::half(x));
 }
 
 #[shader]

@@ -105,7 +105,14 @@ fn the_methods_of_ord_and_of_ordering_agree() {
         (a / 4).cmp(&(b / 4)).then_with(|| a.cmp(&b)) == Ordering::Less,
         {
             let order = ranked(a).cmp(&ranked(b));
-            [order.is_eq(), order.is_ne(), order.is_lt(), order.is_le(), order.is_gt(), order.is_ge()]
+            [
+                order.is_eq(),
+                order.is_ne(),
+                order.is_lt(),
+                order.is_le(),
+                order.is_gt(),
+                order.is_ge(),
+            ]
         },
     );
 }
@@ -116,7 +123,10 @@ fn extremes_and_sorts_keep_rusts_choice_among_equals() {
         PAIRS,
         |a: i32, b: i32| [a, b, 3, -3].into_iter().map(ranked).min().map(|least| least.rank.0),
         [a, b, 3, -3].into_iter().map(|n| Descending(n)).max().map(|most| most.0),
-        ([a, b, 3, -3].into_iter().min_by_key(|n| n.abs()), [a, -a, b].iter().max_by_key(|n| n.abs()).copied()),
+        (
+            [a, b, 3, -3].into_iter().min_by_key(|n| n.abs()),
+            [a, -a, b].iter().max_by_key(|n| n.abs()).copied()
+        ),
         [a, -a, b].into_iter().min_by(|x, y| x.abs().cmp(&y.abs())),
         [a, -a, b].map(|n| n as f32).into_iter().max_by(|x, y| x.abs().total_cmp(&y.abs())),
         ([ranked(a), ranked(3)].contains(&ranked(b)), [a, 2].contains(&b)),

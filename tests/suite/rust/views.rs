@@ -270,7 +270,11 @@ fn the_authors_iterators_run() {
             }
             digits
         },
-        (Collatz(n).count(), Collatz(n).max(), Collatz(n).filter(|x| x & 1 == 1).skip(1).sum::<u32>()),
+        (
+            Collatz(n).count(),
+            Collatz(n).max(),
+            Collatz(n).filter(|x| x & 1 == 1).skip(1).sum::<u32>()
+        ),
         Collatz(n).zip(Collatz(n + 1)).enumerate().map(|(i, (a, b))| i as u32 * a + b).sum::<u32>(),
         {
             let mut steps = Collatz(n);
@@ -283,6 +287,11 @@ fn the_authors_iterators_run() {
                 }
             }
             (first, [copied, borrowed], (steps.find(|&x| x < 5), steps.next()))
+        },
+        {
+            let bytes = [2, n as u8, 1, 9, 4];
+            let mut runs = Runs { rest: &bytes };
+            (runs.next(), runs.rest.len(), runs.map(|(count, byte)| count * byte).sum::<u8>())
         },
         (Multiples::<3>(n).next(), sum_of_three(Multiples::<5>(n)), sum_of_three(Hiding(n))),
         {

@@ -64,6 +64,8 @@ pub struct Field {
     pub name: &'static str,
     /// Where it can be named.
     pub visibility: Visibility,
+    /// Whether it is a reference to a slice.
+    pub is_slice: bool,
     /// See [`Member::io`].
     pub io: Option<Io>,
     /// See [`Member::align`].
@@ -80,6 +82,7 @@ impl Field {
         Self {
             name,
             visibility: Visibility::Public,
+            is_slice: false,
             io: None,
             align: None,
             size: None,

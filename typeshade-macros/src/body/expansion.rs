@@ -90,7 +90,8 @@ impl Recorder {
         semicolon: Option<Token![;]>,
     ) -> Result<Vec<Out>> {
         self.expanding(call, |this, tokens| {
-            let mut statements: Vec<Stmt> = this.configured(&Block::parse_within.parse2(tokens)?)?;
+            let mut statements: Vec<Stmt> =
+                this.configured(&Block::parse_within.parse2(tokens)?)?;
             if statements.iter().any(|statement| matches!(statement, Stmt::Item(_))) {
                 let what = "a macro that declares an item in the block around it";
                 return refuse(call, what, "put braces around what the macro writes");
@@ -119,8 +120,9 @@ impl Recorder {
 
     /// A path that names no variable of an expansion's own, as the twin must spell it.
     pub(super) fn outside_its_macro(&self, path: &syn::Path) -> Result<Option<syn::Path>> {
-        let is_foreign =
-            |name: &&Ident| mark_of(name).is_some() && self.local_among(name, &self.scope).is_none();
+        let is_foreign = |name: &&Ident| {
+            mark_of(name).is_some() && self.local_among(name, &self.scope).is_none()
+        };
         let Some(name) = path.get_ident().filter(is_foreign) else { return Ok(None) };
         let plain = unmarked(name);
         if self.local(name) != self.local(&plain) {

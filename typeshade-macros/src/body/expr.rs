@@ -18,7 +18,9 @@ impl Recorder {
         let parentheses = |span, inner| delimited(Delimiter::Parenthesis, span, inner);
         Ok(match expr {
             Expr::Lit(literal) => self.literal(&literal.lit, None)?,
-            Expr::Path(path) if is_result && is_none(&path.path) && !self.type_params.is_empty() => {
+            Expr::Path(path)
+                if is_result && is_none(&path.path) && !self.type_params.is_empty() =>
+            {
                 // Its type would need a bound on the parameters. The other results tell it.
                 self.prove_option(&path.path);
                 node(NodeKind::None, last(&path.path).span()).leaf(path)

@@ -60,8 +60,7 @@ impl Recorder {
                     let condition = this.expr(cond)?;
                     this.assume(cond, true);
                     let body = this.block(body, None)?;
-                    Ok(head
-                        .of([&condition, &body], quote!(#label #while_token #condition #body)))
+                    Ok(head.of([&condition, &body], quote!(#label #while_token #condition #body)))
                 })?
             }
             Expr::ForLoop(each) => self.scoped(|this| this.for_(each))?,
@@ -70,9 +69,9 @@ impl Recorder {
                 self.jump(NodeKind::Break, break_token.span, label.as_ref())?
                     .of([&value], quote!(#break_token #label #value))
             }
-            Expr::Continue(next) => {
-                self.jump(NodeKind::Continue, next.continue_token.span, next.label.as_ref())?.leaf(next)
-            }
+            Expr::Continue(next) => self
+                .jump(NodeKind::Continue, next.continue_token.span, next.label.as_ref())?
+                .leaf(next),
             Expr::Return(syn::ExprReturn { return_token, expr, .. }) => {
                 self.is_result = expr.is_some() && !self.is_in_closure;
                 let value = self.optional(expr.as_deref())?;

@@ -47,8 +47,12 @@ impl Recorder {
             "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => {
                 Ok(node(NodeKind::Tuple, span).leaf(quote!({})))
             }
-            "unreachable" | "panic" | "todo" | "unimplemented" => Ok(node(NodeKind::Unreachable, span).leaf(quote!(loop {}))),
-            "cfg" | "line" | "column" | "include_bytes" => Ok(self.constant(call, span, String::new())),
+            "unreachable" | "panic" | "todo" | "unimplemented" => {
+                Ok(node(NodeKind::Unreachable, span).leaf(quote!(loop {})))
+            }
+            "cfg" | "line" | "column" | "include_bytes" => {
+                Ok(self.constant(call, span, String::new()))
+            }
             "raw" => self.raw(call, span),
             "assert" | "assert_eq" | "assert_ne" => self.assertion(call),
             "print" | "println" | "eprint" | "eprintln" | "dbg" => {

@@ -22,9 +22,12 @@ mod source;
 
 pub use inquiry::{Answers, Question};
 pub use mention::Mention;
+pub use paths::{
+    Called, companion_name, is_constructor, is_library_type, is_of_float_ext, name_hash,
+    take_generics, with_companion,
+};
 pub use results::is_opaque;
 pub use source::add_shader_function;
-pub use paths::{Called, companion_name, is_constructor, is_library_type, is_of_float_ext, name_hash, take_generics, with_companion};
 
 pub use probes::{common_probes, receiver_type};
 
@@ -298,7 +301,8 @@ impl Recorder {
 
         // A stray `;` is for rustc to report in the function itself.
         let last = this.configured::<_, Vec<_>>(block.stmts.last())?.pop();
-        let has_no_value = block.stmts.is_empty() || matches!(last, Some(syn::Stmt::Expr(_, Some(_))));
+        let has_no_value =
+            block.stmts.is_empty() || matches!(last, Some(syn::Stmt::Expr(_, Some(_))));
         let end = has_no_value.then(|| quote!(; loop {}));
         let Self { slots, holes, constants, items, probes, .. } = &*this;
         let missing = probes.missing_companions();

@@ -60,8 +60,10 @@ pub fn is_library_type(name: &str) -> bool {
 
 /// What to call a constant in the shader's text. Nothing for those that read better as numbers.
 pub(super) fn constant_name(path: &Path) -> String {
-    let (name, parent) =
-        (crate::rules::unmarked(last(path)).unraw().to_string(), parent(path).map(Ident::to_string).unwrap_or_default());
+    let (name, parent) = (
+        crate::rules::unmarked(last(path)).unraw().to_string(),
+        parent(path).map(Ident::to_string).unwrap_or_default(),
+    );
     let is_variant = name.contains(char::is_lowercase) || name.len() == 1;
     match () {
         () if is_library_type(&parent) => String::new(),

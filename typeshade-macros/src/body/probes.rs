@@ -102,7 +102,9 @@ impl Probes {
 }
 
 fn missing(names: &BTreeSet<Ident>) -> TokenStream {
-    let names = names.iter().map(|name| format_ident!("{}", companion_name(name), span = Span::call_site()));
+    let names = names
+        .iter()
+        .map(|name| format_ident!("{}", companion_name(name), span = Span::call_site()));
     quote! {
         pub trait __Missing { #(fn #names(&self) {})* }
         impl<T: ?Sized> __Missing for T where for<'never> (): __HasShaderVersion {}
@@ -168,7 +170,11 @@ pub fn common_probes() -> TokenStream {
 }
 
 /// What a companion tells of how its method takes `self`, with the names that `resolution` has.
-pub fn receiver_type(receiver: Option<&Receiver>, owner: TokenStream, resolution: TokenStream) -> TokenStream {
+pub fn receiver_type(
+    receiver: Option<&Receiver>,
+    owner: TokenStream,
+    resolution: TokenStream,
+) -> TokenStream {
     let Some(receiver) = receiver else { return quote!(()) };
     let mode = match passing(&receiver.ty) {
         "mut" => quote!(Exclusive),

@@ -70,9 +70,7 @@ pub(super) fn typed(
 /// A bound can elide no lifetime.
 fn with_named_lifetimes(bound: TokenStream) -> TokenStream {
     let tokens = Vec::from_iter(bound);
-    let is = |at: usize, symbol: char| {
-        matches!(tokens.get(at), Some(TokenTree::Punct(punct)) if punct.as_char() == symbol)
-    };
+    let is = |at: usize, symbol: char| matches!(tokens.get(at), Some(TokenTree::Punct(punct)) if punct.as_char() == symbol);
     let each = tokens.iter().enumerate().map(|(at, token)| match token {
         TokenTree::Group(group) => {
             delimited(group.delimiter(), group.span(), with_named_lifetimes(group.stream()))

@@ -36,14 +36,12 @@ pub fn without_marks(tokens: TokenStream) -> TokenStream {
 
 /// Whether a name between these pieces can be a variable or a label.
 pub(super) fn may_be_local(name: &Ident, before: &[Piece], after: &[Piece]) -> bool {
-    let is = |piece: Option<&Piece>, symbol| {
-        matches!(piece, Some(Piece::Token(token)) if is_punct(Some(token), symbol))
-    };
+    let is = |piece: Option<&Piece>, symbol| matches!(piece, Some(Piece::Token(token)) if is_punct(Some(token), symbol));
     let mut before = before.iter().rev();
     let [last, second_last] = [before.next(), before.next()];
     let is_member = is(last, ".") && !is(second_last, ".");
-    let is_in_path =
-        (is(last, ":") && is(second_last, ":")) || (is(after.first(), ":") && is(after.get(1), ":"));
+    let is_in_path = (is(last, ":") && is(second_last, ":"))
+        || (is(after.first(), ":") && is(after.get(1), ":"));
     let is_macro = is(after.first(), "!") && !is(after.get(1), "=");
     let text = name.to_string();
     let is_constructor = text.starts_with(char::is_uppercase)

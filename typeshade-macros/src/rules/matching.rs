@@ -5,7 +5,8 @@ use proc_macro2::Spacing;
 use syn::parse::{Parse, ParseStream, Parser};
 
 /// The operators that are one token to rustc, and several to a procedural macro.
-const JOINED: &str = "<<= >>= ... ..= :: -> <- => == != <= >= && || += -= *= /= %= ^= &= |= << >> ..";
+const JOINED: &str =
+    "<<= >>= ... ..= :: -> <- => == != <= >= && || += -= *= /= %= ^= &= |= << >> ..";
 
 /// How many of these make up rustc's first token.
 pub(super) fn token_length(tokens: &[TokenTree]) -> usize {

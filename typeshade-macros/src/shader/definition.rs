@@ -7,8 +7,7 @@ use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use syn::{
-    Block, Error, FnArg, GenericParam, Generics, Ident, ReturnType, Signature, Type,
-    parse_quote,
+    Block, Error, FnArg, GenericParam, Generics, Ident, ReturnType, Signature, Type, parse_quote,
 };
 
 /// Stands for the `Self` of an item inside a body, until the body's own is spelled out.
@@ -219,7 +218,8 @@ impl Owner {
                 _ => token.clone().into(),
             },
             TokenTree::Group(group) => {
-                let mut changed = Group::new(group.delimiter(), Self::without_self(owner, group.stream()));
+                let mut changed =
+                    Group::new(group.delimiter(), Self::without_self(owner, group.stream()));
                 changed.set_span(group.span());
                 TokenTree::from(changed).into()
             }

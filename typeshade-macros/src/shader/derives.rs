@@ -5,7 +5,9 @@ use super::quiet;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Data, Ident, DeriveInput, Error, Item, Path, Result, Token, Type, parse_quote};
+use syn::{
+    Attribute, Data, DeriveInput, Error, Ident, Item, Path, Result, Token, Type, parse_quote,
+};
 
 /// The derived traits whose code a shader runs.
 pub const SEEN: [&str; 4] = ["Clone", "PartialEq", "PartialOrd", "Ord"];
@@ -13,7 +15,8 @@ pub const SEEN: [&str; 4] = ["Clone", "PartialEq", "PartialOrd", "Ord"];
 /// The names of the traits that some attributes derive.
 pub fn names(attributes: &[Attribute]) -> Vec<Ident> {
     let lists = attributes.iter().filter(|attribute| attribute.path().is_ident("derive"));
-    let lists = lists.flat_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated));
+    let lists = lists
+        .flat_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated));
     lists.flatten().filter_map(|path| Some(path.segments.last()?.ident.clone())).collect()
 }
 
@@ -131,7 +134,8 @@ pub fn derived_order(mut input: DeriveInput, name: &str) -> Result<TokenStream> 
     let mut bounds = Vec::from_iter(fields.iter().map(|ty| quote!(#ty: #parallel)));
     bounds.push(quote!(Self: #real));
     bounds.extend((name == "Ord").then(|| quote!(Self: #rust::Orders)));
-    let bounds = bounds.iter().map(|bound| -> syn::WherePredicate { parse_quote!(for<'any> #bound) });
+    let bounds =
+        bounds.iter().map(|bound| -> syn::WherePredicate { parse_quote!(for<'any> #bound) });
     input.generics.make_where_clause().predicates.extend(bounds);
     let ident = &input.ident;
     let proof = super::standard::order_is_unhidden(name, &quote!(#ident), &real);

@@ -3,8 +3,8 @@
 use super::attributes::{is_for_the_cpu, is_named};
 use super::bounds::{parallel, turbofish, with_parallels};
 use super::definition::{Definition, Owner};
-use super::{quiet, standard};
 use super::traits::{Example, Lookup, unshadowed};
+use super::{quiet, standard};
 use crate::body::{companion_name, is_library_type, is_of_float_ext, take_generics};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};

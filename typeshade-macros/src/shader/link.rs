@@ -41,7 +41,8 @@ impl Link {
     }
 
     fn mentions_self(&self) -> bool {
-        !self.answers.is_empty() || self.function.block.to_token_stream().to_string().contains("Self")
+        !self.answers.is_empty()
+            || self.function.block.to_token_stream().to_string().contains("Self")
     }
 }
 
@@ -108,6 +109,12 @@ impl Parse for Owner {
         let implemented = group(input)?;
         let types = input.parse_terminated(syn::Ident::parse, Token![,])?.into_iter().collect();
         let associated = Some((implemented, types));
-        Ok(Self { self_type, library_type, associated, generics: Default::default(), prefix: String::new() })
+        Ok(Self {
+            self_type,
+            library_type,
+            associated,
+            generics: Default::default(),
+            prefix: String::new(),
+        })
     }
 }

@@ -13,8 +13,8 @@ mod kernel;
 mod link;
 mod macros;
 mod module;
-mod standard;
 mod signature;
+mod standard;
 mod traits;
 
 pub use bounds::OPERATORS;

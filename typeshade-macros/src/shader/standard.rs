@@ -109,8 +109,8 @@ pub(super) fn order_is_unhidden(name: &str, path: &TokenStream, real: &TokenStre
         _ => (&["partial_cmp"], quote!(::typeshade::rust::library::PartialOrders)),
     };
     let lookup = Lookup { ty: quote!(Self), path: path.clone(), example: Example::default() };
-    let checks = methods
-        .iter()
-        .map(|method| unshadowed(&Ident::new(method, Span::call_site()), &lookup, [real, &companions]));
+    let checks = methods.iter().map(|method| {
+        unshadowed(&Ident::new(method, Span::call_site()), &lookup, [real, &companions])
+    });
     quote!(let _ = || { use #companions as _; #(#checks)* };)
 }

@@ -39,17 +39,16 @@ pub fn expand(definition: &mut ItemTrait) -> Result<TokenStream> {
         }
         let TraitItem::Fn(method) = item else { continue };
         if let Some(cpu) = method.attrs.iter().find(|own| is_named(own, "cpu")) {
-            let message = "`#[cpu]` cannot leave out one method of a trait; move it to a trait of its own";
+            let message =
+                "`#[cpu]` cannot leave out one method of a trait; move it to a trait of its own";
             return Err(syn::Error::new_spanned(cpu, message));
         }
         let mut definition = Definition::new(&method.sig, Some(&owner));
         definition.may_hide = Some(may_hide.clone());
         let (Definition { signature, call, .. }, companion) =
             (&definition, companion_name(&method.sig.ident));
-        let items = method
-            .default
-            .as_ref()
-            .map(|block| definition.items(block, Some(&owner), Vec::new()));
+        let items =
+            method.default.as_ref().map(|block| definition.items(block, Some(&owner), Vec::new()));
         let body = items.map_or(quote!(;), |items| quote!({ #items #call }));
         let conditions: Vec<_> =
             method.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg")).collect();

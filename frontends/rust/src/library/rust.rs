@@ -1,7 +1,7 @@
 //! Rust's own types, and the helpers of the whole library.
 
-use super::support::*;
 use super::Elements;
+use super::support::*;
 use crate::{Described, Mask};
 use std::any::type_name;
 use std::marker::PhantomData;

@@ -226,7 +226,11 @@ impl Lowerer<'_> {
             Target::Library(def, _) if def.name == "into_iter" => {
                 let items = self.settled(args.swap_remove(0));
                 let items = self.iterator_of(items, owner)?;
-                Ok(if self.own_source(&items).is_some() { items } else { Val::Parts(Form::Iterator("iter"), vec![items]) })
+                Ok(if self.own_source(&items).is_some() {
+                    items
+                } else {
+                    Val::Parts(Form::Iterator("iter"), vec![items])
+                })
             }
             Target::Library(def, ty) => self.call_library(Some(def), ty, hole, args),
             Target::Inherent(name, crate::operators::Kind::Quat, ty) => {

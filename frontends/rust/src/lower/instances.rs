@@ -58,12 +58,7 @@ impl Code {
 pub(super) type Capture = (usize, &'static str, Val);
 
 impl Lowerer<'_> {
-    pub(super) fn invoke(
-        &mut self,
-        code: Code,
-        args: Vec<Val>,
-        captures: Vec<Capture>,
-    ) -> Flow {
+    pub(super) fn invoke(&mut self, code: Code, args: Vec<Val>, captures: Vec<Capture>) -> Flow {
         let args = code.node.children().zip(args).map(|(param, mut arg)| {
             if let Some(name) = param.number.and_then(|hole| code.def.holes[hole].operand) {
                 arg = self.auto_deref(arg, name(), Access::Write)?;
@@ -89,7 +84,12 @@ impl Lowerer<'_> {
             made
         });
         let Made::Function(function) = made else {
-            return self.run(Code { is_inline: true, ..code }, given, captures, Dest::Value("chosen"));
+            return self.run(
+                Code { is_inline: true, ..code },
+                given,
+                captures,
+                Dest::Value("chosen"),
+            );
         };
         let result = self
             .b
@@ -140,7 +140,8 @@ impl Lowerer<'_> {
             }
             (Some(Setback::UntypedNone), None) => {
                 let what = "tell the type of an `Option` that is always `None`";
-                let _ = self.refuse::<()>(what, "add a bound `T: GpuType`, and return `None` from a `let`");
+                let _ = self
+                    .refuse::<()>(what, "add a bound `T: GpuType`, and return `None` from a `let`");
             }
             (None, _) => {}
         }
@@ -312,6 +313,7 @@ pub(super) fn part_names(form: &Form, whole: &str, count: usize) -> Vec<String> 
             .iter()
             .map(|field| format!("{whole}_{}", field.name.trim_start_matches('_')))
             .collect(),
+        Form::Window => ["", "_start", "_len"].map(|part| format!("{whole}{part}")).into(),
         Form::Code(code) => closures::captures(code.def, code.node)
             .into_iter()
             .map(|(_, name)| name.into())

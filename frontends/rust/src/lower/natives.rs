@@ -6,7 +6,15 @@ use typeshade_core::data::{Declared, Describe};
 
 /// Those of them that take `&mut self`.
 pub(super) const TAKE_MUT: [&str; 9] = [
-    "iter_mut", "chunks_mut", "chunks_exact_mut", "by_ref", "next", "any", "all", "find", "position",
+    "iter_mut",
+    "chunks_mut",
+    "chunks_exact_mut",
+    "by_ref",
+    "next",
+    "any",
+    "all",
+    "find",
+    "position",
 ];
 
 impl Lowerer<'_> {
@@ -88,8 +96,13 @@ impl Lowerer<'_> {
             "must_be_short" => self.must_be_short(&first),
             "chunks" | "chunks_mut" | "chunks_exact" | "chunks_exact_mut" | "windows" => {
                 let slice = self.borrow(first, name.ends_with("_mut"))?;
-                let pieces = ["chunks_exact", "chunks", "windows"].into_iter().find(|own| name.starts_with(own));
-                Ok(Val::Parts(Form::Iterator(pieces.ok_or(Stop)?), vec![slice, args.swap_remove(1)]))
+                let pieces = ["chunks_exact", "chunks", "windows"]
+                    .into_iter()
+                    .find(|own| name.starts_with(own));
+                Ok(Val::Parts(
+                    Form::Iterator(pieces.ok_or(Stop)?),
+                    vec![slice, args.swap_remove(1)],
+                ))
             }
             "remainder" => self.remainder(&first),
             "len" => self.item_count(&first).map(Val::Data),

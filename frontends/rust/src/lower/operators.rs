@@ -93,7 +93,9 @@ impl Lowerer<'_> {
         let result = match (op, self.hole(node), self.own(node)) {
             (BinaryOp::Equal, Some(hole), _) => self.equal(hole, left, right)?,
             (BinaryOp::NotEqual, Some(hole), _) => self.not_equal(hole, left, right)?,
-            (_, Some(hole), _) if op.is_comparison() => self.is_in_order(op, hole, [left, right])?,
+            (_, Some(hole), _) if op.is_comparison() => {
+                self.is_in_order(op, hole, [left, right])?
+            }
             (_, _, Some(own)) => return self.call_hole(own, vec![left, right], false),
             _ => {
                 let left = self.number_in(left)?;

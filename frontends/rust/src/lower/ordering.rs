@@ -39,7 +39,8 @@ impl Lowerer<'_> {
             return self.binary_of(op, left, right);
         }
         let order = self.order(hole, sides)?;
-        let strict = if matches!(op, BinaryOp::Less | BinaryOp::LessEqual) { LESS } else { GREATER };
+        let strict =
+            if matches!(op, BinaryOp::Less | BinaryOp::LessEqual) { LESS } else { GREATER };
         let is_strict = self.b.binary_with(BinaryOp::Equal, order, strict);
         if matches!(op, BinaryOp::Less | BinaryOp::Greater) {
             return Ok(is_strict);
@@ -80,7 +81,10 @@ impl Lowerer<'_> {
             _ => {
                 let numbers = self.numbers(sides)?;
                 let may_be_nan = self.stand_in(self.b.ty(numbers[0])).is_float();
-                self.helper(if may_be_nan { "partial_ordering_of" } else { "ordering_of" }, &numbers)
+                self.helper(
+                    if may_be_nan { "partial_ordering_of" } else { "ordering_of" },
+                    &numbers,
+                )
             }
         }
     }
@@ -159,7 +163,9 @@ impl Lowerer<'_> {
             return Ok(Val::UNIT);
         }
         self.refuse(
-            &format!("tell where an unstable sort leaves equal elements, among more than {ALWAYS_STABLE}"),
+            &format!(
+                "tell where an unstable sort leaves equal elements, among more than {ALWAYS_STABLE}"
+            ),
             "call `sort`, `sort_by` or `sort_by_key`",
         )
     }

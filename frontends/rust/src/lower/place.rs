@@ -117,7 +117,9 @@ impl Lowerer<'_> {
         {
             return self.store_slice(variable, value);
         }
-        if let (Val::Parts(Form::Tuple | Form::Struct(_), fields), true) = (&target, target.has_places()) {
+        if let (Val::Parts(Form::Tuple | Form::Struct(_), fields), true) =
+            (&target, target.has_places())
+        {
             return (0..).zip(fields).try_for_each(|(at, field)| {
                 let part = self.part(value.clone(), at)?;
                 self.store(field.clone(), part)

@@ -94,7 +94,8 @@ impl Lowerer<'_> {
     pub(super) fn pull(&mut self, items: &Val, source: Source) -> Flow {
         if let Some(declaration) = self.own_source(items) {
             if source.is_backwards {
-                return self.refuse("reverse an iterator of yours", "write one that goes backwards");
+                return self
+                    .refuse("reverse an iterator of yours", "write one that goes backwards");
             }
             let item = self.own_next(declaration, items)?;
             let is_some = self.b.part(item, 0);
@@ -130,7 +131,9 @@ impl Lowerer<'_> {
                 Ok(item)
             }
             ("take_while", ended) => self.pull_while(inner, &parts[1], ended, source),
-            ("enumerate" | "take" | "skip" | "step_by", Some(seen)) => self.pull_counted(name, parts, seen, source),
+            ("enumerate" | "take" | "skip" | "step_by", Some(seen)) => {
+                self.pull_counted(name, parts, seen, source)
+            }
             _ => {
                 let item = self.pull(inner, source)?;
                 self.adapt(name, parts, item)

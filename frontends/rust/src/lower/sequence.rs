@@ -13,7 +13,11 @@ impl Lowerer<'_> {
     pub(super) fn is_sequence(&self, items: &Val) -> bool {
         match items {
             _ if self.own_source(items).is_some() => false,
-            Val::Parts(Form::Borrowed, inner) if matches!(inner[0], Val::Parts(Form::Window, _)) => true,
+            Val::Parts(Form::Borrowed, inner)
+                if matches!(inner[0], Val::Parts(Form::Window, _)) =>
+            {
+                true
+            }
             Val::Parts(
                 Form::Cursor | Form::Borrowed | Form::Iterator("filter" | "take_while"),
                 _,

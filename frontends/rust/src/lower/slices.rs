@@ -5,6 +5,7 @@
 
 use super::*;
 use BinaryOp::{Add, Multiply, Subtract};
+use typeshade_core::data::Declaration;
 
 impl Lowerer<'_> {
     /// `base[index]`, as the same kind of value as `base`. A range gives part of it.
@@ -81,10 +82,12 @@ impl Lowerer<'_> {
     }
 
     /// Whether a value refers to a slice, as far as that shows with no Rust type.
-    pub(super) fn is_slice(&mut self, val: &Val) -> bool {
+    fn is_slice(&mut self, val: &Val) -> bool {
         match val {
             Val::Ref(..) if self.packed(val).is_some() => true,
-            Val::Ref(..) => matches!(self.ty(val), Type::Array(_)) && self.part_count(val).is_none(),
+            Val::Ref(..) => {
+                matches!(self.ty(val), Type::Array(_)) && self.part_count(val).is_none()
+            }
             _ => matches!(val, Val::Parts(Form::Window, _)),
         }
     }
@@ -99,9 +102,15 @@ impl Lowerer<'_> {
         };
         self.in_function(&mut |node| {
             let mut parts = node.children();
-            let is_target = parts.next().is_some_and(|place| place.any(&mut |part| part.is_local(local)) && matches!(place.kind, NodeKind::Local | NodeKind::Tuple));
+            let is_target = parts.next().is_some_and(|place| {
+                place.any(&mut |part| part.is_local(local))
+                    && matches!(place.kind, NodeKind::Local | NodeKind::Tuple)
+            });
             match node.kind {
-                NodeKind::Assign => is_target && (is_slice || parts.any(is_part) && node.parts::<1>()[0].is_local(local)),
+                NodeKind::Assign => {
+                    is_target
+                        && (is_slice || parts.any(is_part) && node.parts::<1>()[0].is_local(local))
+                }
                 NodeKind::RefMut => is_target && is_slice,
                 _ => false,
             }
@@ -125,6 +134,26 @@ impl Lowerer<'_> {
         Ok(Val::Parts(Form::Window, parts))
     }
 
+    /// [`variables`](Self::variables) for a struct with slices among its fields.
+    pub(super) fn view_variables(
+        &mut self,
+        name: &str,
+        declaration: &'static Declaration,
+        view: Val,
+    ) -> Flow {
+        let form = Form::Struct(declaration);
+        let fields = declaration.variants[0].fields;
+        let names = instances::part_names(&form, name, fields.len());
+        let parts = (0..).zip(fields).zip(names).map(|((at, field), name)| {
+            let part = self.part(view.clone(), at)?;
+            match field.is_slice && !part.has_places() {
+                true => self.slice_variable(&name, part),
+                false => self.variables(&name, part),
+            }
+        });
+        Ok(Val::Parts(form, parts.collect::<Flow<_>>()?))
+    }
+
     pub(super) fn store_slice(&mut self, variable: &[Val], slice: Val) -> Flow<()> {
         let parts = self.as_window(slice)?;
         if !self.is_same_array(&variable[0], &parts[0]) {
@@ -140,7 +169,9 @@ impl Lowerer<'_> {
     fn is_same_array(&self, first: &Val, second: &Val) -> bool {
         match (first, second) {
             (Val::Ref(a, _), Val::Ref(b, _)) | (Val::Data(a), Val::Data(b)) => {
-                let is_same_root = |(a, b): (&Inst, &Inst)| a.args.is_empty() && a.floats() && a.op == b.op && a.known == b.known;
+                let is_same_root = |(a, b): (&Inst, &Inst)| {
+                    a.args.is_empty() && a.floats() && a.op == b.op && a.known == b.known
+                };
                 a == b || self.inst(*a).zip(self.inst(*b)).is_some_and(is_same_root)
             }
             _ => false,

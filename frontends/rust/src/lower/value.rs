@@ -64,7 +64,9 @@ impl Val {
     /// Whether it, or a field of it, is a place or has state.
     pub fn has_places(&self) -> bool {
         match self {
-            Self::Parts(Form::Tuple | Form::Struct(_) | Form::Window, parts) => parts.iter().any(Self::has_places),
+            Self::Parts(Form::Tuple | Form::Struct(_) | Form::Window, parts) => {
+                parts.iter().any(Self::has_places)
+            }
             other => matches!(other, Self::Place(_)) || other.has_state(),
         }
     }
@@ -139,6 +141,12 @@ impl Lowerer<'_> {
 
     /// A value that can be written: in a variable, or with one for each field that can be in one.
     pub(super) fn variables(&mut self, name: &str, val: Val) -> Flow {
+        let has_slice = |own: &&Declaration| own.variants[0].fields.iter().any(|own| own.is_slice);
+        let is_whole = matches!(val, Val::Data(_) | Val::Parts(Form::Struct(_), _));
+        if let Some(declaration) = self.declaration_of(&val).filter(has_slice).filter(|_| is_whole)
+        {
+            return self.view_variables(name, declaration, val);
+        }
         Ok(match val {
             _ if self.is_data(&val) => {
                 let value = self.stored(val)?;
@@ -146,11 +154,7 @@ impl Lowerer<'_> {
             }
             Val::Parts(form @ (Form::Tuple | Form::Struct(_)), parts) => {
                 let named = instances::part_names(&form, name, parts.len()).into_iter().zip(parts);
-                let is_struct = matches!(form, Form::Struct(_));
-                let parts = named.map(|(name, part)| match is_struct && self.is_slice(&part) {
-                    true => self.slice_variable(&name, part),
-                    false => self.variables(&name, part),
-                });
+                let parts = named.map(|(name, part)| self.variables(&name, part));
                 Val::Parts(form, parts.collect::<Flow<_>>()?)
             }
             Val::Parts(Form::Range(_) | Form::Iterator(_), _) => self.started(name, val)?,
@@ -202,7 +206,10 @@ impl Lowerer<'_> {
                 parts.iter().all(|part| self.can_be_returned(part))
             }
             Val::Parts(..) => false,
-            _ => self.ty(val) == Type::Invalid || self.b.program().types.facts(self.ty(val)).constructible(),
+            _ => {
+                self.ty(val) == Type::Invalid
+                    || self.b.program().types.facts(self.ty(val)).constructible()
+            }
         }
     }
 

@@ -39,7 +39,8 @@ fn glam_methods_that_are_left_out() {
         .unwrap();
     let source = Path::new(glam["manifest_path"].as_str().unwrap()).with_file_name("src");
 
-    let floats = "Numbers Floats Blends Vectors NumberVector FloatVector Directed Casts2 Casts3 Casts4";
+    let floats =
+        "Numbers Floats Blends Vectors NumberVector FloatVector Directed Casts2 Casts3 Casts4";
     let integers = "Numbers Integers IntegerVector Vectors NumberVector Casts2 Casts3 Casts4";
     let signed = format!("{integers} Signed SignedVector Directed");
     let unsigned = format!("{integers} Unsigned");
