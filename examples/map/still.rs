@@ -18,7 +18,9 @@ pub async fn draw(gpu: &Gpu, town: &Town) -> Result<Vec<u8>, Box<dyn Error>> {
     let (id, tallest) = buildings
         .max_by(|(_, a), (_, b)| a.height.total_cmp(&b.height))
         .ok_or("the town is empty")?;
-    let roof = camera.view().pixel(middle(&tallest.outline).extend(tallest.height)).as_uvec2();
+    let view = camera.view(town.site);
+    let roof = view.near(town.site.locate(middle(&tallest.outline)), Vec3::Z * tallest.height);
+    let roof = view.pixel(roof).as_uvec2();
     map.selected = map.pick(&camera, roof).await?;
     if map.selected != Some(id) {
         return Err(
@@ -39,6 +41,21 @@ pub async fn draw(gpu: &Gpu, town: &Town) -> Result<Vec<u8>, Box<dyn Error>> {
     Err(format!("each of {MOST_FRAMES} frames made an object on the device").into())
 }
 
+/// Pictures at zoom 22, as the camera creeps past the lowest building.
+pub async fn close_up(gpu: &Gpu, town: &Town) -> Result<Vec<Vec<u8>>, Box<dyn Error>> {
+    let mut map = Map::new(gpu, town).await?;
+    let lowest = town.buildings.iter().min_by(|a, b| a.height.total_cmp(&b.height));
+    let mut camera = Camera::new(SIZE);
+    camera.zoom(SIZE.as_vec2() / 2.0, f32::INFINITY);
+    camera.target = lowest.ok_or("the town is empty")?.outline[0];
+    let mut pictures = Vec::new();
+    for _ in 0..3 {
+        camera.target += vec2(0.31, 0.17);
+        pictures.push(map.draw(&camera)?.read().await?);
+    }
+    Ok(pictures)
+}
+
 pub fn save(path: &str, picture: &[u8]) -> Result<(), Box<dyn Error>> {
     fs::create_dir_all("target")?;
     let mut encoder = png::Encoder::new(fs::File::create(path)?, SIZE.x, SIZE.y);
@@ -49,8 +66,8 @@ pub fn save(path: &str, picture: &[u8]) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Drivers may round a colour differently, and put a sample on either side of an edge.
-pub fn compare(first: &[u8], second: &[u8]) -> Result<(), Box<dyn Error>> {
+/// Fails if more than some percent of the pixels differ visibly.
+pub fn compare(first: &[u8], second: &[u8], allowed: f32) -> Result<(), Box<dyn Error>> {
     let differences = Vec::from_iter(first.iter().zip(second).map(|(a, b)| a.abs_diff(*b)));
     let percent_over = |limit: u8| {
         let pixels = differences.chunks(4).filter(|pixel| pixel.iter().any(|&by| by > limit));
@@ -58,5 +75,5 @@ pub fn compare(first: &[u8], second: &[u8]) -> Result<(), Box<dyn Error>> {
     };
     let [slightly, visibly] = [2, 32].map(percent_over);
     println!("{slightly:.3}% of the pixels differ by over 2/255, and {visibly:.3}% by over 32/255");
-    if visibly > 1.0 { Err("the two pictures differ".into()) } else { Ok(()) }
+    if visibly > allowed { Err("the two pictures differ".into()) } else { Ok(()) }
 }

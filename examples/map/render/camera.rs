@@ -1,7 +1,7 @@
 //! Where the map is seen from.
 
 use super::view::{SHADOW_SIZE, View};
-use crate::town::REACH;
+use crate::town::{REACH, Site};
 use typeshade::glam::camera::rh::proj::directx::{orthographic, perspective};
 use typeshade::glam::camera::rh::view::look_at_mat4;
 use typeshade::prelude::*;
@@ -10,9 +10,13 @@ const FIELD_OF_VIEW: f32 = 0.6;
 const PITCH: f32 = 0.8;
 const BEARING: f32 = 0.3;
 
+/// The distance at zoom 22, where a pixel of a picture 800 high covers 1.9 cm.
+const NEAREST: f32 = 24.0;
+const FARTHEST: f32 = 3000.0;
+
 #[derive(Clone, Copy)]
 pub struct Camera {
-    /// The point on the ground in the middle of the picture.
+    /// The point of the town that is in the middle of the picture.
     pub target: Vec2,
     pub distance: f32,
     /// The size of the picture in pixels.
@@ -34,7 +38,7 @@ impl Camera {
     /// Magnifies the map, and keeps the ground under a pixel where it is.
     pub fn zoom(&mut self, pixel: Vec2, factor: f32) {
         let before = self.ground_at(pixel);
-        self.distance = (self.distance / factor).clamp(300.0, 3000.0);
+        self.distance = (self.distance / factor).clamp(NEAREST, FARTHEST);
         self.shift(before - self.ground_at(pixel));
     }
 
@@ -48,39 +52,43 @@ impl Camera {
         let within = (pixel / self.size.as_vec2()).clamp(Vec2::ZERO, Vec2::ONE);
         let clip = (within * 2.0 - 1.0) * vec2(1.0, -1.0);
         let eye = self.eye();
-        let ray = self.world_to_clip().inverse().project_point3(clip.extend(0.9)) - eye;
-        (eye - ray * (eye.z / ray.z)).xy()
+        let ray = self.to_clip().inverse().project_point3(clip.extend(0.9)) - eye;
+        self.target + (eye - ray * (eye.z / ray.z)).xy()
     }
 
+    /// From the target, as are the points that the matrices below take.
     fn eye(&self) -> Vec3 {
         let backwards = Quat::from_rotation_z(BEARING) * Quat::from_rotation_x(PITCH) * Vec3::Z;
-        self.target.extend(0.0) + backwards * self.distance
+        backwards * self.distance
     }
 
     /// Depths run from 0 to 1 on every API, as they do in Direct3D.
-    fn world_to_clip(&self) -> Mat4 {
+    fn to_clip(&self) -> Mat4 {
         let aspect = self.size.x as f32 / self.size.y as f32;
         perspective(FIELD_OF_VIEW, aspect, self.distance * 0.05, self.distance * 4.0)
-            * look_at_mat4(self.eye(), self.target.extend(0.0), Vec3::Z)
+            * look_at_mat4(self.eye(), Vec3::ZERO, Vec3::Z)
     }
 
     /// The shadow map covers what is near the target. It moves by whole texels, so that no edge crawls.
-    fn world_to_sun(&self, sun: Vec3) -> Mat4 {
+    fn to_sun(&self, sun: Vec3) -> Mat4 {
         let turn = look_at_mat4(sun, Vec3::ZERO, Vec3::Z);
         let reach = self.distance * 0.9;
         let texel = 2.0 * reach / SHADOW_SIZE as f32;
-        let ahead = self.target + (self.target - self.eye().xy()) * 0.2;
+        let ahead = self.target - self.eye().xy() * 0.2;
         let center = (turn.transform_point3(ahead.extend(0.0)) / texel).round() * texel;
+        let center = center - turn.transform_point3(self.target.extend(0.0));
         let [least, most] = [center - reach, center + reach];
         orthographic(least.x, most.x, least.y, most.y, -2.0 * REACH, 2.0 * REACH) * turn
     }
 
-    pub fn view(&self) -> View {
+    pub fn view(&self, site: Site) -> View {
         let sun = vec3(-0.72, -0.3, 0.62).normalize();
         let size = self.size.as_vec2();
         View {
-            to_clip: self.world_to_clip(),
-            to_sun: self.world_to_sun(sun),
+            focus: site.locate(self.target),
+            town: -self.target,
+            to_clip: self.to_clip(),
+            to_sun: self.to_sun(sun),
             sun,
             eye: self.eye(),
             distance: self.distance,

@@ -5,9 +5,9 @@ use super::style::{COVERS, STROKES, Stroke, rgb};
 use super::tiles::{SIDE, Tile};
 use super::view::{HAZE, IS_LIT, View};
 use super::{COLOR, DEPTH_STENCIL, SAMPLES, SMOOTH};
-use crate::town::REACH;
+use crate::town::{REACH, Site};
 use typeshade::host::*;
-use typeshade::{Error, prelude::*};
+use typeshade::{Error, TwoFloat, prelude::*};
 
 const SHADOW: Vec3 = rgb(0x2b3a66);
 
@@ -15,7 +15,7 @@ const SHADOW: Vec3 = rgb(0x2b3a66);
 struct Spot {
     #[builtin(position)]
     clip: Vec4,
-    world: Vec3,
+    near: Vec3,
 }
 
 /// A square on the ground, as a strip of four vertices.
@@ -23,16 +23,21 @@ struct Spot {
 fn square_vs(
     #[builtin(vertex_index)] corner: u32,
     #[uniform] view: &View,
-    #[uniform] origin: Vec2,
+    #[uniform] origin: TwoFloat<Vec2>,
     #[uniform] side: f32,
 ) -> Spot {
-    let world = (origin + uvec2(corner & 1, corner >> 1).as_vec2() * side).extend(0.0);
-    Spot { clip: view.clip(world), world }
+    let near = view.near(origin, (uvec2(corner & 1, corner >> 1).as_vec2() * side).extend(0.0));
+    Spot { clip: view.clip(near), near }
 }
 
 #[shader(fragment)]
-fn raster_fs(spot: Spot, #[texture] relief: &Texture2d, #[sampler] smooth: &Sampler) -> Vec4 {
-    relief.sample(smooth, spot.world.xy() / (2.0 * REACH) + 0.5)
+fn raster_fs(
+    spot: Spot,
+    #[uniform] view: &View,
+    #[texture] relief: &Texture2d,
+    #[sampler] smooth: &Sampler,
+) -> Vec4 {
+    relief.sample(smooth, (spot.near.xy() - view.town) / (2.0 * REACH) + 0.5)
 }
 
 /// Shadow, and then haze. Laying them over the finished ground spares each layer the work.
@@ -43,13 +48,13 @@ fn air_fs(
     #[texture] shadow_map: &Texture2d<Depth>,
     #[sampler] is_lit: &ComparisonSampler,
 ) -> Vec4 {
-    let shadow = 0.26 * (1.0 - view.sunlight(shadow_map, is_lit, spot.world));
-    (SHADOW.extend(1.0) * shadow).lerp(HAZE.extend(1.0), view.haze(spot.world))
+    let shadow = 0.26 * (1.0 - view.sunlight(shadow_map, is_lit, spot.near));
+    (SHADOW.extend(1.0) * shadow).lerp(HAZE.extend(1.0), view.haze(spot.near))
 }
 
 #[shader(vertex)]
-fn fill_vs(vertex: FillVertex, #[uniform] view: &View, #[uniform] origin: Vec2) -> Vec4 {
-    view.clip((origin + vertex.position.as_vec2() * UNIT).extend(0.0))
+fn fill_vs(vertex: FillVertex, #[uniform] view: &View, #[uniform] origin: TwoFloat<Vec2>) -> Vec4 {
+    view.clip(view.near(origin, (vertex.position.as_vec2() * UNIT).extend(0.0)))
 }
 
 #[shader(fragment)]
@@ -68,10 +73,10 @@ struct OnLine {
 fn line_vs(
     vertex: LineVertex,
     #[uniform] view: &View,
-    #[uniform] origin: Vec2,
+    #[uniform] origin: TwoFloat<Vec2>,
     #[uniform] stroke: &Stroke,
 ) -> OnLine {
-    let center = (origin + vertex.position.as_vec2() * UNIT).extend(0.0);
+    let center = view.near(origin, (vertex.position.as_vec2() * UNIT).extend(0.0));
     let width = stroke.width + stroke.extra * view.point_angle * view.eye.distance(center);
     OnLine {
         clip: view.clip(center + vertex.outwards.extend(0.0) * width / 2.0),
@@ -94,6 +99,8 @@ pub fn module() -> Result<Module, Error> {
 
 pub struct Ground {
     relief: Texture,
+    /// The south-west corner of the relief.
+    corner: TwoFloat<Vec2>,
     raster: RenderPipeline<square_vs, raster_fs>,
     mask: RenderPipeline<square_vs, fill_fs>,
     fill: RenderPipeline<fill_vs, fill_fs>,
@@ -102,7 +109,7 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub async fn new(gpu: &Gpu, relief: Texture) -> Result<Self, Error> {
+    pub async fn new(gpu: &Gpu, relief: Texture, site: Site) -> Result<Self, Error> {
         let module = module()?;
         let stencil = |compare, pass_op| {
             let face = StencilFaceState { compare, pass_op, ..StencilFaceState::IGNORE };
@@ -126,6 +133,7 @@ impl Ground {
             gpu.pipeline(square_vs::of(&module), air_fs::of(&module), &everywhere.blend(over));
         Ok(Self {
             relief,
+            corner: site.locate(Vec2::splat(-REACH)),
             raster: raster.await?,
             mask: mask.await?,
             fill: fill.await?,
@@ -142,21 +150,21 @@ impl Ground {
         shadow_map: &Texture,
     ) -> Result<(), Error> {
         // A pipeline ignores the names that it lacks, so the first draw and the last share these.
-        let world = bind! {
+        let whole = bind! {
             view,
-            origin: Vec2::splat(-REACH),
+            origin: self.corner,
             side: 2.0 * REACH,
             relief: &self.relief,
             smooth: SMOOTH,
             shadow_map,
             is_lit: IS_LIT,
         };
-        pass.draw(&self.raster, 0..4, world)?;
+        pass.draw(&self.raster, 0..4, whole)?;
         for (number, tile) in (1..=u8::MAX).zip(tiles) {
             pass.stencil_reference(number);
             self.draw_tile(pass, view, tile)?;
         }
-        pass.draw(&self.air, 0..4, world)
+        pass.draw(&self.air, 0..4, whole)
     }
 
     /// Marks the tile's square in the stencil, and draws its layers only there. Otherwise the water

@@ -5,9 +5,9 @@ use super::font::{self, CAPITAL_HEIGHT, Glyph};
 use super::glyphs::{self, SPREAD, cell_corner};
 use super::view::View;
 use super::{COLOR, SMOOTH, style};
-use crate::town::Name;
+use crate::town::{Name, Site, Town};
 use typeshade::host::*;
-use typeshade::{Error, prelude::*};
+use typeshade::{Error, TwoFloat, prelude::*};
 
 /// The points that are kept free around a label.
 const PADDING: f32 = 7.0;
@@ -18,7 +18,8 @@ const ROUNDS: u32 = 3;
 
 #[derive(Clone, Copy, GpuType)]
 struct Label {
-    position: Vec3,
+    place: TwoFloat<Vec2>,
+    height: f32,
     /// The way that it runs on the ground, or zero.
     direction: Vec2,
     range: f32,
@@ -70,7 +71,8 @@ impl Placement {
 
 #[kernel]
 fn project(i: usize, labels: &[Label], view: &View) -> Placement {
-    let Label { position, direction, range, shift, extent, .. } = labels[i];
+    let Label { place, height, direction, range, shift, extent, .. } = labels[i];
+    let position = view.near(place, Vec3::Z * height);
     let anchor = view.pixel(position);
     let mut axis = Vec2::X;
     if direction != Vec2::ZERO {
@@ -155,7 +157,7 @@ pub fn module() -> Result<Module, Error> {
 }
 
 /// Sets a name in type. A character that the font lacks is left out.
-fn typeset(name: &Name, label: u32, font: &[Glyph]) -> (Label, Vec<Letter>) {
+fn typeset(name: &Name, site: Site, label: u32, font: &[Glyph]) -> (Label, Vec<Letter>) {
     let style::Lettering { color, size, weight, spacing, slant, is_capitals, has_dot, range } =
         style::lettering(name.kind);
     let text = if is_capitals { name.text.to_uppercase() } else { name.text.clone() };
@@ -176,7 +178,9 @@ fn typeset(name: &Name, label: u32, font: &[Glyph]) -> (Label, Vec<Letter>) {
     // A dot marks the place itself.
     let shift = if has_dot { extent.x - size / 5.0 } else { 0.0 };
     let Name { position, direction, .. } = *name;
-    (Label { position, direction, range, shift, extent, scale, color, weight, slant }, letters)
+    let place = site.locate(position.xy());
+    let height = position.z;
+    (Label { place, height, direction, range, shift, extent, scale, color, weight, slant }, letters)
 }
 
 pub struct Labels {
@@ -188,14 +192,14 @@ pub struct Labels {
 }
 
 impl Labels {
-    pub async fn new(gpu: &Gpu, names: &[Name]) -> Result<Self, Error> {
+    pub async fn new(gpu: &Gpu, town: &Town) -> Result<Self, Error> {
         let module = module()?;
         let state = State::new(COLOR)
             .blend(BlendState::PREMULTIPLIED_ALPHA_BLENDING)
             .topology(PrimitiveTopology::TriangleStrip);
         let font = font::glyphs();
         let (labels, letters): (Vec<_>, Vec<_>) =
-            (0..).zip(names).map(|(at, name)| typeset(name, at, &font)).unzip();
+            (0..).zip(&town.names).map(|(at, name)| typeset(name, town.site, at, &font)).unzip();
         Ok(Self {
             runner: gpu.runner()?,
             labels: gpu.buffer(&labels)?,

@@ -16,7 +16,7 @@ mod view;
 
 pub use camera::Camera;
 
-use crate::town::Town;
+use crate::town::{Site, Town};
 use typeshade::host::*;
 use typeshade::{Error, prelude::*};
 use view::{HAZE, SHADOW_SIZE};
@@ -68,6 +68,7 @@ impl Targets {
 /// A town on a device.
 pub struct Map {
     gpu: Gpu,
+    site: Site,
     tiles: Vec<tiles::Tile>,
     ground: ground::Ground,
     solids: solids::Solids,
@@ -82,10 +83,12 @@ impl Map {
     pub async fn new(gpu: &Gpu, town: &Town) -> Result<Self, Error> {
         Ok(Self {
             gpu: gpu.clone(),
+            site: town.site,
             tiles: tiles::cut(gpu, town)?,
-            ground: ground::Ground::new(gpu, relief::shade(gpu, town.terrain).await?).await?,
+            ground: ground::Ground::new(gpu, relief::shade(gpu, town.terrain).await?, town.site)
+                .await?,
             solids: solids::Solids::new(gpu).await?,
-            labels: labels::Labels::new(gpu, &town.names).await?,
+            labels: labels::Labels::new(gpu, town).await?,
             shadow_map: gpu.texture(TextureDescriptor::d2([SHADOW_SIZE; 2], DEPTH))?,
             targets: Targets::new(gpu, UVec2::ONE)?,
             selected: None,
@@ -104,7 +107,7 @@ impl Map {
         self.resize(camera.size)?;
         let Self { gpu, shadow_map, .. } = &*self;
         let Targets { samples, depth_stencil, picture, .. } = &self.targets;
-        let view = camera.view();
+        let view = camera.view(self.site);
 
         // Kernels come first, so that no pass is interrupted.
         let placements = self.labels.place(&view)?;
@@ -136,7 +139,7 @@ impl Map {
         let origin = pixel.saturating_sub(UVec2::splat(PICK_REACH));
         let size = (pixel + PICK_REACH + 1).min(camera.size) - origin;
 
-        let view = camera.view();
+        let view = camera.view(self.site);
         let mut pass = self.gpu.pass([ids.clear(solids::NO_ID), id_depth.clear(1.0).discard()])?;
         pass.scissor(origin, size)?;
         self.solids.draw_ids(&mut pass, &view, &tiles::visible(&self.tiles, &view))?;

@@ -8,7 +8,7 @@ use super::{COLOR, DEPTH, DEPTH_STENCIL, ID, SAMPLES};
 use crate::town::Tree;
 use crate::town::terrain::ramp;
 use typeshade::host::*;
-use typeshade::{Error, prelude::*};
+use typeshade::{Error, TwoFloat, prelude::*};
 
 /// The id of all that is not a building.
 pub const NO_ID: u32 = u32::MAX;
@@ -28,9 +28,9 @@ pub struct Planting {
     color: Vec4,
 }
 
-impl From<&Tree> for Planting {
-    fn from(&Tree { position, radius, tone }: &Tree) -> Self {
-        Self { position, radius, color: style::tree(tone).extend(1.0) }
+impl Planting {
+    pub fn new(&Tree { position, radius, tone }: &Tree, origin: Vec2) -> Self {
+        Self { position: position - origin, radius, color: style::tree(tone).extend(1.0) }
     }
 }
 
@@ -38,7 +38,7 @@ impl From<&Tree> for Planting {
 struct Surface {
     #[builtin(position)]
     clip: Vec4,
-    world: Vec3,
+    near: Vec3,
     /// Its W is 1 on a wall with windows.
     normal: Vec4,
     color: Vec3,
@@ -47,18 +47,28 @@ struct Surface {
 }
 
 #[shader(vertex)]
-fn building_vs(vertex: SolidVertex, #[uniform] view: &View, #[uniform] origin: Vec2) -> Surface {
+fn building_vs(
+    vertex: SolidVertex,
+    #[uniform] view: &View,
+    #[uniform] origin: TwoFloat<Vec2>,
+) -> Surface {
     let SolidVertex { position, normal, color } = vertex;
-    let world = origin.extend(0.0) + position.xyz().as_vec3() * UNIT;
-    Surface { clip: view.clip(world), world, normal, color: color.xyz(), id: position.w as u32 }
+    let near = view.near(origin, position.xyz().as_vec3() * UNIT);
+    Surface { clip: view.clip(near), near, normal, color: color.xyz(), id: position.w as u32 }
 }
 
 #[shader(vertex)]
-fn tree_vs(normal: Vec3, #[instance] tree: Planting, #[uniform] view: &View) -> Surface {
-    let world = tree.position.extend(0.0) + (normal + Vec3::Z * 0.9) * tree.radius;
+fn tree_vs(
+    normal: Vec3,
+    #[instance] tree: Planting,
+    #[uniform] view: &View,
+    #[uniform] origin: TwoFloat<Vec2>,
+) -> Surface {
+    let near =
+        view.near(origin, tree.position.extend(0.0) + (normal + Vec3::Z * 0.9) * tree.radius);
     Surface {
-        clip: view.clip(world),
-        world,
+        clip: view.clip(near),
+        near,
         normal: normal.extend(0.0),
         color: tree.color.xyz(),
         id: NO_ID,
@@ -73,22 +83,22 @@ fn lit_fs(
     #[texture] shadow_map: &Texture2d<Depth>,
     #[sampler] is_lit: &ComparisonSampler,
 ) -> Vec4 {
-    let Surface { world, id, .. } = surface;
+    let Surface { near, id, .. } = surface;
     let normal = surface.normal.xyz().normalize();
 
     // Bands of windows, which fade before they are thin enough to flicker.
-    let storeys = world.z / STOREY;
+    let storeys = near.z / STOREY;
     let band = ramp(0.32, 0.18, (storeys.fract() - 0.5).abs());
     let glass = band.lerp(0.5, ramp(0.3, 0.6, fwidth(storeys))) * surface.normal.w;
     let paint = if id == selected && id != NO_ID { HIGHLIGHT } else { surface.color };
     let color = paint.lerp(GLASS, 0.22 * glass);
 
     // Stepping off the surface keeps it from shadowing itself.
-    let sunlight = view.sunlight(shadow_map, is_lit, world + normal * view.distance * 0.0008);
+    let sunlight = view.sunlight(shadow_map, is_lit, near + normal * view.distance * 0.0008);
     let openness =
-        (0.86 + 0.14 * ramp(0.0, 9.0, world.z)) * (0.97 + 0.03 * normal.z - 0.05 * normal.x);
+        (0.86 + 0.14 * ramp(0.0, 9.0, near.z)) * (0.97 + 0.03 * normal.z - 0.05 * normal.x);
     let light = SKY_LIGHT * openness + SUN_LIGHT * sunlight * normal.dot(view.sun).max(0.0);
-    (color * light).lerp(HAZE, view.haze(world)).extend(1.0)
+    (color * light).lerp(HAZE, view.haze(near)).extend(1.0)
 }
 
 #[shader(fragment)]
@@ -178,7 +188,8 @@ impl Solids {
         for tile in tiles {
             let bindings = bind! { vertex: &tile.buildings, origin: tile.origin, view };
             pass.draw(&self.building_shadows, Draw::indexed(&tile.building_indices), bindings)?;
-            let bindings = bind! { normal: &self.crown, tree: &tile.trees, view };
+            let bindings =
+                bind! { normal: &self.crown, tree: &tile.trees, origin: tile.origin, view };
             pass.draw(&self.tree_shadows, self.crowns(tile), bindings)?;
         }
         Ok(())

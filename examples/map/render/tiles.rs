@@ -10,7 +10,7 @@ use crate::town::{Cover, REACH, Town, Way, middle};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use typeshade::host::*;
-use typeshade::{Error, prelude::*};
+use typeshade::{Error, TwoFloat, prelude::*};
 
 /// The side of a tile, in metres.
 pub const SIDE: f32 = 512.0;
@@ -22,7 +22,7 @@ const TALLEST: f32 = 180.0;
 
 pub struct Tile {
     /// Its south-west corner.
-    pub origin: Vec2,
+    pub origin: TwoFloat<Vec2>,
     pub fills: Layers<Cover, FillVertex>,
     pub lines: Layers<Way, LineVertex>,
     pub buildings: Buffer<SolidVertex>,
@@ -106,12 +106,13 @@ pub fn cut(gpu: &Gpu, town: &Town) -> Result<Vec<Tile>, Error> {
         buildings.add(building, id, origin_of(cell));
     }
     for tree in &town.trees {
-        drafts.entry(cell_of(tree.position).into()).or_default().trees.push(tree.into());
+        let cell = cell_of(tree.position);
+        drafts.entry(cell.into()).or_default().trees.push(Planting::new(tree, origin_of(cell)));
     }
 
     let upload = |(cell, draft): ([u32; 2], Draft)| {
         Ok(Tile {
-            origin: origin_of(cell.into()),
+            origin: town.site.locate(origin_of(cell.into())),
             fills: Layers::upload(gpu, draft.fills)?,
             lines: Layers::upload(gpu, draft.lines)?,
             buildings: gpu.vertices(&draft.buildings.vertices)?,
@@ -128,7 +129,7 @@ pub fn visible<'a>(tiles: &'a [Tile], view: &View) -> Vec<&'a Tile> {
     let is_visible = |tile: &&Tile| {
         let corners: [Vec4; 8] = std::array::from_fn(|at| {
             let corner = (UVec3::splat(at as u32) >> uvec3(0, 1, 2)) & 1;
-            view.clip((tile.origin - MARGIN).extend(0.0) + corner.as_vec3() * size)
+            view.clip(view.near(tile.origin, corner.as_vec3() * size - vec3(MARGIN, MARGIN, 0.0)))
         });
         let sides = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y];
         sides.iter().all(|side| corners.iter().any(|clip| side.dot(clip.xy()) <= clip.w))

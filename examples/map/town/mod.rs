@@ -1,6 +1,6 @@
 //! A town made from a seed. It stands in for the data that a map would download.
 //!
-//! Lengths are in metres. X is east, Y is north and Z is up.
+//! Lengths are in metres, from the town's middle. X is east, Y is north and Z is up.
 
 mod blocks;
 mod country;
@@ -11,13 +11,33 @@ pub mod terrain;
 
 use std::fmt;
 use terrain::Terrain;
-use typeshade::prelude::*;
+use typeshade::{TwoFloat, prelude::*};
 
 /// The world is a square that reaches this far from its centre.
 pub const REACH: f32 = 2048.0;
 
+/// Where a town's middle is, in Web Mercator's metres.
+#[derive(Clone, Copy)]
+pub struct Site(pub [f64; 2]);
+
+impl Default for Site {
+    /// In the Pacific. An `f32` there is a whole number of metres.
+    fn default() -> Self {
+        Self([-15_584_728.71, 2_273_030.93])
+    }
+}
+
+impl Site {
+    /// A point of the town on the map of the world.
+    pub fn locate(self, point: Vec2) -> TwoFloat<Vec2> {
+        let [x, y] = self.0;
+        TwoFloat::from([x + f64::from(point.x), y + f64::from(point.y)])
+    }
+}
+
 #[derive(Default)]
 pub struct Town {
+    pub site: Site,
     pub terrain: Terrain,
     pub areas: Vec<Area>,
     pub lines: Vec<Line>,

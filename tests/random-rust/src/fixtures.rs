@@ -196,6 +196,69 @@ impl<T: Weigh, const N: usize> Weigh for [T; N] {
     }
 }
 
+/// Its variable has a name that the random functions use too.
+#[shader]
+macro_rules! second_of {
+    ($first:expr, $second:expr) => {{
+        let held = $first;
+        let _ = held;
+        $second
+    }};
+}
+
+#[shader]
+macro_rules! spread {
+    ($only:expr) => { $only };
+    ($first:expr, $($rest:expr),+) => { $first * 3 - spread!($($rest),+) };
+}
+
+pub(crate) use {second_of, spread};
+
+shaders! {
+    pub struct Countdown(pub u32);
+
+    impl Iterator for Countdown {
+        type Item = i32;
+
+        fn next(&mut self) -> Option<i32> {
+            self.0 = self.0.checked_sub(1)?;
+            Some(self.0 as i32)
+        }
+    }
+
+    pub struct View<'a>(&'a [i32]);
+
+    impl<'a> View<'a> {
+        pub fn of(items: &'a [i32]) -> Self {
+            Self(items)
+        }
+
+        pub fn skip(self, count: usize) -> Self {
+            Self(&self.0[count..])
+        }
+
+        pub fn first(&self) -> i32 {
+            self.0[0]
+        }
+    }
+
+    #[derive(PartialEq)]
+    pub struct Reversed(pub i32);
+
+    impl PartialOrd for Reversed {
+        fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+            other.0.partial_cmp(&self.0)
+        }
+    }
+
+    #[derive(PartialEq, PartialOrd)]
+    pub struct Rank(pub bool, pub Reversed);
+
+    pub fn parity(number: &i32) -> i32 {
+        number & 1
+    }
+}
+
 /// A word that depends on all of a value.
 #[shader]
 pub trait Digest: Copy {
@@ -218,6 +281,9 @@ digests! {
     u32: |word| word * 0x9e37_79b1 + 1;
     i32: |number| (number as u32).digest();
     usize: |number| (number as u32).digest() ^ (number >> 32) as u32;
+    u64: |number| (number as u32).digest() ^ (number >> 32) as u32;
+    u8: |number| u32::from(number).digest();
+    i16: |number| i32::from(number).digest();
     Wrapper: |wrapper| wrapper.count.digest() ^ wrapper.state.digest() << 1;
     bool: |is| u32::from(is);
     IVec2: |at| [at.x, at.y, 0].digest();

@@ -44,8 +44,9 @@ macro_rules! groups {
     };
 }
 
-#[allow(warnings, arithmetic_overflow, unconditional_panic, clippy::all)]
+#[allow(warnings, unsafe_code, arithmetic_overflow, unconditional_panic, clippy::all)]
 mod batch {
     use super::{fixtures::*, *};
+    use std::num::Wrapping;
     include!(concat!(env!("OUT_DIR"), "/batch.rs"));
 }

@@ -142,20 +142,20 @@ fn a_body_defines_macros() {
 #[derive(Clone, Copy, GpuType)]
 struct Configured {
     always: i32,
-    #[cfg(target_arch = "spirv")]
+    #[cfg(target_arch = "avr")]
     never: i32,
 }
 
 #[shader]
 impl Configured {
     fn new(a: i32) -> Self {
-        #[cfg(target_arch = "spirv")]
+        #[cfg(target_arch = "avr")]
         let a = not_here(a);
-        #[cfg(not(target_arch = "spirv"))]
+        #[cfg(not(target_arch = "avr"))]
         let a = a + 1;
         Self {
             always: sum!(a, 1),
-            #[cfg(target_arch = "spirv")]
+            #[cfg(target_arch = "avr")]
             never: a,
         }
     }
@@ -163,7 +163,7 @@ impl Configured {
     fn value(self) -> i32 {
         let Self {
             always,
-            #[cfg(target_arch = "spirv")]
+            #[cfg(target_arch = "avr")]
             never,
         } = self;
         let list = [

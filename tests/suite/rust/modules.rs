@@ -126,12 +126,12 @@ mod geometry {
 
     axes!(east 1.0 0.0 north 0.0 1.0);
 
-    #[cfg(target_arch = "spirv")]
+    #[cfg(target_arch = "avr")]
     pub fn perimeter(side: u32) -> u32 {
         nothing_here::times(side)
     }
 
-    #[cfg(not(target_arch = "spirv"))]
+    #[cfg(not(target_arch = "avr"))]
     pub fn perimeter(side: u32) -> u32 {
         inner::times(side)
     }
