@@ -21,7 +21,7 @@ pub fn expand(call: ExprCall) -> Result<TokenStream> {
                 (quote!(#operand), format_ident!("{witness}", span = span))
             }
             _ => (
-                quote_spanned!(span=> ::typeshade::builder::IntoExpr::into_expr(#argument)),
+                quote_spanned!(span=> ::typeshade::builder::IntoExpr::into_argument(#argument)),
                 format_ident!("owned", span = span),
             ),
         };
@@ -34,7 +34,7 @@ pub fn expand(call: ExprCall) -> Result<TokenStream> {
     Ok(quote!(match (#(#values,)* ::typeshade::rust::twin::__Slot::NEW,) {
         (#(#names,)* __slot,) => {
             use ::typeshade::rust::twin::*;
-            ::typeshade::rust::call_from_builder(|| #item(#(#witnesses),*), __slot.function(), &[#(#names.into()),*])
+            ::typeshade::rust::call_from_builder(|| #item(#(#witnesses),*), __slot.function(), &[#(#names.into()),*], &[#(::typeshade::rust::witness::type_name(&#names)),*])
         }
     }))
 }

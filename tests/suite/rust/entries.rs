@@ -211,7 +211,10 @@ fn a_clone_that_is_no_copy_is_refused() {
 #[test]
 fn rust_that_no_gpu_can_run_is_refused_with_its_place() {
     let (code, text) = refusal!(|x| {
-        let wide = 0.5;
+        let mut wide = 0.5;
+        for _ in 0..x as u32 {
+            wide *= 0.9;
+        }
         if wide > 0.25 { x } else { 0.0 }
     });
     assert!(text.contains("f64") || text.contains("f32"), "{code}: {text}");

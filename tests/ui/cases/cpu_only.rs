@@ -29,8 +29,22 @@ fn calls_a_plain_method(ball: Ball) -> f32 {
 }
 
 #[shader]
+fn calls_one_through_a_reference(ball: &Ball) -> f32 {
+    ball.plain()
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd, GpuType)]
+struct Unordered(f32);
+
+#[shader]
+fn compares(a: Unordered, b: Unordered) -> bool {
+    a < b
+}
+
+#[shader]
 fn calls_a_method_that_is_left_out(x: f32) -> f32 {
-    x.next_up()
+    x.classify();
+    x
 }
 
 impl std::ops::Neg for Ball {
@@ -47,8 +61,8 @@ fn uses_a_plain_operator(ball: Ball) -> Ball {
 }
 
 #[shader]
-fn uses_a_byte() -> u32 {
-    let byte: u8 = 7;
+fn uses_128_bits() -> u32 {
+    let wide: u128 = 7;
     0
 }
 

@@ -47,7 +47,7 @@ fn multiplies_rotations(turns: [Quat; 2]) -> Quat {
 #[shader]
 trait Measure {
     fn length(self) -> f32;
-    fn next_up(self) -> Self;
+    fn classify(self) -> Self;
 }
 
 #[shader]
@@ -56,7 +56,7 @@ impl Measure for f32 {
         self.abs()
     }
 
-    fn next_up(self) -> Self {
+    fn classify(self) -> Self {
         self + 1.0
     }
 }

@@ -99,3 +99,50 @@ fn by_a_plain_expect(number: &Option<u32>) -> u32 {
 }
 
 fn main() {}
+
+/// `FloatExt` is not in scope, so the CPU calls this trait's method.
+mod plain_extension {
+    trait Plain {
+        fn saturate(self) -> f32;
+    }
+
+    impl Plain for f32 {
+        fn saturate(self) -> f32 {
+            2.0
+        }
+    }
+
+    #[typeshade::shader]
+    fn calls_it(x: f32) -> f32 {
+        x.saturate()
+    }
+}
+
+/// On a literal with no type yet, Rust finds only the trait's method.
+#[typeshade::shader]
+mod open_literal {
+    trait Real {
+        fn sin(self) -> f32;
+    }
+
+    impl Real for f32 {
+        fn sin(self) -> f32 {
+            2.0
+        }
+    }
+
+    fn calls_it() -> f32 {
+        let x = 0.5;
+        x.sin()
+    }
+}
+
+#[typeshade::shader]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, typeshade::GpuType)]
+struct Level(u32);
+
+impl Level {
+    fn max(self, _: Self) -> Self {
+        self
+    }
+}

@@ -7,11 +7,6 @@ fn text() {
 }
 
 #[shader]
-fn double(x: f32) -> f32 {
-    (x as f64) as f32
-}
-
-#[shader]
 fn recursive(n: u32) -> u32 {
     if n == 0 { 1 } else { n * recursive(n - 1) }
 }
@@ -22,36 +17,63 @@ fn prints(x: f32) {
 }
 
 #[shader]
-fn asserts(x: f32) {
-    assert!(x > 0.0);
-}
-
-#[shader]
 fn allocates() {
     let list = vec![1.0];
 }
 
 #[shader]
-fn configured(x: f32) -> f32 {
-    #[cfg(debug_assertions)]
-    let x = x + 1.0;
-    x
+fn points(x: f32) {
+    let pointer = &raw const x;
 }
 
 #[shader]
-fn unchecked(x: f32) -> i32 {
-    unsafe { x.to_int_unchecked() }
+fn returns_a_closure_in_a_tuple() -> (impl Fn(), u32) {
+    (|| {}, 1)
+}
+
+macro_rules! unmarked {
+    ($x:expr) => {
+        $x * 2
+    };
 }
 
 #[shader]
-fn returns_a_closure() -> impl Fn() {
-    || {}
+fn calls_a_macro(n: u32) -> u32 {
+    unmarked!(n)
+}
+
+#[shader]
+fn hides_a_name_of_a_macro(n: u32) -> u32 {
+    macro_rules! first {
+        () => {
+            n
+        };
+    }
+    let n = 2;
+    first!() + n
+}
+
+#[shader]
+mod one_bad_method {
+    #[derive(Clone, Copy)]
+    pub struct Meter(pub u32);
+
+    impl Meter {
+        pub fn label(self) -> u32 {
+            format!("{} m", self.0).len() as u32
+        }
+
+        pub fn twice(self) -> u32 {
+            2 * self.0
+        }
+    }
 }
 
 // Callers of those add no errors of their own.
 #[shader]
-fn caller() -> f32 {
-    double(1.0)
+fn caller() -> u32 {
+    let meter = one_bad_method::Meter(1);
+    recursive(1) + calls_a_macro(2) + meter.label() + meter.twice()
 }
 
 fn main() {}

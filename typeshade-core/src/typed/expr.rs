@@ -1,6 +1,7 @@
 //! Values.
 
 use super::RawOperand;
+use super::literals;
 use super::session::{self, Node};
 use crate::build::Builder;
 use crate::data::{Describe, GpuType};
@@ -28,6 +29,13 @@ pub trait IntoExpr: Sized {
     /// The value.
     fn into_expr(self) -> Expr<Self::Type>;
 
+    /// The value, for a `#[shader]` function. An `f64` stays one.
+    #[doc(hidden)]
+    #[track_caller]
+    fn into_argument(self) -> Expr<Self::Type> {
+        self.into_expr()
+    }
+
     #[doc(hidden)]
     #[track_caller]
     fn node(self) -> Node {
@@ -48,10 +56,17 @@ impl<T: GpuType> IntoExpr for T {
 
     #[track_caller]
     fn into_expr(self) -> Expr<T> {
-        let words = self.to_words();
+        Expr::new(session::value([], |b, []| {
+            let (ty, words) = literals::of(b, &self);
+            b.literal(ty, words)
+        }))
+    }
+
+    #[track_caller]
+    fn into_argument(self) -> Expr<T> {
         Expr::new(session::value([], |b, []| {
             let ty = b.type_of::<T>();
-            b.literal(ty, words)
+            b.literal(ty, self.to_words())
         }))
     }
 }

@@ -13,6 +13,8 @@ mod expr;
 mod flow;
 mod function;
 mod interface;
+#[doc(hidden)]
+pub mod literals;
 mod math;
 mod module;
 mod operators;

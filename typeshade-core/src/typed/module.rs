@@ -1,5 +1,6 @@
 //! A module's declarations.
 
+use super::literals;
 use super::session::{self, Node, Owner, locate};
 use super::*;
 use crate::build::Builder;
@@ -92,8 +93,8 @@ impl ModuleBuilder {
     /// Declares a named constant.
     #[track_caller]
     pub fn constant<T: GpuType>(&mut self, name: &str, value: T) -> Expr<T> {
-        let ty = locate(&mut self.builder).type_of::<T>();
-        Expr::new(Node::Constant(self.owner, self.builder.add_constant(name, ty, value.to_words())))
+        let (ty, words) = literals::of(locate(&mut self.builder), &value);
+        Expr::new(Node::Constant(self.owner, self.builder.add_constant(name, ty, words)))
     }
 
     /// Declares a scalar that the host may set when it makes a pipeline, and must if it has no
@@ -235,8 +236,8 @@ impl ModuleBuilder {
     /// Declares a variable that each invocation has for itself.
     #[track_caller]
     pub fn private<T: GpuType>(&mut self, name: &str, first: T) -> Mut<T> {
-        let ty = locate(&mut self.builder).type_of::<T>();
-        let words = Some(first.to_words()).filter(|words| words.iter().any(|&word| word != 0));
+        let (ty, words) = literals::of(locate(&mut self.builder), &first);
+        let words = Some(words).filter(|words| words.iter().any(|&word| word != 0));
         Place::new(Node::Global(self.owner, self.builder.add_private(name, ty, words)))
     }
 

@@ -270,13 +270,15 @@ impl Recorder {
         let this = if is_variable(&receiver) { &receiver.twin } else { &held };
         let result = quote!(__result);
         let hash = name_hash(method);
-        let subject = quote_spanned!(span=> __Lookup::<#hash, _>::of(&#this).subject_in_a_shader());
-        let mut again =
-            quote_spanned!(span=> (*(&#result, #subject).1).#companion #turbofish (#(#again),*));
+        // The call itself may settle the receiver's type, so the lookup goes first.
+        let subject =
+            quote_spanned!(span=> &mut *__Lookup::<#hash, _>::of(&#this).subject_in_a_shader());
+        let held = quote!((&#result, __subject));
+        let mut again = quote_spanned!(span=> (*#held.1).#companion #turbofish (#(#again),*));
         if is_of_float_ext(method) {
             again = quote_spanned!(span=> { use __float_ext::OfFloat as _; #again });
         }
-        let mut twin = quote!(match #this #dot #method #turbofish #first { __result => { #slot.call(&__result, &#this, #again); __result } });
+        let mut twin = quote!(match (#subject, #this #dot #method #turbofish #first) { (__subject, __result) => { #slot.call(&__result, &#this, #again); __result } });
         if !is_variable(&receiver) {
             twin = quote!(match &#receiver { __receiver => #twin });
         }

@@ -58,8 +58,12 @@ impl Recorder {
             "print" | "println" | "eprint" | "eprintln" | "dbg" => {
                 refuse(call, "printing", "call the function from a test, and print there")
             }
-            "vec" => refuse(call, "a `Vec`", "use an array"),
-            _ => refuse(call, "a call of this macro", "call it in a function for the CPU"),
+            "vec" => refuse(call, "a `Vec`", "use an array, or leave the function to the CPU"),
+            _ => refuse(
+                call,
+                "a call of this macro",
+                "leave the function to the CPU, with `#[cpu]` in a module",
+            ),
         }
     }
 

@@ -95,7 +95,8 @@ impl Recorder {
 }
 
 impl Probes {
-    /// A trait that no type has. It words rustc's error for a method with no companion.
+    /// A trait that no type has. It words rustc's error for a method with no companion. Through a
+    /// reference, only `&mut self` leads rustc to those words.
     pub(super) fn missing_companions(&self) -> Option<TokenStream> {
         (!self.own_names.is_empty()).then(|| missing(&self.own_names))
     }
@@ -106,8 +107,8 @@ fn missing(names: &BTreeSet<Ident>) -> TokenStream {
         .iter()
         .map(|name| format_ident!("{}", companion_name(name), span = Span::call_site()));
     quote! {
-        pub trait __Missing { #(fn #names(&self) {})* }
-        impl<T: ?Sized> __Missing for T where for<'never> (): __HasShaderVersion {}
+        pub trait __Missing { #(fn #names(&mut self) {})* }
+        impl<T: __HasShaderVersion + ?Sized> __Missing for T {}
     }
 }
 

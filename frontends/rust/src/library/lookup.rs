@@ -22,11 +22,16 @@ pub trait MethodOf<T: ?Sized, Table, Of: ?Sized> {}
 /// A literal whose type is still open has only the methods of traits. It has no `Of` yet either, so
 /// a call that would take it for the library's is an error.
 pub trait Settled {
-    type Alone;
+    type Subject<'a>
+    where
+        Self: 'a;
 }
 
 impl<T: ?Sized> Settled for T {
-    type Alone = Alone<T>;
+    type Subject<'a>
+        = &'a mut Alone<T>
+    where
+        T: 'a;
 }
 
 /// A call of the method `NAME` on an `R`.
@@ -42,7 +47,7 @@ impl<const NAME: u64, R: ?Sized> Lookup<NAME, R> {
 
 /// Applies to an inherent method of the library, and is tried first.
 pub trait InLibrary<Through, Table, Of: ?Sized>: Sized {
-    fn subject_in_a_shader<'a>(self) -> &'a mut <Of as Settled>::Alone {
+    fn subject_in_a_shader<'a>(self) -> <Of as Settled>::Subject<'a> {
         any()
     }
 }

@@ -247,3 +247,24 @@ fn an_f64_by_accident_is_refused() {
     }
     assert!(!module! { entries: [folded] }.unwrap().wgsl().unwrap().contains("f64_"));
 }
+
+#[test]
+fn the_builder_takes_a_bare_float_for_an_f32_except_in_a_call() {
+    use typeshade::builder::*;
+
+    #[shader]
+    fn low_word(number: f64) -> u32 {
+        number.to_bits() as u32
+    }
+
+    let exact = crate::rig::kernel(crate::rig::kernel_builder(), |_| call!(low_word(0.1)));
+    crate::rig::assert_everywhere(&exact, &crate::rig::Inputs::new(), &[low_word(0.1)]);
+
+    let mut m = ModuleBuilder::new();
+    m.fragment("fs", || Outputs::new("Out").with("depth", 0, var("depth", 0.1)));
+    assert!(m.finish().unwrap().wgsl().unwrap().contains("depth: f32"));
+
+    let mut m = ModuleBuilder::new();
+    m.fragment("fs", || call!(low_word(var("narrowed", 0.1))));
+    assert_eq!(Vec::from_iter(m.finish().unwrap_err().codes()), [Code::TypeMismatch]);
+}
