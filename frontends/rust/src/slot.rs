@@ -85,7 +85,7 @@ impl<T> Slot<One<T>> {
         value.constant(types)
     }
 
-    /// `is_own_name` is the number of a constant that [`is_named`](Self::is_named) computes.
+    /// `is_own_name` is the number of a constant that [`is_named`] computes.
     pub const fn declaration(self, is_own_name: Option<usize>) -> Hole
     where
         T: Declared,
@@ -93,19 +93,8 @@ impl<T> Slot<One<T>> {
         Hole::new(Target::Declared(T::DECLARATION, T::TYPE, is_own_name), Mask::NONE)
     }
 
-    /// Whether the variant that has this name is the one that a path's pattern matches.
-    pub fn is_named(
-        self,
-        name: &str,
-        is_matched: fn(&T) -> bool,
-        types: &mut Types,
-    ) -> Result<(Type, Words), Diagnostic>
-    where
-        T: Declared,
-    {
-        let variant = T::DECLARATION.variants.iter().position(|variant| variant.name == name);
-        let example = variant.and_then(|variant| T::example(variant as u32));
-        example.is_some_and(|example| is_matched(&example)).constant(types)
+    pub const fn matcher<F: Fn(&T) -> bool>(self, is_matched: F) -> F {
+        is_matched
     }
 
     pub const fn unary<O>(self) -> Hole
@@ -437,4 +426,15 @@ pub fn same<F>(written: F, _expected: F) -> F {
 
 pub fn read(value: &impl ConstantValue, types: &mut Types) -> Result<(Type, Words), Diagnostic> {
     value.constant(types)
+}
+
+/// Whether the variant that has this name is the one that a path's pattern matches.
+pub fn is_named<T: Declared>(
+    name: &str,
+    is_matched: impl Fn(&T) -> bool,
+    types: &mut Types,
+) -> Result<(Type, Words), Diagnostic> {
+    let variant = T::DECLARATION.variants.iter().position(|variant| variant.name == name);
+    let example = variant.and_then(|variant| T::example(variant as u32));
+    example.is_some_and(|example| is_matched(&example)).constant(types)
 }

@@ -238,7 +238,13 @@ impl Recorder {
         let is_own_name = match may_be_imported && !self.untyped {
             true => {
                 let test = quote!(|__value| match __value { #path { .. } => true, _ => false });
-                let number = self.computed(|types| quote!(#slot.is_named(#name, #test, #types)));
+                let test = self.among_items(test);
+                // It must not hold the slot, whose type may have a parameter that is not `'static`.
+                self.constants.push(quote!(&{
+                    let __test = #slot.matcher(#test);
+                    move |__types: &mut _| __is_named(#name, __test, __types)
+                }));
+                let number = self.constants.len() - 1;
                 quote!(::core::option::Option::Some(#number))
             }
             false => quote!(::core::option::Option::None),

@@ -30,7 +30,10 @@ pub(super) fn transcribe(
             Piece::Variable(name, _) => match captures.iter().find(|(own, _)| name == own) {
                 Some((_, Capture::One(matched))) => tokens.extend(matched.clone()),
                 _ => {
-                    return Err(Error::new(call, format!("a shader cannot tell what `${name}` is")));
+                    return Err(Error::new(
+                        call,
+                        format!("a shader cannot tell what `${name}` is"),
+                    ));
                 }
             },
             Piece::Repetition(inner, separator, _) => {
