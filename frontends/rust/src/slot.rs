@@ -36,8 +36,8 @@ impl<Shape> Clone for Slot<Shape> {
 
 impl<Shape> Copy for Slot<Shape> {}
 
-impl<Shape> Slot<Shape> {
-    pub const NEW: Self = Self(PhantomData);
+pub const fn new<Shape>() -> Slot<Shape> {
+    Slot(PhantomData)
 }
 
 impl<T> Slot<One<T>> {
@@ -377,7 +377,7 @@ impl<T, U, E> FailsAs<Result<U, E>> for Result<T, E>
 where
     Result<U, E>: Describe,
 {
-    const HOLE: Hole = Slot::<One<Result<U, E>>>::NEW.ty();
+    const HOLE: Hole = new::<One<Result<U, E>>>().ty();
 }
 
 /// Stands for the companion of a function that has none.

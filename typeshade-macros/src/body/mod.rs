@@ -305,6 +305,7 @@ impl Recorder {
             block.stmts.is_empty() || matches!(last, Some(syn::Stmt::Expr(_, Some(_))));
         let end = has_no_value.then(|| quote!(; loop {}));
         let Self { slots, holes, constants, items, probes, .. } = &*this;
+        let new_slots = slots.iter().map(|_| quote!(__slot()));
         let missing = probes.missing_companions();
         let keyword = signature.unsafety;
         let (result, body) = results::typed(&signature.output, generics, quote!(#keyword #body))?;
@@ -312,7 +313,7 @@ impl Recorder {
         Ok(quote!({
             use ::typeshade::rust::twin::*;
             #(#items)*
-            #(let #slots = __Slot::NEW;)*
+            let (#(#slots,)*) = (#(#new_slots,)*);
             // Code after `loop {}` is type-checked and not borrow-checked.
             let _ = move || #result { #missing loop {} #(#params)* #body #end };
             #probes

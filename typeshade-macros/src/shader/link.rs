@@ -8,7 +8,7 @@ use crate::body::{Answers, Function, Mention, OwnName, Question, Recorder, Unrec
 use proc_macro2::{Group, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{LitStr, Result, Token};
+use syn::{FnArg, LitStr, Result, ReturnType, Signature, Token};
 
 pub struct Link {
     pub function: Function,
@@ -17,7 +17,8 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn expand(self) -> Result<TokenStream> {
+    pub fn expand(mut self) -> Result<TokenStream> {
+        self.spell_self_in_signature()?;
         let method = self.function.signature.ident.clone();
         let own_name = match self.owner.as_ref().map(|owner| owner.library_type.clone()) {
             None => OwnName::Recursion(method),
@@ -26,8 +27,8 @@ impl Link {
         };
         let again = quote!(::typeshade::rust::link);
         match Recorder::function(&self.function, own_name, self.answers.clone()) {
-            // Most functions are spared a walk through their twin.
-            Ok(link) if self.owner.is_none() && !self.mentions_self() => Ok(link),
+            // A walk through the twin takes as long as writing it.
+            Ok(link) if !self.may_name_self() => Ok(link),
             Ok(link) => Ok(Owner::without_self(self.owner.as_ref(), link)),
             Err(Unrecorded::Refused(error)) => Err(error),
             Err(Unrecorded::Unanswered(Question::Condition(predicate))) => Ok(quote!({
@@ -40,10 +41,32 @@ impl Link {
         }
     }
 
-    fn mentions_self(&self) -> bool {
-        !self.answers.is_empty()
-            || self.function.block.to_token_stream().to_string().contains("Self")
+    fn spell_self_in_signature(&mut self) -> Result<()> {
+        let Some(owner) = &self.owner else { return Ok(()) };
+        let Signature { inputs, output, .. } = &mut self.function.signature;
+        let types = inputs.iter_mut().map(|input| match input {
+            FnArg::Receiver(receiver) => &mut receiver.ty,
+            FnArg::Typed(typed) => &mut typed.ty,
+        });
+        let result = if let ReturnType::Type(_, ty) = output { Some(ty) } else { None };
+        for ty in types.chain(result).filter(|ty| names_self(ty)) {
+            *ty = syn::parse2(Owner::without_self(Some(owner), ty.to_token_stream()))?;
+        }
+        Ok(())
     }
+
+    /// Whether the twin may have a `Self`.
+    fn may_name_self(&self) -> bool {
+        let Function { signature, generics, block, .. } = &self.function;
+        let where_clause = &generics.where_clause;
+        !self.answers.is_empty()
+            || self.owner.as_ref().is_some_and(|owner| owner.library_type.is_some())
+            || names_self(&quote!(#signature #generics #where_clause #block))
+    }
+}
+
+fn names_self(code: &impl ToTokens) -> bool {
+    code.to_token_stream().to_string().contains("Self")
 }
 
 impl ToTokens for Link {
