@@ -31,7 +31,7 @@ pub fn expand(call: ExprCall) -> Result<TokenStream> {
     }
     let called = crate::body::Called { arguments: call.args.len(), may_be_unsafe: false };
     let item = crate::body::with_companion(function, &quote!(__slot), Some(called));
-    Ok(quote!(match (#(#values,)* ::typeshade::rust::twin::__slot(),) {
+    Ok(quote!(match (#(#values,)* ::typeshade::rust::twin::__new_slot(),) {
         (#(#names,)* __slot,) => {
             use ::typeshade::rust::twin::*;
             ::typeshade::rust::call_from_builder(|| #item(#(#witnesses),*), __slot.function(), &[#(#names.into()),*], &[#(::typeshade::rust::witness::type_name(&#names)),*])

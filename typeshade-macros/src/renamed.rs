@@ -1,16 +1,33 @@
 //! The macros write `::typeshade`, which a crate may have under another name.
 
-use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use std::path::Path;
+use std::sync::LazyLock;
+
+/// The other name, from rustc's `--extern name=path`. Reading the manifest would take a TOML parser,
+/// which is a fifth of a clean build.
+static RENAMED: LazyLock<Option<String>> = LazyLock::new(|| {
+    let lines = |argument: std::ffi::OsString| {
+        let argument = argument.to_string_lossy();
+        // Cargo puts a long command line in a file.
+        let file = argument.strip_prefix('@').and_then(|path| std::fs::read_to_string(path).ok());
+        Vec::from_iter(file.as_deref().unwrap_or(&argument).lines().map(String::from))
+    };
+    let names =
+        Vec::from_iter(std::env::args_os().flat_map(lines).filter_map(|line| name_in(&line)));
+    names.first().filter(|_| !names.iter().any(|name| name == "typeshade")).cloned()
+});
+
+fn name_in(argument: &str) -> Option<String> {
+    let (name, path) = argument.split_once('=')?;
+    let is_ours = Path::new(path).file_name()?.to_str()?.starts_with("libtypeshade-");
+    is_ours.then(|| name.to_string())
+}
 
 pub fn follow(output: TokenStream) -> proc_macro::TokenStream {
-    // Looking the name up runs cargo, which is a tenth of a rebuild. rustc's `--extern` spares that.
-    if std::env::args_os().any(|argument| argument.as_encoded_bytes().starts_with(b"typeshade=")) {
-        return output.into();
-    }
-    match crate_name("typeshade") {
-        Ok(FoundCrate::Name(name)) if name != "typeshade" => rename(output, &name).into(),
-        _ => output.into(),
+    match &*RENAMED {
+        Some(name) => rename(output, name).into(),
+        None => output.into(),
     }
 }
 

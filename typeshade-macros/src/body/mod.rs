@@ -305,7 +305,7 @@ impl Recorder {
             block.stmts.is_empty() || matches!(last, Some(syn::Stmt::Expr(_, Some(_))));
         let end = has_no_value.then(|| quote!(; loop {}));
         let Self { slots, holes, constants, items, probes, .. } = &*this;
-        let new_slots = slots.iter().map(|_| quote!(__slot()));
+        let new_slots = slots.iter().map(|_| quote!(__new_slot()));
         let missing = probes.missing_companions();
         let keyword = signature.unsafety;
         let (result, body) = results::typed(&signature.output, generics, quote!(#keyword #body))?;
