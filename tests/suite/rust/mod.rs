@@ -20,6 +20,7 @@ mod modules;
 mod numbers;
 mod orders;
 mod pairs;
+mod ported;
 mod public_names;
 pub mod resources;
 mod shadowing;

@@ -19,6 +19,13 @@ impl Recorder {
             && path.path.get_ident().is_none_or(|name| self.local(name).is_none())
     }
 
+    fn borrows_a_reference(&self, argument: &Expr) -> bool {
+        let Expr::Reference(borrow) = argument else { return false };
+        let Expr::Path(path) = &*borrow.expr else { return false };
+        let local = path.path.get_ident().and_then(|name| self.local(name));
+        local.is_some_and(|local| self.references.contains(&local))
+    }
+
     /// A function, whether it is called here or passed on.
     pub(super) fn function_item(&mut self, path: &ExprPath, called: Option<Called>) -> Result<Out> {
         if let Some(plain) = self.outside_its_macro(&path.path)? {
@@ -277,6 +284,15 @@ impl Recorder {
             again = quote_spanned!(span=> { use __float_ext::OfFloat as _; #again });
         }
         let mut twin = quote!(match #this #dot #method #turbofish #first { __result => { #slot.call(&__result, &#this, #again); __result } });
+        // The type that is expected of `x.f(&a)` can decide whether a `&&T` is taken for a `&T`,
+        // and nothing is expected of the subject of a `match`.
+        if call.args.iter().any(|arg| self.borrows_a_reference(arg)) {
+            let made = self.slot(span);
+            twin = quote!(#made.is_before(#this #dot #method #turbofish #first, {
+                let __result = #made.get();
+                #slot.call(&__result, &#this, #again)
+            }));
+        }
         if !is_variable(&receiver) {
             twin = quote!(match &#receiver { __receiver => #twin });
         }

@@ -180,6 +180,8 @@ pub struct Recorder {
     mentioned: HashSet<String>,
     /// The hole that names the type of each local whose fields are taken.
     typed_locals: HashMap<usize, usize>,
+    /// The numbers of the parameters that are references.
+    references: Vec<usize>,
     probes: probes::Probes,
     slots: Vec<Ident>,
     holes: Vec<TokenStream>,
@@ -272,6 +274,9 @@ impl Recorder {
             this.mentions.resize_with(this.locals.len(), || None);
             if let Some(last) = this.mentions.last_mut().filter(|_| pattern.node.kind().binds()) {
                 *last = mention;
+            }
+            if passing(ty) != "value" && pattern.node.kind().binds() {
+                this.references.push(this.locals.len() - 1);
             }
             // An argument may get there through `DerefMut`.
             let target = match crate::resource::pointee(ty) {
