@@ -229,6 +229,7 @@ library! {
         fn chunks_mut(&mut self, size);
         fn chunks_exact(&self, size);
         fn chunks_exact_mut(&mut self, size);
+        fn as_chunks<const N: usize>(&self) -> (&[[Of::Element; N]], &[Of::Element]) as [u32; N] where Of: Elements;
         fn windows(&self, size);
         fn first(&self) { self.get(0usize) }
         fn last(&self) { self.get(self.len() - 1) }

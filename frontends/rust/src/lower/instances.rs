@@ -240,6 +240,7 @@ impl Lowerer<'_> {
                 let identity = match *form {
                     Form::Struct(declaration) => [declaration as *const _ as usize, 0],
                     Form::Code(ref code) => [code.def as *const _ as usize, code.node.identity()],
+                    Form::Arrays(size) => [size as usize, 0],
                     Form::Range(closed) => [closed.into(), 0],
                     Form::Iterator(name) => [name.as_ptr() as usize, name.len()],
                     _ => [0; 2],

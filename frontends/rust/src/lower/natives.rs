@@ -104,6 +104,7 @@ impl Lowerer<'_> {
                     vec![slice, args.swap_remove(1)],
                 ))
             }
+            "as_chunks" => self.in_arrays(first, subject.ty),
             "remainder" => self.remainder(&first),
             "len" => self.item_count(&first).map(Val::Data),
             "iter" | "iter_mut" => Ok(Val::Parts(

@@ -19,6 +19,9 @@ impl Lowerer<'_> {
         if let Some(packed) = self.packed(&base) {
             return self.packed_element(packed, index);
         }
+        if let Val::Parts(Form::Arrays(size), slice) = &base {
+            return self.array_in(&slice[0], *size, index);
+        }
         let Val::Parts(Form::Window, window) = base else {
             return self.project(base, |b, base| b.index(base, index));
         };
@@ -174,6 +177,11 @@ impl Lowerer<'_> {
                 };
                 a == b || self.inst(*a).zip(self.inst(*b)).is_some_and(is_same_root)
             }
+            // The two have one Rust type, and so arrays of one size.
+            (Val::Parts(Form::Arrays(_), a), Val::Parts(Form::Arrays(_), b))
+            | (Val::Parts(Form::Window, a), Val::Parts(Form::Window, b)) => {
+                a.iter().zip(b).all(|(a, b)| self.is_same_array(a, b))
+            }
             _ => false,
         }
     }
@@ -212,6 +220,30 @@ impl Lowerer<'_> {
             size = self.unsigned_min(size, rest);
         }
         self.window_on(parts[0].clone(), start, size)
+    }
+
+    /// The whole arrays that a slice holds, each as long as `array`, and what is left after them.
+    pub(super) fn in_arrays(&mut self, slice: Val, array: Type) -> Flow {
+        let Some(size @ 1..) = self.b.program().types.part_count(array) else { return Err(Stop) };
+        let slice = self.borrow(slice, false)?;
+        let length = self.slice_length(&slice)?;
+        let count = self.b.binary_with(BinaryOp::Divide, length, size);
+        let start = self.b.zero(Type::U32);
+        let arrays = Val::Parts(Form::Arrays(size), vec![slice.clone()]);
+        let arrays = self.window_on(arrays, start, count)?;
+        let used = self.b.binary_with(Multiply, count, size);
+        let left = self.unsigned(Subtract, length, used);
+        Ok(Val::Parts(Form::Tuple, vec![arrays, self.window_on(slice, used, left)?]))
+    }
+
+    /// One of those arrays. A copy will do, since nothing can write what is borrowed.
+    fn array_in(&mut self, slice: &Val, size: u32, index: Id) -> Flow {
+        let start = self.b.binary_with(Multiply, index, size);
+        self.tabulate(size, &mut |this, at| {
+            let at = this.b.convert(at, Scalar::U32);
+            let at = this.unsigned(Add, start, at);
+            this.element(slice.clone(), Val::Data(at))
+        })
     }
 
     /// What `chunks_exact` leaves at the end.

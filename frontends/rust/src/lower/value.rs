@@ -31,6 +31,8 @@ pub(super) enum Form {
     Borrowed,
     /// Part of a slice: the array, the start and the length. In a variable, the last two are places.
     Window,
+    /// A slice, its one part, seen as arrays of so many elements. Only a window holds one.
+    Arrays(u32),
     /// The start and the end, and whether the end is included.
     Range(bool),
     /// An iterator, by the name of the method that made it, with that method's arguments. Once it
