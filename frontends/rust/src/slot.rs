@@ -45,10 +45,6 @@ impl<T> Slot<One<T>> {
         value
     }
 
-    pub fn is_before(self, value: T, _: ()) -> T {
-        value
-    }
-
     pub fn get(self) -> T {
         any()
     }

@@ -43,6 +43,26 @@ mod habits {
         }
     }
 
+    pub struct Pair(pub [u32; 2]);
+
+    impl Pair {
+        fn both(&self, _: &u32) -> &[u32; 2] {
+            &self.0
+        }
+
+        fn first<T: From<u32>>(&self, added: &u32) -> T {
+            T::from(self.0[0].wrapping_add(*added))
+        }
+    }
+
+    /// Here the expected type coerces the result, and then gives it a type.
+    #[allow(clippy::needless_borrow)]
+    pub fn of_pair(pair: &Pair, key: &u32) -> u32 {
+        let both: &[u32] = pair.both(&key);
+        let first: u64 = pair.first(&key);
+        both[1] ^ first as u32
+    }
+
     /// Only the type of the result tells rustc that the `&&T` is meant as a `&T`.
     #[allow(clippy::needless_borrow)]
     pub fn stepped<T: Grow>(start: &T, by: u32) -> Option<T> {
@@ -58,7 +78,11 @@ fn a_struct_is_built_of_a_parameter_with_no_bounds() {
 
 #[test]
 fn the_expected_result_of_a_method_coerces_its_argument() {
-    agree!(PAIRS, |a: i32, b: i32| stepped(&(a as u32), b as u32));
+    agree!(
+        PAIRS,
+        |a: i32, b: i32| stepped(&(a as u32), b as u32),
+        of_pair(&Pair([a as u32, 5]), &(b as u32))
+    );
 }
 
 #[shader]

@@ -278,21 +278,20 @@ impl Recorder {
         let result = quote!(__result);
         let hash = name_hash(method);
         let subject = quote_spanned!(span=> __Lookup::<#hash, _>::of(&#this).subject_in_a_shader());
+        let repeated = quote!((#(#again),*));
         let mut again =
             quote_spanned!(span=> (*(&#result, #subject).1).#companion #turbofish (#(#again),*));
         if is_of_float_ext(method) {
             again = quote_spanned!(span=> { use __float_ext::OfFloat as _; #again });
         }
-        let mut twin = quote!(match #this #dot #method #turbofish #first { __result => { #slot.call(&__result, &#this, #again); __result } });
+        let real = quote!(#this #dot #method #turbofish);
+        let checked = quote!({ __result => { #slot.call(&__result, &#this, #again); __result } });
         // The type that is expected of `x.f(&a)` can decide whether a `&&T` is taken for a `&T`,
-        // and nothing is expected of the subject of a `match`.
-        if call.args.iter().any(|arg| self.borrows_a_reference(arg)) {
-            let made = self.slot(span);
-            twin = quote!(#made.is_before(#this #dot #method #turbofish #first, {
-                let __result = #made.get();
-                #slot.call(&__result, &#this, #again)
-            }));
-        }
+        // and nothing is expected of the subject of a `match`. So such a call is made alone first.
+        let mut twin = match call.args.iter().any(|arg| self.borrows_a_reference(arg)) {
+            true => quote!(if true { #real #first } else { match #real #repeated #checked }),
+            false => quote!(match #real #first #checked),
+        };
         if !is_variable(&receiver) {
             twin = quote!(match &#receiver { __receiver => #twin });
         }
