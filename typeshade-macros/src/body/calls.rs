@@ -19,6 +19,13 @@ impl Recorder {
             && path.path.get_ident().is_none_or(|name| self.local(name).is_none())
     }
 
+    fn borrows_a_reference(&self, argument: &Expr) -> bool {
+        let Expr::Reference(borrow) = argument else { return false };
+        let Expr::Path(path) = &*borrow.expr else { return false };
+        let local = path.path.get_ident().and_then(|name| self.local(name));
+        local.is_some_and(|local| self.references.contains(&local))
+    }
+
     /// A function, whether it is called here or passed on.
     pub(super) fn function_item(&mut self, path: &ExprPath, called: Option<Called>) -> Result<Out> {
         if let Some(plain) = self.outside_its_macro(&path.path)? {
@@ -274,11 +281,24 @@ impl Recorder {
         let subject =
             quote_spanned!(span=> &mut *__Lookup::<#hash, _>::of(&#this).subject_in_a_shader());
         let held = quote!((&#result, __subject));
+        let repeated = quote!((#(#again),*));
         let mut again = quote_spanned!(span=> (*#held.1).#companion #turbofish (#(#again),*));
         if is_of_float_ext(method) {
             again = quote_spanned!(span=> { use __float_ext::OfFloat as _; #again });
         }
-        let mut twin = quote!(match (#subject, #this #dot #method #turbofish #first) { (__subject, __result) => { #slot.call(&__result, &#this, #again); __result } });
+        let real = quote!(#this #dot #method #turbofish);
+        let checked = quote!({
+            (__subject, __result) => { #slot.call(&__result, &#this, #again); __result }
+        });
+        // The type that is expected of `x.f(&a)` can decide whether a `&&T` is taken for a `&T`,
+        // and nothing is expected of the subject of a `match`. So such a call is made alone first.
+        let mut twin = match call.args.iter().any(|arg| self.borrows_a_reference(arg)) {
+            true => quote!(match #subject {
+                _ if true => #real #first,
+                __subject => match (__subject, #real #repeated) #checked,
+            }),
+            false => quote!(match (#subject, #real #first) #checked),
+        };
         if !is_variable(&receiver) {
             twin = quote!(match &#receiver { __receiver => #twin });
         }
