@@ -118,6 +118,7 @@ mod manual {
         drawing "../docs/drawing.md"
         kernels "../docs/kernels.md"
         language "../docs/language.md"
+        numbers "../docs/numbers.md"
         reflection "../docs/reflection.md"
         runner "../docs/runner.md"
         shipping "../docs/shipping.md"

@@ -42,6 +42,11 @@ fn compares(a: Unordered, b: Unordered) -> bool {
 }
 
 #[shader]
+fn calls_one_of_a_slice(values: [u32; 4]) -> bool {
+    values.is_sorted()
+}
+
+#[shader]
 fn calls_a_method_that_is_left_out(x: f32) -> f32 {
     x.classify();
     x

@@ -53,6 +53,25 @@ fn hides_a_name_of_a_macro(n: u32) -> u32 {
     first!() + n
 }
 
+/// rustc takes the second rule, since what is passed on stays an expression.
+#[shader]
+fn passes_a_fragment_on(n: u32) -> u32 {
+    macro_rules! by_kind {
+        ($type:ty) => {
+            1
+        };
+        ($value:expr) => {
+            2
+        };
+    }
+    macro_rules! outer {
+        ($value:expr) => {
+            by_kind!($value)
+        };
+    }
+    outer!(n)
+}
+
 #[shader]
 mod one_bad_method {
     #[derive(Clone, Copy)]

@@ -50,9 +50,7 @@ impl Recorder {
             "unreachable" | "panic" | "todo" | "unimplemented" => {
                 Ok(node(NodeKind::Unreachable, span).leaf(quote!(loop {})))
             }
-            "cfg" | "line" | "column" | "include_bytes" => {
-                Ok(self.constant(call, span, String::new()))
-            }
+            "cfg" => Ok(self.constant(call, span, String::new())),
             "raw" => self.raw(call, span),
             "assert" | "assert_eq" | "assert_ne" => self.assertion(call),
             "print" | "println" | "eprint" | "eprintln" | "dbg" => {

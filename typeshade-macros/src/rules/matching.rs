@@ -125,7 +125,8 @@ fn fragment<'t>(kind: &str, input: &'t [TokenTree]) -> Option<(TokenStream, &'t 
             .unwrap_or(input.len()),
         _ => return None,
     };
-    let (own, rest) = input.split_at(length);
+    // A parser may also stop inside a fragment.
+    let (own, rest) = Some(input.split_at(length)).filter(|_| length > 0 || kind == "vis")?;
     let mut tokens = TokenStream::from_iter(own.iter().cloned());
     // As in rustc, these stay whole: an operator beside one, or another macro, cannot see into it.
     let is_whole = matches!(own, [TokenTree::Group(group)] if group.delimiter() == Delimiter::None);

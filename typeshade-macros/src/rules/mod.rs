@@ -56,14 +56,44 @@ impl Rules {
 
     /// What a call at `span` stands for. The names that the rule itself brings get the `mark`.
     pub fn expand(&self, input: TokenStream, span: Span, mark: Mark) -> Result<TokenStream> {
+        let has_fragment = has_fragment(input.clone());
         let input = Vec::from_iter(input);
-        for (left, right) in &self.0 {
-            if let Some(captures) = matching::matched(left, &input) {
-                return transcription::transcribe(right, &captures, span, mark);
-            }
+        let mut fitting =
+            self.0.iter().filter_map(|rule| Some((rule, matching::matched(&rule.0, &input)?)));
+        let unsure = || Error::new(span, "a shader cannot tell which rule of this macro applies");
+        let ((left, right), captures) = fitting.next().ok_or_else(unsure)?;
+        // rustc knows the kind of a fragment that another macro passed on, and may skip a rule for it.
+        if has_fragment && fitting.any(|((other, _), _)| minds_kinds(left) || minds_kinds(other)) {
+            return Err(unsure());
         }
-        Err(Error::new(span, "a shader cannot tell which rule of this macro applies"))
+        transcription::transcribe(right, &captures, span, mark)
     }
+}
+
+/// Whether some tokens have a fragment, in invisible brackets or in parentheses that stand for those.
+fn has_fragment(tokens: TokenStream) -> bool {
+    let is_ours =
+        |span: Span| format!("{span:?}") == format!("{:?}", span.resolved_at(Span::call_site()));
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => match group.delimiter() {
+            Delimiter::None => true,
+            Delimiter::Parenthesis if is_ours(group.span()) => true,
+            _ => has_fragment(group.stream()),
+        },
+        _ => false,
+    })
+}
+
+/// Whether the left side of a rule may take an expression for something else.
+fn minds_kinds(pieces: &[Piece]) -> bool {
+    pieces.iter().any(|piece| match piece {
+        Piece::Variable(_, Some(kind)) => {
+            !["expr", "expr_2021", "literal", "ident", "tt"].iter().any(|plain| kind == plain)
+        }
+        Piece::Group(Delimiter::Parenthesis, _) => true,
+        Piece::Group(_, inner) | Piece::Repetition(inner, ..) => minds_kinds(inner),
+        _ => false,
+    })
 }
 
 fn is_punct(token: Option<&TokenTree>, symbols: &str) -> bool {

@@ -23,12 +23,14 @@ use typeshade_core::ir::{Type, Types, Words};
 /// Gives the words of some arguments, one after another.
 type Arguments<'a> = &'a mut dyn FnMut() -> u32;
 
+type Fold = fn(Arguments, &mut Types) -> Result<(Type, Words), Diagnostic>;
+
 /// One operation on `f64`s.
 #[derive(Clone, Copy)]
 pub(crate) struct Routine {
     pub hole: Hole,
     /// Runs it on the CPU.
-    pub fold: fn(Arguments, &mut Types) -> Result<(Type, Words), Diagnostic>,
+    pub fold: Fold,
 }
 
 fn hole_of<A, R, C: Callee>(_companion: impl Signature<A, Call<R, C>>) -> Hole {

@@ -20,6 +20,8 @@ impl Lowerer<'_> {
         let form = usize::from(ty.starts_with('&')) + usize::from(ty.starts_with("&mut "));
         match Implicit::of(declaration).into_iter[form] {
             Some(into_iter) => self.call_hole(&into_iter, vec![items], false),
+            // Only the value and a `&mut` to it are iterators themselves.
+            None if form == 1 => self.unseen_iterator(declaration),
             None => Ok(items),
         }
     }
@@ -36,10 +38,7 @@ impl Lowerer<'_> {
 
     pub(super) fn own_next(&mut self, declaration: &Declaration, items: &Val) -> Flow<Id> {
         let Some(next) = Implicit::of(declaration).next else {
-            return self.diverges(
-                &format!("a shader cannot see how `{}` gives its items", declaration.name),
-                "add `#[shader]` to its `impl Iterator` or `impl IntoIterator`, with no bounds that the type lacks, and call `into_iter` before `zip`",
-            );
+            return self.unseen_iterator(declaration);
         };
         let state = match items {
             Val::Parts(Form::State, inner) => inner[0].clone(),
@@ -47,6 +46,13 @@ impl Lowerer<'_> {
         };
         let item = self.call_hole(&next, vec![state], true)?;
         self.read(item)
+    }
+
+    fn unseen_iterator<T>(&mut self, declaration: &Declaration) -> Flow<T> {
+        self.diverges(
+            &format!("a shader cannot see how `{}` gives its items", declaration.name),
+            "add `#[shader]` to its `impl Iterator` or `impl IntoIterator`, with no bounds that the type lacks, and call `into_iter` before `zip`",
+        )
     }
 
     /// Refuses one of `Iterator`'s methods, unless rustc has shown that the type has none of that name.
