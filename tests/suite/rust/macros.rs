@@ -72,6 +72,7 @@ fn the_rules_of_a_macro_are_followed() {
     agree!(
         PAIRS,
         |a: i32, b: i32| sum!(a, b, 3,) * 2,
+        a.max(sum!()),
         [by_form!(double a + b), by_form!(a => u8), by_form!(7), by_form!(a), by_form!(a - b)],
         [by_form!([[a, b + 1]; [2]]), by_form!(a, is 1 | 5..=7), passed_on!(a), passed_on!(4)],
     );

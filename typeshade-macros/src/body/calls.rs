@@ -255,9 +255,10 @@ impl Recorder {
         let is_variable = |out: &Out| out.node.kind() == NodeKind::Local;
         let (mut first, mut again) = (Vec::new(), Vec::new());
         for arg in &args {
-            // A literal has one already.
-            if matches!(arg.node.kind(), NodeKind::Float | NodeKind::Int) && !self.untyped {
-                let slot = arg.twin.clone().into_iter().next();
+            // A literal has one already, unless it is in brackets.
+            if matches!(arg.node.kind(), NodeKind::Float | NodeKind::Int)
+                && let Some(TokenTree::Ident(slot)) = arg.twin.clone().into_iter().next()
+            {
                 first.push(arg.twin.clone());
                 again.push(quote!(#slot.get()));
                 continue;

@@ -139,6 +139,9 @@ fn the_other_functions_are_within_four_ulp() {
     let all = operands();
     within!(4, all, |a, b, c| a.sin(), a.atan2(b));
     within!(4, all, |a, b, c| a.exp(), a.ln());
+    // Rust leaves it open whether a signalling NaN to the power of zero is 1.
+    let quiet = |x: f64| if x.is_nan() { f64::NAN } else { x };
+    let all = Vec::from_iter(all.into_iter().map(|triple| triple.map(quiet)));
     within!(4, all, |a, b, c| a.powf(b), a.to_radians());
 }
 
