@@ -56,7 +56,9 @@ kernels! {
 const ROUTES: [Route; 4] = [Route::Compute, Route::Fragment, Route::Gles, Route::Cpu];
 
 /// A kernel's launch, and the element of its input for a number between 0 and 1.
-struct Form<T>(fn(&Runner, usize, &Buffer<T>) -> Result<Buffer<T>, Error>, fn(f64) -> T);
+struct Form<T>(Launch<T>, fn(f64) -> T);
+
+type Launch<T> = fn(&Runner, usize, &Buffer<T>) -> Result<Buffer<T>, Error>;
 
 impl<T: Element> Form<T> {
     /// What times a launch on resident data, until it is done.

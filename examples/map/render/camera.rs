@@ -52,7 +52,7 @@ impl Camera {
         let within = (pixel / self.size.as_vec2()).clamp(Vec2::ZERO, Vec2::ONE);
         let clip = (within * 2.0 - 1.0) * vec2(1.0, -1.0);
         let eye = self.eye();
-        let ray = self.to_clip().inverse().project_point3(clip.extend(0.9)) - eye;
+        let ray = self.clip_matrix().inverse().project_point3(clip.extend(0.9)) - eye;
         self.target + (eye - ray * (eye.z / ray.z)).xy()
     }
 
@@ -63,14 +63,14 @@ impl Camera {
     }
 
     /// Depths run from 0 to 1 on every API, as they do in Direct3D.
-    fn to_clip(&self) -> Mat4 {
+    fn clip_matrix(&self) -> Mat4 {
         let aspect = self.size.x as f32 / self.size.y as f32;
         perspective(FIELD_OF_VIEW, aspect, self.distance * 0.05, self.distance * 4.0)
             * look_at_mat4(self.eye(), Vec3::ZERO, Vec3::Z)
     }
 
     /// The shadow map covers what is near the target. It moves by whole texels, so that no edge crawls.
-    fn to_sun(&self, sun: Vec3) -> Mat4 {
+    fn sun_matrix(&self, sun: Vec3) -> Mat4 {
         let turn = look_at_mat4(sun, Vec3::ZERO, Vec3::Z);
         let reach = self.distance * 0.9;
         let texel = 2.0 * reach / SHADOW_SIZE as f32;
@@ -87,8 +87,8 @@ impl Camera {
         View {
             focus: site.locate(self.target),
             town: -self.target,
-            to_clip: self.to_clip(),
-            to_sun: self.to_sun(sun),
+            to_clip: self.clip_matrix(),
+            to_sun: self.sun_matrix(sun),
             sun,
             eye: self.eye(),
             distance: self.distance,

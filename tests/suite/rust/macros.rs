@@ -79,6 +79,7 @@ fn the_rules_of_a_macro_are_followed() {
 }
 
 #[test]
+#[allow(clippy::manual_swap)]
 fn a_macro_keeps_its_variables_and_labels_apart() {
     agree!(
         PAIRS,

@@ -118,6 +118,7 @@ fn the_methods_of_ord_and_of_ordering_agree() {
 }
 
 #[test]
+#[allow(clippy::redundant_closure, clippy::unnecessary_sort_by)]
 fn extremes_and_sorts_keep_rusts_choice_among_equals() {
     agree!(
         PAIRS,

@@ -232,6 +232,7 @@ mod extensions {
 }
 
 #[test]
+#[allow(clippy::needless_borrow)]
 fn a_trait_shares_names_with_the_library_and_rust_decides() {
     agree!(
         [(0.25,), (-1.5,)],

@@ -6,7 +6,7 @@ use pollster::block_on;
 use typeshade::prelude::*;
 
 #[shader]
-mod views {
+mod fixtures {
     use typeshade::prelude::*;
 
     #[derive(Clone, Copy)]
@@ -148,7 +148,7 @@ mod views {
     }
 }
 
-use views::*;
+use fixtures::*;
 
 #[derive(Clone, Copy, GpuType)]
 struct Unseen(u32);

@@ -49,7 +49,7 @@ impl Link {
             FnArg::Typed(typed) => &mut typed.ty,
         });
         let result = if let ReturnType::Type(_, ty) = output { Some(ty) } else { None };
-        for ty in types.chain(result).filter(|ty| names_self(ty)) {
+        for ty in types.chain(result).filter(names_self) {
             *ty = syn::parse2(Owner::without_self(Some(owner), ty.to_token_stream()))?;
         }
         Ok(())

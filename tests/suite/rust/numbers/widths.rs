@@ -12,6 +12,7 @@ fn words() -> Vec<(u32, u32)> {
 }
 
 #[test]
+#[allow(clippy::type_complexity)]
 fn operators_wrap() {
     exactly!(words(), |(a, b) = (u32, u32)| -> ([Wrapping<u8>; 4], [Wrapping<i16>; 4], [u8; 3], Wrapping<i64>) {
         let (x, y) = (Wrapping(a as u8), Wrapping(b as u8));
