@@ -27,6 +27,14 @@ pub fn derive(input: DeriveInput) -> Result<TokenStream> {
     let (ident, is_enum) = (&input.ident, variants[0].0.is_some());
     let mut bounded = input.generics.clone();
     bounded.type_params_mut().for_each(|param| param.bounds.push(parse_quote!(__data::GpuType)));
+    // A module asks for this on each type, and one that holds a `String` is then no error until a shader
+    // needs it. `for` puts off the bound.
+    if input.attrs.iter().any(|attribute| attribute.path().is_ident("if_its_fields_are")) {
+        let sized = types.iter().filter(|ty| !matches!(ty, Type::Slice(_)));
+        let bounds =
+            sized.map(|ty| -> syn::WherePredicate { parse_quote!(for<'any> #ty: __data::GpuType) });
+        bounded.make_where_clause().predicates.extend(bounds);
+    }
     let header = |generics: &syn::Generics, name: TokenStream| {
         let (parameters, arguments, where_clause) = generics.split_for_impl();
         quote!(#[automatically_derived] impl #parameters #name for #ident #arguments #where_clause)
@@ -73,7 +81,7 @@ pub fn derive(input: DeriveInput) -> Result<TokenStream> {
         }
     }
     Ok(quote! {
-        #[allow(irrefutable_let_patterns, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+        #[allow(irrefutable_let_patterns, private_bounds, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
         const _: () = {
             use ::typeshade::rust::derived::*;
             #items

@@ -126,7 +126,16 @@ pub fn call(input: TokenStream) -> TokenStream {
 /// | `layout` | `#[layout(align = 16, size = 32)]` |
 #[proc_macro_derive(
     GpuType,
-    attributes(builtin, invariant, location, interpolate, blend_src, layout, format)
+    attributes(
+        builtin,
+        invariant,
+        location,
+        interpolate,
+        blend_src,
+        layout,
+        format,
+        if_its_fields_are
+    )
 )]
 pub fn derive_gpu_type(input: TokenStream) -> TokenStream {
     expand(input, gpu_type::derive)

@@ -68,6 +68,13 @@ macro_rules! raw {
     }};
 }
 
+/// Stands for the macro of a trait that has no `#[shader]`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! plain_trait {
+    (@impl $shared:tt { $($plain:tt)* }) => { $($plain)* };
+}
+
 /// Panics, with no `!` that would make the code after it look unreachable.
 #[doc(hidden)]
 #[track_caller]

@@ -271,7 +271,7 @@ impl<F, G, C, Owner, S> Slot<Item<F, G, C, Owner, S>> {
         function
     }
 
-    /// As [`item`](Self::item), for a function with no [`Signature`]. A closure calls each of the two.
+    /// As [`item`](Self::item), for a function with no `Signature`. A closure calls each of the two.
     pub fn called<A, R, X>(
         self,
         function: F,
@@ -412,6 +412,11 @@ pub fn itself<T>(value: T) -> T {
 
 /// Proves that a bare `Some` is `Option`'s.
 pub fn option<T>(value: Option<T>) -> Option<T> {
+    value
+}
+
+/// Proves that a `PhantomData` is the standard one.
+pub fn phantom<T: ?Sized>(value: PhantomData<T>) -> PhantomData<T> {
     value
 }
 

@@ -16,7 +16,7 @@ pub use crate::slot::{
 };
 pub use crate::slot::{
     any as __any, is_named as __is_named, itself as __itself, new as __new_slot,
-    option as __option, owner as __owner, read as __read, same as __same,
+    option as __option, owner as __owner, phantom as __phantom, read as __read, same as __same,
 };
 pub use core::convert::TryInto as _;
 // A macro of the author's that has one of these names is then ambiguous, rather than replaced.

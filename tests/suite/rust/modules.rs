@@ -2,9 +2,14 @@
 
 use typeshade::prelude::*;
 
+trait Named {
+    fn name(&self) -> String;
+}
+
 #[shader]
 mod geometry {
     use std::fmt;
+    use std::marker::PhantomData;
     use std::ops::{Add, Index};
     use typeshade::glam::{Vec2, vec2};
 
@@ -105,6 +110,28 @@ mod geometry {
         }
     }
 
+    impl super::Named for Point {
+        fn name(&self) -> String {
+            "point".into()
+        }
+    }
+
+    #[derive(Clone, Debug, PartialEq)]
+    pub enum Title {
+        Untitled,
+        Text(String),
+    }
+
+    pub struct Meters;
+
+    pub struct Length<Unit>(pub i32, PhantomData<Unit>);
+
+    impl<Unit> Length<Unit> {
+        pub fn new(amount: i32) -> Self {
+            Self(amount, PhantomData)
+        }
+    }
+
     #[cpu]
     pub struct Path(pub Vec<Point>);
 
@@ -145,6 +172,8 @@ mod geometry {
     #[test]
     fn a_test_is_left_to_the_cpu() {
         assert_eq!(Path(vec![east(2.0)]).labels(), "2 0");
+        assert_eq!(super::Named::name(&east(2.0)), "point");
+        assert_ne!(Title::Untitled, Title::Text("map".into()));
     }
 
     #[cfg(test)]
@@ -170,6 +199,7 @@ fn a_module_covers_its_items() {
         east(a as f32).size() as i32,
         east(a as f32).size() < east(b as f32).size(),
         perimeter(a.unsigned_abs()),
+        [Length::<Meters>::new(a), Length::new(b)][(a & 1) as usize].0,
         ascending::<(i32, i32)>(a, b),
         {
             let mut stack = Stack::<i32, 4>::empty();

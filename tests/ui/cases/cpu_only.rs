@@ -42,6 +42,27 @@ fn compares(a: Unordered, b: Unordered) -> bool {
 }
 
 #[shader]
+fn calls_one_by_its_path(ball: Ball) -> f32 {
+    Ball::plain(&ball)
+}
+
+trait Plain {
+    fn weight(&self) -> f32;
+}
+
+#[shader]
+impl Plain for Ball {
+    fn weight(&self) -> f32 {
+        self.0
+    }
+}
+
+#[shader]
+fn calls_one_of_a_plain_trait(ball: Ball) -> f32 {
+    ball.weight()
+}
+
+#[shader]
 fn calls_one_of_a_slice(values: [u32; 4]) -> bool {
     values.is_sorted()
 }

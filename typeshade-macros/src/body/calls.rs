@@ -55,6 +55,9 @@ impl Recorder {
             let hole = self.hole(quote!(::typeshade::rust::Hole::inherent::<Self>(#text)));
             return Ok(node(NodeKind::Item, span).number(hole).leaf(path));
         }
+        if is_associated(path) {
+            self.probes.note_path(name);
+        }
         let slot = self.slot(span);
         let (kind, hole, twin) = match (&*owner, &*text) {
             ("mem", "swap" | "replace") => {

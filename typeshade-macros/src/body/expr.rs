@@ -175,6 +175,10 @@ impl Recorder {
                 .number(self.hole(quote_spanned!(span=> #slot.none())))
                 .leaf(tie(&slot, "is", &bare)));
         }
+        // It holds nothing, so its parameter needs no bound.
+        if name == "PhantomData" {
+            return Ok(node(NodeKind::Tuple, span).leaf(quote_spanned!(span=> __phantom(#path))));
+        }
         // On a 32-bit host too, it goes with the shader's `leading_zeros`.
         if name == "BITS" && parent(&path.path).is_some_and(|parent| parent == "usize") {
             return Ok(node(NodeKind::UsizeBits, span).leaf(path));

@@ -11,9 +11,13 @@ use std::collections::BTreeSet;
 /// The names that typeshade-rust declares those traits for, which spares most functions their own.
 const COMMON: &str = "abs acos all any asin atan atan2 ceil clamp clone copied cos count cross \
     distance dot enumerate exp exp2 extend filter floor fold fract get iter iter_mut len length \
-    length_squared lerp ln load log2 map max max_element min min_element mul_add normalize powf powi \
-    recip reflect rev round sample sample_level saturate signum sin sin_cos smoothstep sqrt step sum \
+    length_squared lerp ln load log2 map max max_element min min_element mul_add new normalize powf powi \
+    recip reflect rev round sample sample_level saturate signum sin sin_cos smoothstep splat sqrt step sum \
     tan to_bits truncate unwrap unwrap_or wrapping_add wrapping_mul wrapping_sub xy xyz xz yx yz zip zw";
+
+fn is_common(name: &Ident) -> bool {
+    COMMON.split_whitespace().any(|common| name == common)
+}
 
 #[derive(Default)]
 pub(super) struct Probes {
@@ -21,6 +25,8 @@ pub(super) struct Probes {
     tried: HashSet<(usize, String)>,
     /// The names that are not [`COMMON`].
     own_names: BTreeSet<Ident>,
+    /// The other names, of the functions that are called by the path of a type.
+    path_names: BTreeSet<Ident>,
     preparations: Vec<TokenStream>,
     /// Calls that try a type and the references to it.
     steps: Vec<TokenStream>,
@@ -41,7 +47,7 @@ impl Recorder {
             return;
         }
         let span = method.span();
-        let stand_in = if COMMON.split_whitespace().any(|common| common == name) {
+        let stand_in = if is_common(method) {
             quote!(__common::__StandIn)
         } else {
             self.probes.own_names.insert(method.clone());
@@ -95,10 +101,15 @@ impl Recorder {
 }
 
 impl Probes {
+    pub(super) fn note_path(&mut self, function: &Ident) {
+        self.path_names.extend(Some(function).filter(|name| !is_common(name)).cloned());
+    }
+
     /// A trait that no type has. It words rustc's error for a method with no companion. Through a
     /// reference, only `&mut self` leads rustc to those words.
     pub(super) fn missing_companions(&self) -> Option<TokenStream> {
-        (!self.own_names.is_empty()).then(|| missing(&self.own_names))
+        let names = &self.own_names | &self.path_names;
+        (!names.is_empty()).then(|| missing(&names))
     }
 }
 

@@ -40,20 +40,45 @@ pub fn expand(block: &mut ItemImpl) -> Result<TokenStream> {
         library_type: name.filter(|name| is_plain_trait && is_library_type(&name.to_string())),
     };
     let Some(path) = implemented else { return Ok(inherent(block, &owner)) };
-    // It could write a method, and the GPU would then run the trait's default in place of that.
-    if let Some(call) = block.items.iter().find(|item| matches!(item, ImplItem::Macro(_))) {
-        let message = "a shader cannot see what this macro writes; have it write the whole `impl`";
-        return Err(Error::new_spanned(call, message));
-    }
     match path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default().as_str() {
-        // The CPU computes a default as the module is built.
-        "Default" | "Copy" | "Eq" => Ok(block.to_token_stream()),
-        "Into" => Err(Error::new_spanned(path, "implement `From` instead, which gives `Into` too")),
+        // The CPU computes a default as the module is built. A shader converts by `From`.
+        "Default" | "Copy" | "Eq" | "Into" => Ok(block.to_token_stream()),
         "Clone" | "Deref" | "DerefMut" | "Drop" | "Iterator" | "IntoIterator" => {
             standard::expand(block, &owner, &path)
         }
         _ if parallel(&path).is_some() => standard::expand(block, &owner, &path),
-        _ => Ok(of_trait(block, &owner, &path)),
+        _ => Ok(of_any_trait(block, &owner, &path)),
+    }
+}
+
+/// A macro could write a method, and the GPU would then run the trait's default in place of that.
+pub(super) fn no_macro_calls(block: &ItemImpl) -> Result<()> {
+    block.items.iter().find(|item| matches!(item, ImplItem::Macro(_))).map_or(Ok(()), |call| {
+        let message = "a shader cannot see what this macro writes; have it write the whole `impl`";
+        Err(Error::new_spanned(call, message))
+    })
+}
+
+/// Only a `#[shader]` trait has a macro of its name, which then hides the one that leaves the `impl`
+/// to the CPU.
+fn of_any_trait(block: &mut ItemImpl, owner: &Owner, path: &Path) -> TokenStream {
+    let plain = block.to_token_stream();
+    let shared = match no_macro_calls(block) {
+        Ok(()) => of_trait(block, owner, path),
+        Err(error) => plain.clone().into_iter().chain(error.into_compile_error()).collect(),
+    };
+    let mut name = path.clone();
+    take_generics(&mut name);
+    quote! {
+        const _: () = {
+            #[allow(unused_imports)]
+            use ::typeshade::rust::plain_trait as __Trait;
+            const _: () = {
+                #[allow(unused_imports)]
+                use #name as __Trait;
+                const _: () = { __Trait! { @impl { #shared } { #plain } } };
+            };
+        };
     }
 }
 

@@ -7,12 +7,6 @@ use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{Ident, Item, ItemImpl, ItemMod, Result, Token, parse_quote};
 
-/// The traits whose `impl`s no shader calls.
-const CPU_TRAITS: &str = "Debug Display Binary Octal LowerHex UpperHex LowerExp UpperExp Pointer Write Read \
-    Error Hash Hasher BuildHasher FromStr ToString TryFrom TryInto Into AsRef AsMut Borrow BorrowMut ToOwned \
-    Extend FromIterator Sum Product DoubleEndedIterator ExactSizeIterator FusedIterator Send Sync Unpin \
-    Serialize Deserialize Pod Zeroable NoUninit AnyBitPattern Distribution Arbitrary GpuType Describe";
-
 /// The input of `shaders!`.
 pub struct Items {
     /// The macros of the modules around, which can write their items inside `shaders!`.
@@ -110,10 +104,8 @@ fn trait_name(block: &ItemImpl) -> Option<&Ident> {
 
 fn takes_the_attribute(item: &Item) -> bool {
     match item {
-        Item::Impl(block) => trait_name(block)
-            .is_none_or(|name| !CPU_TRAITS.split_whitespace().any(|known| name == known)),
         Item::Macro(definition) => definition.ident.is_some(),
-        _ => matches!(item, Item::Fn(_) | Item::Trait(_)),
+        _ => matches!(item, Item::Fn(_) | Item::Impl(_) | Item::Trait(_)),
     }
 }
 
@@ -132,6 +124,7 @@ pub fn with_attribute(mut item: Item) -> TokenStream {
     if is_type && !has(&["GpuType", "BindGroup"]) {
         // Ahead of the attributes of other derives' own, which must follow theirs.
         attributes.insert(0, parse_quote!(#[derive(::typeshade::GpuType)]));
+        attributes.push(parse_quote!(#[if_its_fields_are]));
     }
     if is_type && !is_marked && has(&derives::SEEN) {
         attributes.insert(0, parse_quote!(#[::typeshade::shader]));

@@ -2,7 +2,7 @@
 
 use super::bounds::type_argument;
 use super::definition::{Definition, Owner};
-use super::impls::{Subject, methods};
+use super::impls::{Subject, methods, no_macro_calls};
 use super::quiet;
 use super::traits::{Example, Lookup, unshadowed};
 use crate::tokens::map_names;
@@ -31,6 +31,7 @@ fn required<'a>(block: &'a ItemImpl, name: &str) -> Result<Option<&'a ImplItemFn
 }
 
 pub fn expand(block: &ItemImpl, owner: &Owner, path: &Path) -> Result<TokenStream> {
+    no_macro_calls(block)?;
     let name = &path.segments[path.segments.len() - 1].ident;
     let text = name.to_string();
     let Some(method) = required(block, &text)? else { return Ok(block.to_token_stream()) };

@@ -86,6 +86,7 @@ pub fn expand(definition: &mut ItemTrait) -> Result<TokenStream> {
         #definition
         #[doc(hidden)] #quiet #export
         macro_rules! #unique {
+            (@impl { $($shared:tt)* } $plain:tt) => { $($shared)* };
             (@defaults $proof:ident $($type:ty)?) => { ::typeshade::rust::$proof!($($type)?; #(#defaults)*) };
             (@unchecked $proof:ident $($type:ty)?) => { ::typeshade::rust::$proof!($($type)?; #(#unchecked)*) };
             ($type:ty, $trait:path, $($path:tt)*) => { #(#checks)* };

@@ -82,7 +82,7 @@ impl<const NAME: u64, R: ?Sized> NotInLibrary<R> for Lookup<NAME, R> {}
 #[diagnostic::on_unimplemented(
     message = "SD0015: this method has no shader version",
     label = "only the CPU can call this",
-    note = "if it is yours, add `#[shader]` to its `impl`",
+    note = "if it is yours, add `#[shader]` to its `impl`, and to its trait if it has one",
     note = "if it is glam's or the standard library's, write it out with other methods"
 )]
 pub trait HasShaderVersion {}
