@@ -19,9 +19,13 @@ static RENAMED: LazyLock<Option<String>> = LazyLock::new(|| {
 });
 
 fn name_in(argument: &str) -> Option<String> {
-    let (name, path) = argument.split_once('=')?;
+    // Cargo passes the flag and its value apart, and rustdoc joins them.
+    let value = argument.strip_prefix("--extern=").unwrap_or(argument);
+    let (name, path) = value.split_once('=')?;
+    // Options such as `priv:` come before the name.
+    let name = name.rsplit(':').next()?;
     let is_ours = Path::new(path).file_name()?.to_str()?.starts_with("libtypeshade-");
-    is_ours.then(|| name.to_string())
+    (is_ours && syn::parse_str::<Ident>(name).is_ok()).then(|| name.to_string())
 }
 
 pub fn follow(output: TokenStream) -> proc_macro::TokenStream {
