@@ -55,6 +55,14 @@ fn blocks_and_branches() {
             std::mem::swap(&mut x, &mut y);
             (x, y)
         },
+        {
+            let (mut x, mut y, z);
+            (x, ..) = (a, b, 3);
+            [.., y] = [x, 5, b];
+            (x, .., (z, _)) = (x + y, 1, 2, (y * 2, 0));
+            [y, _, ..] = [y - z, a];
+            (x, y, z)
+        },
         (a > 0 && b > 0 || a == b, !(a > 0) ^ (b > 0), (a > 0) & (b > 0) | (a == 0)),
         (a as f32 / 4.0, (a > b) as i32, a as u32),
         (7 as u32, 1.5 as i32, -2147483648),

@@ -202,16 +202,6 @@ fn what_could_lose_a_write_keeps_it() {
 }
 
 #[test]
-fn a_guard_that_would_try_a_second_alternative_is_refused() {
-    refused! { |n|
-        NotAShader "another alternative": match (n, n + 1) {
-            (m, _) | (_, m) if m > 0 => m,
-            _ => 0,
-        };
-    }
-}
-
-#[test]
 fn filters_and_searches() {
     agree!(
         PAIRS,

@@ -88,6 +88,14 @@ mod one_bad_method {
     }
 }
 
+#[shader]
+fn guard_tried_twice(n: i32) -> i32 {
+    match (n, n + 1) {
+        (m, _) | (_, m) if m > 0 => m,
+        _ => 0,
+    }
+}
+
 // Callers of those add no errors of their own.
 #[shader]
 fn caller() -> u32 {

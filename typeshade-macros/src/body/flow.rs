@@ -227,6 +227,13 @@ impl Recorder {
                 let (pattern, keyword) =
                     (this.pattern(&arm.pat)?, arm.guard.as_ref().map(|(keyword, _)| keyword));
                 let guard = this.optional(arm.guard.as_ref().map(|(_, guard)| &**guard))?;
+                if arm.guard.is_some() && guards::is_tried_twice(&pattern.out, &guard) {
+                    return refuse(
+                        &arm.pat,
+                        "a guard that is tried again for another alternative of `|`",
+                        "write an arm for each alternative",
+                    );
+                }
                 arm.guard.iter().for_each(|(_, guard)| this.assume(guard, true));
                 this.is_result = is_result;
                 let (body, out, arrow) = (this.expr(&arm.body)?, &pattern.out, arm.fat_arrow_token);

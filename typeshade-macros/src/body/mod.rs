@@ -9,6 +9,7 @@ mod expansion;
 mod expr;
 mod flow;
 mod function;
+mod guards;
 mod inquiry;
 mod items;
 mod liveness;

@@ -32,12 +32,6 @@ impl Lowerer<'_> {
     /// Whether an arm's pattern fits and its guard holds.
     fn arm_applies(&mut self, arm: Node, subject: &Val) -> Flow<Id> {
         let [pattern, guard] = arm.parts();
-        if guard.present().is_some() && pattern.any(&mut |part| is_tried_twice(part, guard)) {
-            return self.refuse(
-                "try a guard again for another alternative of `|`",
-                "write an arm for each alternative",
-            );
-        }
         let fits = self.test(pattern, subject.clone())?;
         guard.present().map_or(Ok(fits), |guard| self.short_circuit(true, fits, guard))
     }
@@ -138,34 +132,5 @@ impl Lowerer<'_> {
             }
             _ => None,
         }
-    }
-}
-
-/// Whether a guard reads a name that two alternatives of this pattern can both bind.
-fn is_tried_twice(pattern: Node, guard: Node) -> bool {
-    let is_read = |(number, _)| guard.any(&mut |node| node.is_local(number));
-    let cases = pattern.children();
-    pattern.kind == NodeKind::Or
-        && pattern::bindings(pattern).into_iter().any(is_read)
-        && (1..)
-            .zip(cases.clone())
-            .any(|(next, a)| cases.clone().skip(next).any(|b| may_overlap(a, b)))
-}
-
-/// Whether one value can fit both patterns.
-fn may_overlap(a: Node, b: Node) -> bool {
-    let has_rest =
-        [a, b].iter().any(|pattern| pattern.children().any(|part| part.kind == NodeKind::Rest));
-    match (a.kind, b.kind) {
-        (NodeKind::Some, NodeKind::None) | (NodeKind::None, NodeKind::Some) => false,
-        (NodeKind::Int, NodeKind::Int) | (NodeKind::Bool, NodeKind::Bool) => a.text == b.text,
-        (NodeKind::Variant, NodeKind::Variant) => {
-            let [a, b] = [a, b].map(|pattern| pattern.text.split(':').next());
-            a == b || [a, b].contains(&Some("Self"))
-        }
-        (NodeKind::Tuple, NodeKind::Tuple) | (NodeKind::Some, NodeKind::Some) if !has_rest => {
-            a.children().zip(b.children()).all(|(a, b)| may_overlap(a, b))
-        }
-        _ => true,
     }
 }

@@ -97,15 +97,10 @@ impl Lowerer<'_> {
         parts: std::ops::Range<u32>,
         mut fits: Id,
     ) -> Flow<Id> {
-        let (count, mut position) = (pattern.children().count() as u32, parts.start);
-        for (at, child) in (1..).zip(pattern.children()) {
-            if child.kind == NodeKind::Rest {
-                position = parts.end - (count - at);
-                continue;
-            }
+        for (position, child) in positions(pattern, parts, NodeKind::Rest) {
             let part = self.part(val.clone(), position)?;
             let part_fits = self.test(child, part)?;
-            (fits, position) = (self.logical(true, fits, part_fits), position + 1);
+            fits = self.logical(true, fits, part_fits);
         }
         Ok(fits)
     }
@@ -201,8 +196,20 @@ impl Lowerer<'_> {
     }
 }
 
+/// Each child of a pattern with the position of its part. `rest` is the kind that its `..` has.
+pub(super) fn positions(
+    pattern: Node,
+    parts: std::ops::Range<u32>,
+    rest: NodeKind,
+) -> impl Iterator<Item = (u32, Node)> {
+    let before = pattern.children().take_while(move |child| child.kind != rest);
+    let after = pattern.children().skip_while(move |child| child.kind != rest).skip(1);
+    let resumes_at = parts.end - after.clone().count() as u32;
+    (parts.start..).zip(before).chain((resumes_at..).zip(after))
+}
+
 /// The number of each local that a pattern binds, and whether it is `mut`.
-pub(super) fn bindings(pattern: Node) -> Vec<(usize, bool)> {
+fn bindings(pattern: Node) -> Vec<(usize, bool)> {
     let mut found = Vec::new();
     pattern.any(&mut |node| {
         let binding = node

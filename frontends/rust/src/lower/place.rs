@@ -84,14 +84,10 @@ impl Lowerer<'_> {
         match place.kind {
             NodeKind::Wild => Ok(()),
             NodeKind::Tuple | NodeKind::Array => {
-                let count = place.children().count() as u32;
-                if self.part_count(&value) != Some(count)
-                    || place.children().any(|part| part.kind == NodeKind::Range)
-                {
-                    return self
-                        .refuse("assign to a pattern with `..`", "write a `_` for each part");
-                }
-                for (at, part) in (0..).zip(place.children()) {
+                let Some(count) = self.part_count(&value) else {
+                    return self.refuse("take this value apart", "assign each part by itself");
+                };
+                for (at, part) in pattern::positions(place, 0..count, NodeKind::Range) {
                     let value = self.part(value.clone(), at)?;
                     self.assign(part, value)?;
                 }
