@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod guards;
 mod kind;
 
 pub use kind::NodeKind;

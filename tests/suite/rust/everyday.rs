@@ -201,6 +201,47 @@ fn what_could_lose_a_write_keeps_it() {
     );
 }
 
+#[derive(Clone, Copy, GpuType)]
+struct Ends(u32, u32);
+
+type Bounds = Ends;
+
+#[test]
+fn a_guard_whose_second_try_would_show_is_refused() {
+    refused! { |n|
+        NotAShader "another alternative": {
+            let mut tries = 0;
+            let _ = matches!((n, n), (1.., _) | (_, 1..) if { tries += 1; false });
+            tries
+        };
+        NotAShader "another alternative": {
+            let mut counter = Counter(0);
+            u32::from(matches!((n, n), (1.., _) | (_, 1..) if counter.next() > 1))
+        };
+        NotAShader "another alternative": {
+            let mut rest = 0..n;
+            u32::from(matches!((n, n), (1.., _) | (_, 1..) if rest.next() == Some(1)))
+        };
+        NotAShader "another alternative": match Ends(n, n + 1) {
+            Ends(m, _) | Bounds { 1: m, .. } if m > 0 => m,
+            _ => 0,
+        };
+    }
+}
+
+#[test]
+fn a_guard_whose_second_try_would_not_show_runs() {
+    agree!(
+        PAIRS,
+        |a: i32, b: i32| matches!((a, b), (0.., _) | (_, 0..) if Counter(a).next() > b),
+        matches!((a, b), (0.., _) | (_, 0..) if (0..3).sum::<i32>() > a),
+        {
+            let mut counter = Counter(a);
+            (matches!(b, 0 | 2 if counter.next() > 1), counter.next())
+        },
+    );
+}
+
 #[test]
 fn filters_and_searches() {
     agree!(

@@ -33,7 +33,39 @@ impl Lowerer<'_> {
     fn arm_applies(&mut self, arm: Node, subject: &Val) -> Flow<Id> {
         let [pattern, guard] = arm.parts();
         let fits = self.test(pattern, subject.clone())?;
-        guard.present().map_or(Ok(fits), |guard| self.short_circuit(true, fits, guard))
+        let Some(guard) = guard.present() else { return Ok(fits) };
+        let start = self.b.body().len();
+        let applies = self.short_circuit(true, fits, guard)?;
+        let is_struct = |node| matches!(self.target(node), Target::Declared(declaration, ..) if !declaration.is_enum());
+        let second_try_shows = pattern.any(&mut |part| {
+            part.has_overlap(&is_struct)
+                && (guard.reads_binding_of(part) || self.writes_since(start))
+        });
+        if second_try_shows {
+            self.at(pattern);
+            return self.refuse(
+                "try a guard again for another alternative of `|`",
+                "write an arm for each alternative",
+            );
+        }
+        Ok(applies)
+    }
+
+    /// Whether the instructions from `start` on write memory, or a variable from before them.
+    fn writes_since(&self, start: usize) -> bool {
+        let (program, body) = (self.b.program(), self.b.body());
+        let is_older = |place: Id| body.root(place).index() < start;
+        body.items()[start..].iter().any(|inst| {
+            let writes_variable = match inst.op {
+                Op::Store => is_older(inst.args[0]),
+                Op::Call(callee) => {
+                    let mut passed = inst.args.iter().zip(&program.functions[callee].params);
+                    passed.any(|(&arg, param)| param.kind == Kind::Mut && is_older(arg))
+                }
+                _ => false,
+            };
+            writes_variable || program.effects(body, inst).writes
+        })
     }
 
     fn arm_body(&mut self, arm: Node, dest: Dest) -> Flow {
