@@ -1,7 +1,9 @@
 //! Browsers, each of which runs `judge.html` and takes its jobs from a server on loopback.
 
 use serde_json::Value;
+use socket2::SockRef;
 use std::fs::File;
+use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -54,7 +56,10 @@ impl Browser {
     }
 
     fn start(&self) -> State {
-        let server = Server::http("127.0.0.1:0").expect("loopback has a free port");
+        let listener = TcpListener::bind("127.0.0.1:0").expect("loopback has a free port");
+        // Connections inherit this. Without it, a job's body waits 40 ms for its header's ACK.
+        SockRef::from(&listener).set_tcp_nodelay(true).expect("it is a TCP socket");
+        let server = Server::from_listener(listener, None).expect("the server starts");
         let log = format!("{}/{}.log", env!("CARGO_TARGET_TMPDIR"), self.name);
         std::fs::create_dir_all(env!("CARGO_TARGET_TMPDIR")).expect("`target` can be written");
         let script = Command::new("bash")
